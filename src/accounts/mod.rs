@@ -1,0 +1,9 @@
+//! People, their log-ins and their tokens. None of this is in the ledger, so a name can change or be erased.
+
+pub mod credentials;
+pub mod invitations;
+pub mod password;
+pub mod people;
+mod token;
+
+pub use token::{Token, random};

@@ -1,0 +1,180 @@
+//! Recording a game, and reading it back.
+
+use actix_web::web::{Path, Query};
+use actix_web::{get, post};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::call::{Accepted, Call, Reply, accepted, ok};
+use super::matches::command;
+use crate::common::MatchId;
+use crate::http::download;
+use crate::http::problem::Problem;
+use crate::matches::{Command, Refusal};
+use crate::rules::Seat;
+use crate::service::{Failure, matches};
+use crate::views::{GameState, Moment, Replay};
+
+const NO_GAME: Failure = Failure::NotFound("recorded game");
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(begin_game)
+        .service(get_state)
+        .service(get_replay)
+        .service(take_action)
+        .service(undo_action)
+        .service(download_notation)
+        .service(paste_game)
+        .service(report_game);
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct GameSetup {
+    /// LandFight!: each seat's Land, in seat order.
+    #[serde(default)]
+    lands: Vec<String>,
+    /// LandFight!: who goes first.
+    first: Option<Seat>,
+}
+
+/// Begin recording a game
+#[utoipa::path(
+    tag = "Games",
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1")),
+    request_body = GameSetup,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/matches/{id}/games/{n}")]
+async fn begin_game(call: Call, path: Path<(MatchId, usize)>) -> Reply {
+    let GameSetup { lands, first } = call.json()?;
+    command(&call, path.0, Command::Begin { game: path.1, lands, first }).await
+}
+
+#[derive(Deserialize, IntoParams)]
+struct At {
+    /// After this many actions. Without it, after all.
+    at: Option<usize>,
+}
+
+/// See a game's replayed state
+#[utoipa::path(
+    tag = "Games",
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1"), At),
+    responses((status = 200, body = GameState)),
+)]
+#[get("/api/v1/matches/{id}/games/{n}/state")]
+async fn get_state(call: Call, path: Path<(MatchId, usize)>, query: Query<At>) -> Reply {
+    matches::scene(call.app(), call.viewer(), path.0).await?.state(path.1, query.at)?.map(ok).ok_or(NO_GAME)
+}
+
+/// See every action of a game in words, the struck ones too
+#[utoipa::path(
+    tag = "Games",
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1")),
+    responses((status = 200, body = Replay)),
+)]
+#[get("/api/v1/matches/{id}/games/{n}/replay")]
+async fn get_replay(call: Call, path: Path<(MatchId, usize)>) -> Reply {
+    matches::scene(call.app(), call.viewer(), path.0).await?.replay(path.1, Moment::Latest)?.map(ok).ok_or(NO_GAME)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewAction {
+    /// As `state` gave it.
+    version: u32,
+    /// A line of the notation.
+    #[schema(example = "A summon Quarry Ram")]
+    action: String,
+}
+
+/// Record an action
+///
+/// A broken rule is a 422 with its `rule`. An action made on an older board is a 409 with the new `state`.
+#[utoipa::path(
+    tag = "Games",
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1")),
+    request_body = NewAction,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/matches/{id}/games/{n}/actions")]
+async fn take_action(call: Call, path: Path<(MatchId, usize)>) -> Reply {
+    let NewAction { version, action } = call.json()?;
+    on_board(&call, *path, Command::Act { game: path.1, version, line: action }).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Undo {
+    version: u32,
+}
+
+/// Strike the last action, if you entered it
+#[utoipa::path(
+    tag = "Games",
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1")),
+    request_body = Undo,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/matches/{id}/games/{n}/undo")]
+async fn undo_action(call: Call, path: Path<(MatchId, usize)>) -> Reply {
+    on_board(&call, *path, Command::Undo { game: path.1, version: call.json::<Undo>()?.version }).await
+}
+
+async fn on_board(call: &Call, (id, game): (MatchId, usize), made: Command) -> Reply {
+    match command(call, id, made).await {
+        Err(stale @ Failure::Refused(Refusal::Stale)) => {
+            let state = matches::scene(call.app(), call.viewer(), id).await?.state(game, None)?.map(Box::new);
+            Ok(Problem { state, ..Problem::of(&stale) }.response())
+        }
+        other => other,
+    }
+}
+
+/// Download a game in the notation
+#[utoipa::path(
+    tag = "Games",
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1")),
+    responses((status = 200, body = String, content_type = "text/plain")),
+)]
+#[get("/api/v1/matches/{id}/games/{n}/notation")]
+async fn download_notation(call: Call, path: Path<(MatchId, usize)>) -> Reply {
+    let text = matches::scene(call.app(), call.viewer(), path.0).await?.notation(path.1)?.ok_or(NO_GAME)?;
+    Ok(download("text/plain", &format!("game-{}.txt", path.1), text))
+}
+
+/// Record a game from its notation
+///
+/// It is kept up to the first line that breaks a rule; the rest goes to a judge call.
+#[utoipa::path(
+    tag = "Games",
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1")),
+    request_body(content = String, content_type = "text/plain"),
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/matches/{id}/games/{n}/notation")]
+async fn paste_game(call: Call, path: Path<(MatchId, usize)>) -> Reply {
+    matches::paste(call.app(), &call.caller, path.0, path.1, call.text()?).await.map(accepted)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct GameReport {
+    /// Empty for a drawn game.
+    winners: Vec<Seat>,
+}
+
+/// Report who won a game that was not recorded to its end
+#[utoipa::path(
+    tag = "Games",
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1")),
+    request_body = GameReport,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/matches/{id}/games/{n}/result")]
+async fn report_game(call: Call, path: Path<(MatchId, usize)>) -> Reply {
+    command(&call, path.0, Command::ReportGame { game: path.1, winners: call.json::<GameReport>()?.winners }).await
+}

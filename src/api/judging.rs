@@ -1,0 +1,119 @@
+//! Judge calls, rulings and corrections.
+
+use actix_web::post;
+use actix_web::web::Path;
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::call::{Accepted, Call, Reply, accepted, ok};
+use super::matches::{GivenScore, command};
+use crate::common::MatchId;
+use crate::matches::{Command, Order};
+use crate::rules::Seat;
+use crate::service::rulings;
+use crate::views::RulingPreview;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(call_judge).service(preview_ruling).service(make_ruling);
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewCall {
+    #[serde(default)]
+    message: String,
+    game: Option<usize>,
+    /// The disputed action's place in that game.
+    action: Option<usize>,
+}
+
+/// Call a judge
+#[utoipa::path(
+    tag = "Judging",
+    params(("id" = MatchId, Path)),
+    request_body = NewCall,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/matches/{id}/calls")]
+async fn call_judge(call: Call, id: Path<MatchId>) -> Reply {
+    let NewCall { message, game, action } = call.json()?;
+    command(&call, *id, Command::CallJudge { game, action, message }).await
+}
+
+/// With no remedy, the ruling is "no change".
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewRuling {
+    /// Everyone can read it.
+    reason: String,
+    /// For judges alone.
+    #[serde(default)]
+    notes: String,
+    /// The game that `rewind_to`, `adjustments` and `game_winners` are about.
+    game: Option<usize>,
+    /// Keep this many actions, and strike the rest.
+    rewind_to: Option<usize>,
+    /// Lines of the notation, such as `adjust A life +3`.
+    #[serde(default)]
+    adjustments: Vec<String>,
+    game_winners: Option<Vec<Seat>>,
+    /// A new result for the match.
+    score: Option<GivenScore>,
+    /// More time for this table.
+    minutes: Option<u32>,
+    /// After a correction, pair again the later tables that have not started.
+    #[serde(default)]
+    pair_again: bool,
+    /// From the preview. With it, the ruling is refused if it would now do something else.
+    basis: Option<String>,
+}
+
+impl NewRuling {
+    fn split(self) -> (Order, bool, Option<String>) {
+        let Self { reason, notes, game, rewind_to, adjustments, game_winners, score, minutes, pair_again, basis } =
+            self;
+        (
+            Order {
+                reason,
+                notes,
+                game,
+                keep: rewind_to,
+                adjustments,
+                game_winners,
+                score: score.map(Into::into),
+                minutes,
+            },
+            pair_again,
+            basis,
+        )
+    }
+}
+
+/// See what a ruling or correction would do
+#[utoipa::path(
+    tag = "Judging",
+    params(("id" = MatchId, Path)),
+    request_body = NewRuling,
+    responses((status = 200, body = RulingPreview)),
+)]
+#[post("/api/v1/matches/{id}/rulings/preview")]
+async fn preview_ruling(call: Call, id: Path<MatchId>) -> Reply {
+    let (order, pair_again, _) = call.json::<NewRuling>()?.split();
+    rulings::preview(call.app(), &call.caller, *id, &order, pair_again).await.map(ok)
+}
+
+/// Make a ruling or correction
+///
+/// It answers the match's open calls.
+#[utoipa::path(
+    tag = "Judging",
+    params(("id" = MatchId, Path)),
+    request_body = NewRuling,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/matches/{id}/rulings")]
+async fn make_ruling(call: Call, id: Path<MatchId>) -> Reply {
+    let (order, pair_again, basis) = call.json::<NewRuling>()?.split();
+    rulings::make(call.app(), &call.caller, *id, &order, pair_again, basis.as_deref()).await.map(accepted)
+}

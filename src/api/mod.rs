@@ -1,0 +1,47 @@
+//! The REST API. A handler reads its request, calls one use case, and sends a view.
+
+mod accounts;
+mod call;
+mod card_sets;
+mod entries;
+mod games;
+mod judging;
+mod matches;
+mod openapi;
+mod rounds;
+mod tournaments;
+
+use actix_web::{HttpResponse, web};
+use utoipa_actix_web::service_config::ServiceConfig;
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+const DESCRIPTION: &str = "/api/v1/openapi.json";
+
+/// The one list of operations, from which both the router and the OpenAPI file are made.
+fn operations(config: &mut ServiceConfig) {
+    for group in [
+        accounts::routes,
+        card_sets::routes,
+        tournaments::routes,
+        entries::routes,
+        rounds::routes,
+        matches::routes,
+        games::routes,
+        judging::routes,
+    ] {
+        group(config);
+    }
+}
+
+pub fn routes(config: &mut web::ServiceConfig) {
+    operations(&mut ServiceConfig::new(config));
+    let reference = Config::from(DESCRIPTION).use_base_layout().validator_url("none");
+    config
+        .route(
+            DESCRIPTION,
+            web::get().to(async || HttpResponse::Ok().content_type("application/json").body(openapi::JSON.as_str())),
+        )
+        .service(web::redirect("/api", "/api/docs/"))
+        .service(web::redirect("/api/docs", "/api/docs/"))
+        .service(SwaggerUi::new("/api/docs/{_:.*}").config(reference));
+}

@@ -1,0 +1,260 @@
+//! Running a tournament: stages, rounds, the bracket, standings and results files.
+
+use actix_web::web::{Path, Query};
+use actix_web::{get, post};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::call::{Accepted, Call, Reply, accepted, ok};
+use super::tournaments::command;
+use crate::common::{PersonId, TournamentId};
+use crate::http::download;
+use crate::service::history::Listing;
+use crate::service::{Failure, results_import, tournaments};
+use crate::tournament::Command;
+use crate::views::{BracketView, DeskView, PairingView, PlaceView, RoundView, StandingsView};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(get_desk)
+        .service(begin_stage)
+        .service(draft_round)
+        .service(edit_draft)
+        .service(discard_draft)
+        .service(publish_round)
+        .service(restart_clock)
+        .service(list_tables)
+        .service(get_round)
+        .service(get_bracket)
+        .service(get_standings)
+        .service(list_places)
+        .service(download_standings)
+        .service(download_results)
+        .service(import_results);
+}
+
+/// See what to do next, the draft, the tables still out and the judge calls
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path)),
+    responses((status = 200, body = DeskView)),
+    security(("token" = [])),
+)]
+#[get("/api/v1/tournaments/{id}/desk")]
+async fn get_desk(call: Call, id: Path<TournamentId>) -> Reply {
+    Ok(ok(tournaments::desk(call.app(), call.viewer(), *id).await?.1))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewStage {
+    /// From 1.
+    stage: usize,
+    /// Start although required lists are missing.
+    #[serde(default)]
+    without_lists: bool,
+}
+
+/// Start the tournament, or its next stage
+///
+/// A bracket's first matches open at once. Any other format gets a draft of its first round.
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path)),
+    request_body = NewStage,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/tournaments/{id}/stages")]
+async fn begin_stage(call: Call, id: Path<TournamentId>) -> Reply {
+    let NewStage { stage, without_lists } = call.json()?;
+    tournaments::begin_stage(call.app(), &call.caller, *id, stage, without_lists).await.map(accepted)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewDraft {
+    round: u32,
+}
+
+/// Pair the next round as a draft
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path)),
+    request_body = NewDraft,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/tournaments/{id}/draft")]
+async fn draft_round(call: Call, id: Path<TournamentId>) -> Reply {
+    command(&call, *id, Command::Draft { round: call.json::<NewDraft>()?.round }).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct DraftEdit {
+    version: u32,
+    /// The two who change places.
+    players: [PersonId; 2],
+}
+
+/// Exchange two players of the draft
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path)),
+    request_body = DraftEdit,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/tournaments/{id}/draft/edits")]
+async fn edit_draft(call: Call, id: Path<TournamentId>) -> Reply {
+    let DraftEdit { version, players } = call.json()?;
+    command(&call, *id, Command::EditDraft { version, players }).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SeenDraft {
+    /// The draft's `version`, as the desk gave it.
+    version: u32,
+}
+
+/// Discard the draft
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path)),
+    request_body = SeenDraft,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/tournaments/{id}/draft/discard")]
+async fn discard_draft(call: Call, id: Path<TournamentId>) -> Reply {
+    command(&call, *id, Command::DiscardDraft { version: call.json::<SeenDraft>()?.version }).await
+}
+
+/// Publish the draft, and start the clock
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path)),
+    request_body = SeenDraft,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/tournaments/{id}/draft/publish")]
+async fn publish_round(call: Call, id: Path<TournamentId>) -> Reply {
+    command(&call, *id, Command::Publish { version: call.json::<SeenDraft>()?.version }).await
+}
+
+/// Start the clock afresh for every open table
+#[utoipa::path(tag = "Rounds", params(("id" = TournamentId, Path)), responses((status = 201, body = Accepted)))]
+#[post("/api/v1/tournaments/{id}/clock/restart")]
+async fn restart_clock(call: Call, id: Path<TournamentId>) -> Reply {
+    command(&call, *id, Command::RestartClock).await
+}
+
+/// List the present round's tables, or a bracket's open matches
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path)),
+    responses((status = 200, body = Listing<PairingView>)),
+)]
+#[get("/api/v1/tournaments/{id}/tables")]
+async fn list_tables(call: Call, id: Path<TournamentId>) -> Reply {
+    Ok(ok(Listing::whole(tournaments::scene(call.app(), call.viewer(), *id).await?.current_tables())))
+}
+
+/// See a round's pairings and results
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path), ("round" = u32, Path)),
+    responses((status = 200, body = RoundView)),
+)]
+#[get("/api/v1/tournaments/{id}/rounds/{round}")]
+async fn get_round(call: Call, path: Path<(TournamentId, u32)>) -> Reply {
+    tournaments::scene(call.app(), call.viewer(), path.0).await?.round(path.1).map(ok).ok_or(Failure::NotFound("round"))
+}
+
+/// See the bracket
+#[utoipa::path(tag = "Rounds", params(("id" = TournamentId, Path)), responses((status = 200, body = BracketView)))]
+#[get("/api/v1/tournaments/{id}/bracket")]
+async fn get_bracket(call: Call, id: Path<TournamentId>) -> Reply {
+    tournaments::scene(call.app(), call.viewer(), *id).await?.bracket().map(ok).ok_or(Failure::NotFound("bracket"))
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Which {
+    /// From 1. Without it, the latest that applies.
+    stage: Option<usize>,
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Detail {
+    /// Count no further than this round.
+    round: Option<u32>,
+    /// Give the working of this player's tiebreaks.
+    player: Option<PersonId>,
+}
+
+/// See the standings
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path), Which, Detail),
+    responses((status = 200, body = StandingsView)),
+)]
+#[get("/api/v1/tournaments/{id}/standings")]
+async fn get_standings(call: Call, id: Path<TournamentId>, which: Query<Which>, detail: Query<Detail>) -> Reply {
+    tournaments::scene(call.app(), call.viewer(), *id)
+        .await?
+        .standings(which.stage, detail.round, detail.player)
+        .map(ok)
+        .ok_or(Failure::NotFound("stage with standings"))
+}
+
+/// List everyone's place in the whole tournament
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path)),
+    responses((status = 200, body = Listing<PlaceView>)),
+)]
+#[get("/api/v1/tournaments/{id}/places")]
+async fn list_places(call: Call, id: Path<TournamentId>) -> Reply {
+    Ok(ok(Listing::whole(tournaments::scene(call.app(), call.viewer(), *id).await?.places())))
+}
+
+/// Download the standings
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path), Which),
+    responses((status = 200, body = String, content_type = "text/csv")),
+)]
+#[get("/api/v1/tournaments/{id}/standings.csv")]
+async fn download_standings(call: Call, id: Path<TournamentId>, which: Query<Which>) -> Reply {
+    Ok(download(
+        "text/csv",
+        "standings.csv",
+        tournaments::scene(call.app(), call.viewer(), *id).await?.standings_csv(which.stage),
+    ))
+}
+
+/// Download the results
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path), Which),
+    responses((status = 200, body = String, content_type = "text/csv")),
+)]
+#[get("/api/v1/tournaments/{id}/results.csv")]
+async fn download_results(call: Call, id: Path<TournamentId>, which: Query<Which>) -> Reply {
+    Ok(download(
+        "text/csv",
+        "results.csv",
+        tournaments::scene(call.app(), call.viewer(), *id).await?.results_csv(which.stage)?,
+    ))
+}
+
+/// Bring in the Swiss rounds of an event that was begun elsewhere
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path)),
+    request_body(content = String, content_type = "text/csv"),
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/tournaments/{id}/results.csv")]
+async fn import_results(call: Call, id: Path<TournamentId>) -> Reply {
+    results_import::import(call.app(), &call.caller, *id, &call.text()?).await.map(accepted)
+}

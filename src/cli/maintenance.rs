@@ -1,0 +1,29 @@
+//! The short commands that open the database, whether or not a server is running.
+
+use super::Report;
+use crate::database::{Database, Location, Purpose};
+use crate::service::{self, App, Outcome};
+use crate::text::count;
+
+async fn with_app<T>(location: &Location, command: impl AsyncFnOnce(&App) -> Outcome<T>) -> anyhow::Result<T> {
+    let database = Database::open(location, Purpose::Command).await?;
+    let outcome = async { command(&App::open(database.pool.clone()).await?).await }.await;
+    database.close().await;
+    Ok(outcome?)
+}
+
+pub async fn admin_token(location: Location) -> anyhow::Result<Report> {
+    Ok(Report { text: with_app(&location, service::accounts::admin_token).await?.0 + "\n", sound: true })
+}
+
+pub async fn rebuild(location: Location) -> anyhow::Result<Report> {
+    let rebuilt = with_app(&location, service::rebuild::rebuild).await?;
+    let matches = if rebuilt.matches == 1 { "1 match".to_owned() } else { format!("{} matches", rebuilt.matches) };
+    let summary = format!(
+        "Rebuilt {} and {matches} from {}.\n",
+        count(rebuilt.tournaments, "tournament"),
+        count(rebuilt.events, "event")
+    );
+    let damage = rebuilt.damaged.iter().map(|damage| format!("Left out: {damage}.\n"));
+    Ok(Report { text: [summary].into_iter().chain(damage).collect(), sound: rebuilt.damaged.is_empty() })
+}

@@ -1,0 +1,150 @@
+//! The commands.
+
+mod audit;
+mod deck;
+mod input;
+mod maintenance;
+mod serve;
+mod swiss;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anstyle::{AnsiColor, Style};
+use clap::{Args, Parser, Subcommand};
+
+use crate::database::Location;
+
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+
+/// Tournaments for LandFight! and Take The Land, with every game action an event that replays.
+#[derive(Parser)]
+#[command(version, after_help = "Try it:\n  landledger serve --demo")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the service.
+    Serve(serve::Options),
+    /// Replay a game written in the notation, and stop at the first broken rule.
+    #[command(after_help = "Exit status: 0 legal, 1 a rule is broken, 2 unreadable.")]
+    Audit(Check),
+    /// Work with deck lists.
+    #[command(subcommand)]
+    Deck(Deck),
+    /// Print the Swiss standings of a results file.
+    Standings {
+        /// CSV with the columns round, player1, player2, wins1, wins2 and draws.
+        results: PathBuf,
+    },
+    /// Print the best next Swiss round for a results file.
+    Pair {
+        /// CSV with the columns round, player1, player2, wins1, wins2 and draws.
+        results: PathBuf,
+        /// Chooses among pairings that are equally good.
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
+    /// Make the derived tables again from the events.
+    Rebuild(Data),
+    /// Administer the site.
+    #[command(subcommand)]
+    Admin(Admin),
+}
+
+#[derive(Subcommand)]
+enum Deck {
+    /// List every problem of a deck and its side deck.
+    #[command(after_help = "Exit status: 0 legal, 1 a rule is broken, 2 unreadable.")]
+    Check(Check),
+}
+
+#[derive(Subcommand)]
+enum Admin {
+    /// Print an administrator's API token.
+    Token(Data),
+}
+
+#[derive(Args)]
+struct Check {
+    /// The file, or - for standard input.
+    file: PathBuf,
+    /// A card set in TOML. Without it, the shipped set.
+    #[arg(long, value_name = "SET.toml")]
+    cards: Option<PathBuf>,
+    /// Print one JSON object.
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+struct Data {
+    /// Where the private Postgres is kept. It is not used if `DATABASE_URL` is set.
+    #[arg(long, value_name = "DIR", env = "LANDLEDGER_DATA_DIR")]
+    data_dir: Option<PathBuf>,
+    /// Use the demo's separate data.
+    #[arg(long)]
+    demo: bool,
+}
+
+impl Data {
+    fn location(&self) -> Location {
+        Location {
+            url: std::env::var("DATABASE_URL").ok().filter(|url| !url.is_empty()),
+            data_dir: self.data_dir.clone(),
+            demo: self.demo,
+        }
+    }
+}
+
+/// What a command has to say, and whether all was well.
+struct Report {
+    text: String,
+    sound: bool,
+}
+
+/// Runs the `landledger` command line.
+#[doc(hidden)]
+#[must_use]
+pub fn main() -> ExitCode {
+    const UNREADABLE: u8 = 2;
+    let (report, failure_status) = match Cli::parse().command {
+        Command::Serve(options) => (with_runtime(serve::run(options)), 1),
+        Command::Rebuild(data) => (with_runtime(maintenance::rebuild(data.location())), 1),
+        Command::Admin(Admin::Token(data)) => (with_runtime(maintenance::admin_token(data.location())), 1),
+        Command::Audit(check) => (audit::run(&check), UNREADABLE),
+        Command::Deck(Deck::Check(check)) => (deck::run(&check), UNREADABLE),
+        Command::Standings { results } => (swiss::standings(&results), UNREADABLE),
+        Command::Pair { results, seed } => (swiss::pair(&results, seed), UNREADABLE),
+    };
+    match report {
+        Ok(Report { text, sound }) => {
+            say(&text);
+            ExitCode::from(u8::from(!sound))
+        }
+        Err(error) => {
+            anstream::eprintln!("{error}");
+            ExitCode::from(failure_status)
+        }
+    }
+}
+
+/// Prints to standard output, and takes no offence if the reader has gone, as `head` does.
+fn say(text: &str) {
+    use std::io::Write;
+    let _ = anstream::stdout().write_all(text.as_bytes());
+}
+
+fn with_runtime(command: impl Future<Output = anyhow::Result<Report>>) -> anyhow::Result<Report> {
+    let filter =
+        tracing_subscriber::EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,landledger=info".into());
+    let coloured = std::io::IsTerminal::is_terminal(&std::io::stderr());
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_ansi(coloured).init();
+    actix_web::rt::System::new().block_on(command)
+}

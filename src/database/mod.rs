@@ -1,0 +1,98 @@
+//! Finding or starting Postgres, and bringing its tables up to date.
+
+mod binaries;
+mod private;
+mod unprivileged;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, bail};
+use sqlx::migrate::MigrateError;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
+
+use private::Private;
+
+/// Where the data is.
+pub struct Location {
+    /// An outside Postgres. Without one, a private one is kept in the data folder.
+    pub url: Option<String>,
+    pub data_dir: Option<PathBuf>,
+    pub demo: bool,
+}
+
+/// A server has the data folder to itself among servers. Other commands share it with one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Serve,
+    Command,
+}
+
+/// Dropping it stops a private Postgres that this process is responsible for.
+pub struct Database {
+    pub pool: PgPool,
+    /// Where the data is kept, for a person to read.
+    pub description: String,
+    _private: Option<Private>,
+}
+
+impl Database {
+    pub async fn open(location: &Location, purpose: Purpose) -> anyhow::Result<Self> {
+        let (mut options, private, description) = if let Some(url) = &location.url {
+            let options: PgConnectOptions =
+                url.parse().ok().filter(|_| url.starts_with("postgres")).context(
+                    "DATABASE_URL is not a Postgres address such as postgres://user:password@host/database.",
+                )?;
+            let description = format!("the database at {}:{}", options.get_host(), options.get_port());
+            (options, None, description)
+        } else {
+            let root = location.data_dir.clone().map_or_else(default_data_dir, Ok)?;
+            let (private, options) = Private::open(&root, location.demo, purpose).await?;
+            let description = private.folder().display().to_string();
+            (options, Some(private), description)
+        };
+        let own_schema = location.demo && private.is_none();
+        if own_schema {
+            options = options.options([("search_path", "landledger_demo")]);
+        }
+        options = options.disable_statement_logging();
+        let connecting = tokio::time::timeout(Duration::from_secs(10), options.connect());
+        let connected =
+            connecting.await.map_err(|_| anyhow!("it did not answer in 10 seconds")).and_then(|result| Ok(result?));
+        let mut db = connected.map_err(|error| anyhow!("Cannot reach {description}: {error}."))?;
+        migrate(&mut db, own_schema).await?;
+        db.close().await?;
+        let pool = PgPoolOptions::new()
+            .max_connections(16)
+            .acquire_timeout(Duration::from_secs(15))
+            .connect_lazy_with(options);
+        Ok(Self { pool, description, _private: private })
+    }
+
+    pub async fn close(self) {
+        // A request that never ends must not keep Postgres from stopping.
+        let _ = tokio::time::timeout(Duration::from_secs(5), self.pool.close()).await;
+    }
+}
+
+async fn migrate(db: &mut PgConnection, own_schema: bool) -> anyhow::Result<()> {
+    if own_schema {
+        sqlx::query("CREATE SCHEMA IF NOT EXISTS landledger_demo").execute(&mut *db).await?;
+    }
+    match sqlx::migrate!().run(db).await {
+        Err(MigrateError::VersionMissing(_)) => {
+            bail!("This database was last used by a newer Landledger: upgrade this one to open it.")
+        }
+        other => other.map_err(|error| anyhow!("Cannot set up the database's tables: {error}.")),
+    }
+}
+
+fn default_data_dir() -> anyhow::Result<PathBuf> {
+    if unprivileged::is_root() {
+        return Ok("/var/lib/landledger".into());
+    }
+    Ok(dirs::data_local_dir()
+        .context("There is no home folder to keep data in: name a folder with --data-dir.")?
+        .join("landledger"))
+}

@@ -1,0 +1,120 @@
+//! Failures as RFC 9457 problems.
+
+use actix_web::http::{StatusCode, header};
+use actix_web::{HttpResponse, ResponseError};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::matches::Refusal;
+use crate::rules::Rule;
+use crate::service::Failure;
+use crate::views::{GameState, ViolationView};
+
+/// Why a request was refused. Nothing was changed.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Problem {
+    /// For a broken rule, its place on the rules page. Otherwise `about:blank`.
+    #[schema(example = "/rules#one-large")]
+    pub r#type: String,
+    pub title: &'static str,
+    pub status: u16,
+    /// What is wrong, in words for whoever sent it.
+    pub detail: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Rule>,
+    /// The line of the text that was sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// Every problem found, where there can be several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<ViolationView>,
+    /// With a stale action: the game as it now stands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<Box<GameState>>,
+}
+
+impl Problem {
+    pub fn of(failure: &Failure) -> Self {
+        let problems: Vec<ViolationView> = match failure {
+            Failure::Refused(Refusal::Broken(problems)) => {
+                problems.iter().map(|problem| ViolationView::of(&problem.violation, problem.line)).collect()
+            }
+            Failure::Refused(Refusal::Unreadable(mistakes)) => mistakes
+                .iter()
+                .map(|mistake| ViolationView { line: mistake.line, rule: None, message: mistake.cause.clone() })
+                .collect(),
+            _ => Vec::new(),
+        };
+        let status = failure.status_code();
+        let detail = match failure {
+            Failure::Damaged(damage) => {
+                format!("This record has been altered outside Landledger, so it is not shown: {damage}.")
+            }
+            _ if status == StatusCode::SERVICE_UNAVAILABLE => {
+                "The database cannot be reached just now. Try again in a moment.".to_owned()
+            }
+            Failure::Database(_) | Failure::Fault(_) => {
+                "Something went wrong on the server, and its log says what. Try again.".to_owned()
+            }
+            refusal => refusal.to_string(),
+        };
+        let (rule, line) = problems.first().map_or((None, None), |first| (first.rule, first.line));
+        let r#type = rule.map_or_else(|| "about:blank".to_owned(), |rule| format!("/rules#{rule}"));
+        Self {
+            r#type,
+            title: status.canonical_reason().unwrap_or("Error"),
+            status: status.as_u16(),
+            detail,
+            rule,
+            line,
+            problems,
+            state: None,
+        }
+    }
+
+    pub fn status(&self) -> StatusCode {
+        StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+    }
+
+    pub fn response(&self) -> HttpResponse {
+        let mut response = HttpResponse::build(self.status());
+        if self.status() == StatusCode::UNAUTHORIZED {
+            response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
+        }
+        response.content_type("application/problem+json").json(self)
+    }
+}
+
+impl ResponseError for Failure {
+    fn status_code(&self) -> StatusCode {
+        match self {
+            Failure::Refused(Refusal::Broken(_) | Refusal::Unreadable(_) | Refusal::Invalid(_)) => {
+                StatusCode::UNPROCESSABLE_ENTITY
+            }
+            Failure::Refused(Refusal::NotNow(_) | Refusal::Stale) => StatusCode::CONFLICT,
+            Failure::Refused(Refusal::Forbidden(_)) => StatusCode::FORBIDDEN,
+            Failure::NotFound(_) => StatusCode::NOT_FOUND,
+            Failure::NotSignedIn(_) => StatusCode::UNAUTHORIZED,
+            Failure::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+            Failure::Database(error) if is_outage(error) => StatusCode::SERVICE_UNAVAILABLE,
+            Failure::Database(_) | Failure::Damaged(_) | Failure::Fault(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        }
+    }
+
+    fn error_response(&self) -> HttpResponse {
+        if self.status_code().is_server_error() {
+            tracing::error!(failure = %self, "a request failed");
+        }
+        Problem::of(self).response()
+    }
+}
+
+fn is_outage(error: &sqlx::Error) -> bool {
+    match error {
+        // Postgres's classes for a lost connection, exhausted resources and a shutdown.
+        sqlx::Error::Database(error) => {
+            error.code().is_some_and(|code| ["08", "53", "57"].iter().any(|class| code.starts_with(class)))
+        }
+        other => matches!(other, sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed),
+    }
+}

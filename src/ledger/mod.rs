@@ -1,0 +1,4 @@
+//! Streams of events that only grow. The ledger knows no game: a body is any JSON.
+
+pub mod chain;
+pub mod store;

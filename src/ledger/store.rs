@@ -1,0 +1,234 @@
+//! The ledger in Postgres.
+
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use super::chain::{Hash, Head, Link, Part};
+use crate::common::{EventNumber, PersonId, Time};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Match,
+    Tournament,
+}
+
+impl Kind {
+    fn as_str(self) -> &'static str {
+        match self {
+            Kind::Match => "match",
+            Kind::Tournament => "tournament",
+        }
+    }
+}
+
+/// A stream, and how far it reaches.
+#[derive(Debug, Clone, Copy)]
+pub struct Stream {
+    pub id: Uuid,
+    pub kind: Kind,
+    pub head: Head,
+    /// The time of its last event.
+    pub at: Time,
+}
+
+/// A wrong length leaves zeros, which the chain then reports as damage.
+fn bytes32(bytes: &[u8]) -> [u8; 32] {
+    bytes.try_into().unwrap_or_default()
+}
+
+fn head(number: i32, hash: &[u8]) -> Head {
+    Head { number: number.cast_unsigned(), hash: Hash(bytes32(hash)) }
+}
+
+pub async fn now(db: &mut PgConnection) -> sqlx::Result<Time> {
+    sqlx::query_scalar!(r#"SELECT clock_timestamp() AS "now!""#).fetch_one(db).await
+}
+
+pub async fn find(db: &mut PgConnection, kind: Kind, id: Uuid) -> sqlx::Result<Option<Stream>> {
+    let row = sqlx::query!("SELECT head, hash, at FROM streams WHERE id = $1 AND kind = $2", id, kind.as_str());
+    Ok(row.fetch_optional(db).await?.map(|row| Stream { id, kind, head: head(row.head, &row.hash), at: row.at }))
+}
+
+/// As [`find`], and makes other writers queue until this transaction ends.
+pub async fn lock(db: &mut PgConnection, kind: Kind, id: Uuid) -> sqlx::Result<Option<Stream>> {
+    let row = sqlx::query!(
+        "SELECT head, hash, at FROM streams WHERE id = $1 AND kind = $2 FOR NO KEY UPDATE",
+        id,
+        kind.as_str()
+    );
+    Ok(row.fetch_optional(db).await?.map(|row| Stream { id, kind, head: head(row.head, &row.hash), at: row.at }))
+}
+
+/// The next streams of a kind in id order.
+pub async fn streams_after(db: &mut PgConnection, kind: Kind, after: Uuid, most: i64) -> sqlx::Result<Vec<Stream>> {
+    let rows = sqlx::query!(
+        "SELECT id, head, hash, at FROM streams WHERE kind = $1 AND id > $2 ORDER BY id LIMIT $3",
+        kind.as_str(),
+        after,
+        most
+    );
+    Ok(rows
+        .fetch_all(db)
+        .await?
+        .into_iter()
+        .map(|row| Stream { id: row.id, kind, head: head(row.head, &row.hash), at: row.at })
+        .collect())
+}
+
+pub async fn heads(db: &mut PgConnection, ids: &[Uuid]) -> sqlx::Result<Vec<(Uuid, EventNumber)>> {
+    let rows = sqlx::query!("SELECT id, head FROM streams WHERE id = ANY($1)", ids).fetch_all(db).await?;
+    Ok(rows.into_iter().map(|row| (row.id, row.head.cast_unsigned())).collect())
+}
+
+/// The events after `after`, up to and including `through`, with all their sealed parts.
+pub async fn read(
+    db: &mut PgConnection,
+    stream: Uuid,
+    after: EventNumber,
+    through: EventNumber,
+) -> sqlx::Result<Vec<Link>> {
+    let rows = sqlx::query!(
+        r#"SELECT number, record, hash, salt AS "salt?", content AS "content?", erasable AS "erasable?"
+           FROM events LEFT JOIN sealed_parts USING (stream, number)
+           WHERE stream = $1 AND number > $2 AND number <= $3 ORDER BY number"#,
+        stream,
+        after.cast_signed(),
+        through.cast_signed(),
+    );
+    let mut links: Vec<Link> = Vec::new();
+    for row in rows.fetch_all(db).await? {
+        let Head { number, hash } = head(row.number, &row.hash);
+        if links.last().is_none_or(|link| link.number != number) {
+            links.push(Link { stream, number, record: row.record, hash, parts: Vec::new() });
+        }
+        if let (Some(link), Some(salt), Some(content), Some(erasable)) =
+            (links.last_mut(), row.salt, row.content, row.erasable)
+        {
+            link.parts.push(Part { salt: bytes32(&salt), content, erasable });
+        }
+    }
+    Ok(links)
+}
+
+/// Stores events and moves their streams' heads. Each stream must be new, or locked by this transaction.
+pub async fn append(db: &mut PgConnection, streams: &[Stream], links: &[Link]) -> sqlx::Result<()> {
+    fn column<R, T>(rows: &[R], cell: impl Fn(&R) -> T) -> Vec<T> {
+        rows.iter().map(cell).collect()
+    }
+    let parts: Vec<(&Link, &Part)> =
+        links.iter().flat_map(|link| link.parts.iter().map(move |part| (link, part))).collect();
+    sqlx::query!(
+        "WITH moved AS (
+             INSERT INTO streams (id, kind, head, hash, at)
+             SELECT * FROM unnest($1::uuid[], $2::text[], $3::int[], $4::bytea[], $5::timestamptz[])
+             ON CONFLICT (id) DO UPDATE SET head = excluded.head, hash = excluded.hash, at = excluded.at
+         ), sealed AS (
+             INSERT INTO sealed_parts (stream, number, salt, content, erasable)
+             SELECT * FROM unnest($6::uuid[], $7::int[], $8::bytea[], $9::bytea[], $10::bool[])
+         )
+         INSERT INTO events (stream, number, record, hash)
+         SELECT * FROM unnest($11::uuid[], $12::int[], $13::bytea[], $14::bytea[])",
+        &column(streams, |stream| stream.id),
+        &column(streams, |stream| stream.kind.as_str().to_owned()),
+        &column(streams, |stream| stream.head.number.cast_signed()),
+        &column(streams, |stream| stream.head.hash.0.to_vec()),
+        &column(streams, |stream| stream.at),
+        &column(&parts, |(link, _)| link.stream),
+        &column(&parts, |(link, _)| link.number.cast_signed()),
+        &column(&parts, |(_, part)| part.salt.to_vec()),
+        &column(&parts, |(_, part)| part.content.clone()),
+        &column(&parts, |(_, part)| part.erasable),
+        &column(links, |link| link.stream),
+        &column(links, |link| link.number.cast_signed()),
+        &column(links, |link| link.record.clone()),
+        &column(links, |link| link.hash.0.to_vec()),
+    )
+    .execute(db)
+    .await
+    .map(drop)
+}
+
+/// What an idempotency key was first used for.
+pub struct FirstUse {
+    pub fingerprint: Vec<u8>,
+    pub stream: Uuid,
+    pub head: Head,
+}
+
+/// Takes a key for this transaction, or returns its first use. A second taker waits here until the first has ended.
+pub async fn claim_key(
+    db: &mut PgConnection,
+    caller: PersonId,
+    key: &str,
+    fingerprint: &[u8],
+) -> sqlx::Result<Option<FirstUse>> {
+    let claim = sqlx::query!(
+        "INSERT INTO idempotency_keys (caller, key, fingerprint) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        caller.0,
+        key,
+        fingerprint
+    );
+    if claim.execute(&mut *db).await?.rows_affected() == 1 {
+        return Ok(None);
+    }
+    let first = sqlx::query!(
+        "SELECT fingerprint, events.stream, events.number, hash FROM idempotency_keys JOIN events USING (stream, number) WHERE caller = $1 AND key = $2",
+        caller.0,
+        key
+    );
+    let first = first.fetch_one(db).await?;
+    Ok(Some(FirstUse { fingerprint: first.fingerprint, stream: first.stream, head: head(first.number, &first.hash) }))
+}
+
+pub async fn point_key(
+    db: &mut PgConnection,
+    caller: PersonId,
+    key: &str,
+    stream: Uuid,
+    number: EventNumber,
+) -> sqlx::Result<()> {
+    let pointed = sqlx::query!(
+        "UPDATE idempotency_keys SET stream = $3, number = $4 WHERE caller = $1 AND key = $2",
+        caller.0,
+        key,
+        stream,
+        number.cast_signed()
+    );
+    pointed.execute(db).await.map(drop)
+}
+
+/// Makes every writer wait until this transaction ends. Readers go on.
+pub async fn hold_writers(db: &mut PgConnection) -> sqlx::Result<()> {
+    sqlx::query!("LOCK TABLE streams IN EXCLUSIVE MODE").execute(db).await.map(drop)
+}
+
+const CHANNEL: &str = "landledger";
+
+/// Tells every server that these streams have something new. It follows the commit, which it would slow from inside.
+pub async fn notify(db: &mut PgConnection, ids: &[Uuid]) -> sqlx::Result<()> {
+    // A payload holds under 8,000 bytes.
+    for ids in ids.chunks(200) {
+        let payload = ids.iter().map(Uuid::to_string).collect::<Vec<_>>().join(" ");
+        sqlx::query!("SELECT FROM pg_notify($1, $2)", CHANNEL, payload).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+pub struct Notices(sqlx::postgres::PgListener);
+
+impl Notices {
+    pub async fn listen(pool: &sqlx::PgPool) -> sqlx::Result<Self> {
+        let mut listener = sqlx::postgres::PgListener::connect_with(pool).await?;
+        listener.listen(CHANNEL).await?;
+        Ok(Self(listener))
+    }
+
+    /// The streams of the next notice, or `None` if the connection was lost and notices with it.
+    pub async fn next(&mut self) -> sqlx::Result<Option<Vec<Uuid>>> {
+        Ok(self
+            .0
+            .try_recv()
+            .await?
+            .map(|notice| notice.payload().split(' ').filter_map(|id| id.parse().ok()).collect()))
+    }
+}

@@ -1,0 +1,5 @@
+//! The `landledger` binary.
+
+fn main() -> std::process::ExitCode {
+    landledger::main()
+}

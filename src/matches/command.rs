@@ -1,0 +1,169 @@
+//! What can be asked of a match, by whom, and under which conditions.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Event, Match, Order, Reason, Refusal, Score, require};
+use crate::common::{EventNumber, Time};
+use crate::rules::landfight::{Deck, DeckList};
+use crate::rules::{CardSet, Seat};
+
+/// A job on a tournament's staff. Each may do all that the ones before it may.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Scorekeeper,
+    Judge,
+    HeadJudge,
+    Organizer,
+}
+
+impl Role {
+    pub const ALL: [Role; 4] = [Role::Scorekeeper, Role::Judge, Role::HeadJudge, Role::Organizer];
+
+    pub fn id(self) -> &'static str {
+        match self {
+            Role::Scorekeeper => "scorekeeper",
+            Role::Judge => "judge",
+            Role::HeadJudge => "head-judge",
+            Role::Organizer => "organizer",
+        }
+    }
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.id().replace('-', " "))
+    }
+}
+
+/// Who someone is to one match. Staff who sit in it are only players there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Party {
+    Player(Seat),
+    Staff(Role),
+    Spectator,
+}
+
+impl Party {
+    pub fn is_judge(self) -> bool {
+        matches!(self, Party::Staff(role) if role >= Role::Judge)
+    }
+
+    pub fn is_staff(self) -> bool {
+        matches!(self, Party::Staff(_))
+    }
+}
+
+/// What a decision needs from outside the match.
+pub struct Conditions {
+    pub party: Party,
+    pub now: Time,
+    /// The set for a game that has not begun.
+    pub cards: CardSet,
+    pub lists: BTreeMap<Seat, DeckList>,
+    /// The players may see each other's lists.
+    pub lists_open: bool,
+    pub results_only: bool,
+    /// When the round's clock runs out, before any extension for this table.
+    pub round_ends: Option<Time>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Command {
+    /// The deck that the player will hold in the next game.
+    Swap(Deck),
+    Begin {
+        game: usize,
+        lands: Vec<String>,
+        first: Option<Seat>,
+    },
+    Act {
+        game: usize,
+        version: EventNumber,
+        line: String,
+    },
+    Undo {
+        game: usize,
+        version: EventNumber,
+    },
+    Paste {
+        game: usize,
+        text: String,
+        names: Vec<String>,
+    },
+    ReportGame {
+        game: usize,
+        winners: Vec<Seat>,
+    },
+    ReportResult(Score),
+    /// Agrees to all that the other side has entered, as of `version`.
+    Confirm {
+        version: Option<EventNumber>,
+    },
+    /// The seats lose the match: by their own choice, or because they have left the tournament.
+    Forfeit {
+        seats: Vec<Seat>,
+        reason: Reason,
+    },
+    CallTime,
+    CallJudge {
+        game: Option<usize>,
+        action: Option<usize>,
+        message: String,
+    },
+    Rule(Order),
+}
+
+impl Match {
+    pub fn decide(&self, command: &Command, given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        require(
+            given.party != Party::Spectator,
+            Refusal::Forbidden,
+            "Only this match's players and the staff can do that.",
+        )?;
+        require(!self.voided, Refusal::NotNow, "This match was voided by a correction, so it takes no more entries.")?;
+        match command {
+            Command::Swap(deck) => self.swap(deck, given),
+            Command::Begin { game, lands, first } => self.begin(*game, lands, *first, given),
+            Command::Act { game, version, line } => self.act(*game, *version, line, given),
+            Command::Undo { game, version } => self.undo(*game, *version, given),
+            Command::Paste { game, text, names } => self.paste(*game, text, names, given),
+            Command::ReportGame { game, winners } => self.report_game(*game, winners, given),
+            Command::ReportResult(score) => self.report_result(score, given),
+            Command::Confirm { version } => self.confirm(*version, given),
+            Command::Forfeit { seats, reason } => self.forfeit(seats, *reason, given),
+            Command::CallTime => self.call_time(given),
+            Command::CallJudge { game, action, message } => self.call_judge(*game, *action, message),
+            Command::Rule(order) => self.rule(order, given),
+        }
+    }
+
+    /// When this table's clock runs out.
+    pub fn ends(&self, round_ends: Option<Time>) -> Option<Time> {
+        round_ends?.checked_add_signed(chrono::Duration::minutes(self.extra_minutes.into()))
+    }
+
+    pub(super) fn require_undecided(&self) -> Result<(), Refusal> {
+        require(
+            self.result().is_none(),
+            Refusal::NotNow,
+            "This match has its result. Only a correction can change it now.",
+        )
+    }
+
+    pub(super) fn require_current(&self, game: usize) -> Result<(), Refusal> {
+        const MOST_GAMES: usize = 15;
+        self.require_undecided()?;
+        match self.current_game() {
+            Some(current) if current == game => {
+                require(game <= MOST_GAMES, Refusal::NotNow, format!("A match has at most {MOST_GAMES} games."))
+            }
+            Some(current) => Err(Refusal::NotNow(format!("The match is at game {current}, not game {game}."))),
+            None => {
+                Err(Refusal::NotNow("The games entered settle the match. They are waiting to be confirmed.".into()))
+            }
+        }
+    }
+}

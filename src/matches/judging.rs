@@ -1,0 +1,144 @@
+//! Judge calls and rulings. A correction is a ruling that changes the result.
+
+use super::{Conditions, Event, Match, MatchResult, Party, Refusal, Remedy, Score, free_text, require};
+use crate::common::{Audience, EventNumber, Stamp, Text};
+use crate::rules::{Rule, Seat};
+
+const LONGEST_TEXT: usize = 2_000;
+const MOST_OPEN_CALLS: usize = 5;
+const MOST_EXTRA_MINUTES: u32 = 7 * 24 * 60;
+
+#[derive(Debug, Clone)]
+pub struct Call {
+    pub stamp: Stamp,
+    pub game: Option<usize>,
+    /// The disputed action's place in that game.
+    pub action: Option<usize>,
+    pub message: Option<Text>,
+    pub rule: Option<Rule>,
+    pub unrecorded: Option<Text>,
+    pub answered_by: Option<EventNumber>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Ruling {
+    pub stamp: Stamp,
+    pub reason: Text,
+    pub notes: Option<Text>,
+    pub remedies: Vec<Remedy>,
+    pub before: Option<MatchResult>,
+    pub after: Option<MatchResult>,
+}
+
+/// A ruling as a judge asks for it. With no remedy it is "no change".
+#[derive(Debug, Clone, Default)]
+pub struct Order {
+    pub reason: String,
+    pub notes: String,
+    /// The game that `keep`, `adjustments` and `game_winners` are about.
+    pub game: Option<usize>,
+    pub keep: Option<usize>,
+    pub adjustments: Vec<String>,
+    pub game_winners: Option<Vec<Seat>>,
+    pub score: Option<Score>,
+    pub minutes: Option<u32>,
+}
+
+impl Match {
+    pub fn open_calls(&self) -> impl Iterator<Item = &Call> {
+        self.calls.iter().filter(|call| call.answered_by.is_none() && !self.voided)
+    }
+
+    pub(super) fn call_judge(
+        &self,
+        game: Option<usize>,
+        action: Option<usize>,
+        message: &str,
+    ) -> Result<Vec<Event>, Refusal> {
+        require(
+            self.open_calls().count() < MOST_OPEN_CALLS,
+            Refusal::NotNow,
+            "A judge has been called, and is on the way.",
+        )?;
+        require(game.is_none_or(|game| self.game(game).is_some()), Refusal::Invalid, "This match has no such game.")?;
+        let length = game.and_then(|game| self.play(game)).map(|play| play.length);
+        require(action <= length, Refusal::Invalid, "That game has no such action.")?;
+        let message = free_text("A message", message, LONGEST_TEXT, Audience::Table)?;
+        Ok(vec![Event::JudgeCalled { game, action, message, rule: None, unrecorded: None }])
+    }
+
+    pub(super) fn rule(&self, order: &Order, given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        require(!matches!(given.party, Party::Player(_)), Refusal::Forbidden, "Nobody rules on their own match.")?;
+        let remedies = self.remedies(order, given)?;
+        let score_only = matches!(remedies[..], [Remedy::MatchResult { .. }]);
+        require(
+            given.party.is_judge() || score_only,
+            Refusal::Forbidden,
+            "A scorekeeper can correct a score. Anything else needs a judge.",
+        )?;
+        let reason = free_text("A reason", &order.reason, LONGEST_TEXT, Audience::Everyone)?;
+        Ok(vec![Event::RulingMade {
+            calls: self.open_calls().filter(|_| given.party.is_judge()).map(|call| call.stamp.number).collect(),
+            reason: reason
+                .ok_or_else(|| Refusal::Invalid("Give the reason for the ruling. Everyone can read it.".into()))?,
+            notes: free_text("The notes", &order.notes, LONGEST_TEXT, Audience::Judges)?,
+            remedies,
+        }])
+    }
+
+    /// Each remedy is checked against the match as the ones before it leave it.
+    fn remedies(&self, order: &Order, given: &Conditions) -> Result<Vec<Remedy>, Refusal> {
+        let game = || order.game.ok_or_else(|| Refusal::Invalid("Say which game the ruling is about.".into()));
+        let (mut trial, mut remedies) = (self.clone(), Vec::new());
+        let mut add = |trial: &mut Match, remedy: Remedy| {
+            remedies.push(remedy.clone());
+            trial.remedy(Stamp { at: given.now, ..self.opened }, remedy).map_err(Refusal::Invalid)
+        };
+        if let Some(keep) = order.keep {
+            let (game, record) = (game()?, self.game(game()?));
+            let length = self.play(game).map_or(0, |play| play.length);
+            let reopens = keep == length
+                && record.and_then(|record| record.ending.as_ref()).is_some_and(|ending| ending.declared);
+            require(
+                keep < length || reopens,
+                Refusal::Invalid,
+                format!("Game {game} has no action after number {keep} to strike."),
+            )?;
+            add(&mut trial, Remedy::Rewind { game, keep })?;
+        }
+        require(order.adjustments.len() <= 20, Refusal::Invalid, "A ruling makes at most 20 adjustments.")?;
+        for line in &order.adjustments {
+            let game = game()?;
+            trial.require_current(game)?;
+            let play =
+                trial.play(game).ok_or_else(|| Refusal::Invalid(format!("Game {game} has no board to adjust.")))?;
+            let action = play.position.read_action(line).map_err(Refusal::Invalid)?;
+            require(
+                action.is_adjustment(),
+                Refusal::Invalid,
+                "A ruling adjusts the board. The players enter their own actions.",
+            )?;
+            play.position.after(&action)?;
+            add(&mut trial, Remedy::Adjust { game, action })?;
+        }
+        if let Some(winners) = &order.game_winners {
+            let game = game()?;
+            if self.game(game).is_none() {
+                self.require_current(game)?;
+            }
+            add(&mut trial, Remedy::GameResult { game, winners: self.game_winners(winners)? })?;
+        }
+        if let Some(score) = &order.score {
+            add(&mut trial, Remedy::MatchResult { result: self.terms.result_of(score)? })?;
+        }
+        if let Some(minutes) = order.minutes {
+            require(
+                (1..=MOST_EXTRA_MINUTES).contains(&minutes),
+                Refusal::Invalid,
+                "An extension is from a minute to a week.",
+            )?;
+            add(&mut trial, Remedy::MoreTime { minutes })?;
+        }
+        Ok(remedies)
+    }
+}

@@ -1,0 +1,241 @@
+//! Recording a game at the table: swaps, the setup, each action, undo, and pasted notation.
+
+use std::collections::BTreeMap;
+
+use super::{Conditions, Event, Match, Party, Play, Refusal, require};
+use crate::common::{Audience, EventNumber, Sealed, Text};
+use crate::rules::landfight::{Deck, Problem};
+use crate::rules::notation::{MOST_ACTIONS, Reading, Script, Stop};
+use crate::rules::{self, Action, CardSet, Position, Rule, Seat, Setup};
+use crate::text::fold;
+
+impl Match {
+    /// The game that a swap made now would be for.
+    pub fn swap_game(&self) -> Option<usize> {
+        self.current_game().filter(|&game| game > 1 && self.play(game).is_none())
+    }
+
+    pub(super) fn swap(&self, deck: &Deck, given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        let Party::Player(seat) = given.party else {
+            return Err(Refusal::Forbidden("Players swap their own cards.".into()));
+        };
+        let (Some(list), Some(cards)) = (given.lists.get(&seat), given.cards.deck_cards()) else {
+            return Err(Refusal::NotNow("There is no registered list to swap cards with.".into()));
+        };
+        let too_early =
+            || Rule::SideSwap.broken("Cards are swapped between games. Game 1 is played with the registered deck.");
+        let game = self.swap_game().ok_or_else(too_early)?;
+        let deck: Deck = deck.iter().map(|(card, copies)| (cards.spell(card), copies)).collect();
+        let problems = list.swap_problems(&deck, cards);
+        if !problems.is_empty() {
+            return Err(Refusal::Broken(
+                problems.into_iter().map(|violation| Problem { violation, line: None }).collect(),
+            ));
+        }
+        Ok(vec![Event::DeckSwapped { game, seat, deck: Sealed::secret(deck, Audience::ListOf(self.player(seat))) }])
+    }
+
+    /// The cards that each seat may show in a game: its deck, or with no swap entered, deck and side deck together.
+    pub fn holdings(&self, game: usize, given: &Conditions) -> BTreeMap<Seat, Deck> {
+        let holding =
+            |seat, list: &rules::landfight::DeckList| match self.swaps.get(&(game, seat)).and_then(Sealed::value) {
+                Some(swapped) => swapped.clone(),
+                None if game == 1 => list.deck.clone(),
+                None => list.pool(),
+            };
+        given.lists.iter().map(|(&seat, list)| (seat, holding(seat, list))).collect()
+    }
+
+    pub(super) fn begin(
+        &self,
+        game: usize,
+        lands: &[String],
+        first: Option<Seat>,
+        given: &Conditions,
+    ) -> Result<Vec<Event>, Refusal> {
+        let setup = Setup::at_table(&given.cards, self.terms.players.len(), self.terms.options, lands, first)?;
+        Ok(vec![self.begun(game, setup, given)?.0])
+    }
+
+    fn begun(&self, game: usize, mut setup: Setup, given: &Conditions) -> Result<(Event, Position), Refusal> {
+        require(!given.results_only, Refusal::NotNow, "This tournament records results only.")?;
+        self.require_current(game)?;
+        let fresh = self.play(game).is_none_or(|play| play.length == 0);
+        require(fresh, Refusal::NotNow, format!("Game {game} has already begun."))?;
+        let holdings = self.holdings(game, given);
+        if let Some(decks) = setup.decks_mut() {
+            *decks = if given.lists_open { holdings.clone() } else { BTreeMap::new() };
+        }
+        let start = Position::start(&given.cards, &setup)?;
+        Ok((self.begun_event(game, &given.cards, setup, holdings, given.lists_open), start))
+    }
+
+    fn begun_event(
+        &self,
+        game: usize,
+        cards: &CardSet,
+        setup: Setup,
+        lists: BTreeMap<Seat, Deck>,
+        lists_open: bool,
+    ) -> Event {
+        let lists = lists
+            .into_iter()
+            .map(|(seat, list)| (seat, Sealed::secret(list, Audience::ListOf(self.player(seat)))))
+            .collect();
+        Event::GameBegun { game, rules: rules::VERSION, cards: cards.digest.clone(), setup, lists, lists_open }
+    }
+
+    /// The events that make a game read elsewhere the first game of this match, with the lists that it names.
+    pub fn adopt(&self, cards: &CardSet, mut reading: Reading) -> Vec<Event> {
+        let lists = reading.setup.decks_mut().cloned().unwrap_or_default();
+        let mut events = vec![self.begun_event(1, cards, reading.setup, lists, true)];
+        events.extend(reading.actions.into_iter().map(|action| Event::ActionTaken { game: 1, action }));
+        events.extend(reading.position.winners().map(|_| Event::GameConfirmed { game: 1 }));
+        events
+    }
+
+    pub(super) fn seen_play(&self, game: usize, version: EventNumber) -> Result<&Play, Refusal> {
+        let record = self.game(game).and_then(|record| Some((record.version, record.play.as_ref()?)));
+        let (current, play) = record.ok_or_else(|| Refusal::NotNow(format!("Game {game} is not being recorded.")))?;
+        if current == version { Ok(play) } else { Err(Refusal::Stale) }
+    }
+
+    pub(super) fn act(
+        &self,
+        game: usize,
+        version: EventNumber,
+        line: &str,
+        given: &Conditions,
+    ) -> Result<Vec<Event>, Refusal> {
+        let play = self.seen_play(game, version)?;
+        let action = play.position.read_action(line).map_err(Refusal::Invalid)?;
+        let next = play.position.after_line(&action, line)?;
+        Rule::GameOver
+            .require(self.game(game).is_some_and(|game| game.ending.is_none()), || "The game is over.".into())?;
+        self.require_current(game)?;
+        require_enterable(&action, play.steps.len())?;
+        let mut events = vec![Event::ActionTaken { game, action }];
+        let ends = play.winners(&next, self.must_decide()).is_some();
+        events.extend((ends && given.party.is_staff()).then_some(Event::GameConfirmed { game }));
+        Ok(events)
+    }
+
+    pub(super) fn undo(&self, game: usize, version: EventNumber, given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        let play = self.seen_play(game, version)?;
+        self.require_undecided()?;
+        let settled =
+            self.game(game).and_then(|game| game.ending.as_ref()).is_some_and(|end| end.confirmed || end.declared);
+        require(
+            !settled && game == self.games.len(),
+            Refusal::NotNow,
+            "This game is settled. Call a judge to change it.",
+        )?;
+        let last = play.standing().next_back().ok_or_else(|| Refusal::NotNow("There is nothing to undo.".into()))?;
+        let own = match given.party {
+            Party::Player(seat) => last.stamp.actor == Some(self.player(seat)),
+            _ => last.stamp.actor.is_some_and(|actor| !self.terms.players.contains(&actor)),
+        };
+        let ruled = self.rulings.iter().any(|ruling| ruling.stamp.number == last.stamp.number);
+        require(
+            own && !ruled,
+            Refusal::Forbidden,
+            "Only whoever entered the last action can undo it. Ask them, or call a judge.",
+        )?;
+        Ok(vec![Event::ActionsUndone { game, keep: play.length - 1 }])
+    }
+
+    /// Keeps a pasted game up to its first broken rule, and sends the rest to a judge.
+    pub(super) fn paste(
+        &self,
+        game: usize,
+        text: &str,
+        names: &[String],
+        given: &Conditions,
+    ) -> Result<Vec<Event>, Refusal> {
+        self.require_current(game)?;
+        let script = Script::parse(text)?;
+        require_same_seats(&script.names, names)?;
+        let recorded = self.play(game).filter(|play| play.length > 0);
+        let cards = recorded.map_or(&given.cards, |play| &play.cards);
+        let (setup, lines) = script.set_up(cards)?;
+        let same_options = setup.options() == self.terms.options.as_read_by(self.terms.game);
+        require(
+            same_options,
+            Refusal::Invalid,
+            "The pasted headers choose other options than this match is played with.",
+        )?;
+        let (mut events, setup, start) = match recorded {
+            Some(play) => {
+                require(
+                    setup.same_table(&play.setup),
+                    Refusal::NotNow,
+                    "The pasted headers differ from how this game was set up.",
+                )?;
+                (Vec::new(), setup, Position::clone(&play.start))
+            }
+            None => self.begun(game, setup.clone(), given).map(|(begun, start)| (vec![begun], setup, start))?,
+        };
+        let Reading { actions, position, stopped, .. } = lines.play(setup, start)?;
+        let kept = recorded.map_or(0, |play| play.length);
+        let continues =
+            recorded.is_none_or(|play| play.standing().map(|step| &step.action).eq(actions.iter().take(kept)));
+        require(
+            continues,
+            Refusal::NotNow,
+            format!("The pasted game does not start with the {kept} actions already recorded."),
+        )?;
+        let (length, entered) = (actions.len(), self.play(game).map_or(0, |play| play.steps.len()));
+        for (index, action) in actions.into_iter().skip(kept).enumerate() {
+            require_enterable(&action, entered + index)?;
+            events.push(Event::ActionTaken { game, action });
+        }
+        if let Some(Stop { line, violation, rest }) = stopped {
+            events.push(Event::JudgeCalled {
+                game: Some(game),
+                action: Some(length),
+                message: Some(Text::text(
+                    format!("Line {line} of the pasted game breaks a rule. {violation}"),
+                    Audience::Table,
+                )),
+                rule: Some(violation.rule),
+                unrecorded: Some(Text::text(rest.join("\n"), Audience::Table)),
+            });
+        } else if position.winners().is_some() && given.party.is_staff() {
+            events.push(Event::GameConfirmed { game });
+        }
+        require(!events.is_empty(), Refusal::NotNow, "All of the pasted game is already recorded.")?;
+        Ok(events)
+    }
+}
+
+fn require_enterable(action: &Action, entered: usize) -> Result<(), Refusal> {
+    require(
+        entered < MOST_ACTIONS,
+        Refusal::NotNow,
+        format!("A game has at most {MOST_ACTIONS} actions. Report its result instead."),
+    )?;
+    let cite =
+        "An adjustment cites a manual card, as in “adjust A life -3 (for Ebb Tide)”. Any other needs a judge's ruling.";
+    require(!action.needs_a_judge(), Refusal::Forbidden, cite)
+}
+
+/// A pasted name need not be the player's, but one that belongs to another seat would give the game to the wrong person.
+fn require_same_seats(pasted: &[String], names: &[String]) -> Result<(), Refusal> {
+    require(
+        pasted.len() == names.len(),
+        Refusal::Invalid,
+        format!("The pasted game has {} players, and this match {}.", pasted.len(), names.len()),
+    )?;
+    let fits = |typed: &str, name: &str| {
+        let (typed, name) = (fold(typed), fold(name));
+        name == typed || name.split(' ').any(|word| word == typed)
+    };
+    for (seat, typed) in Seat::ALL.into_iter().zip(pasted).filter(|(seat, typed)| !fits(typed, &names[seat.index()])) {
+        if let Some((real, name)) = Seat::ALL.into_iter().zip(names).find(|(_, name)| fits(typed, name)) {
+            return Err(Refusal::Invalid(format!(
+                "The pasted game has {name} in seat {seat}, but they sit in seat {real}."
+            )));
+        }
+    }
+    Ok(())
+}

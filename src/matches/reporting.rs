@@ -1,0 +1,153 @@
+//! Results: reporting them, agreeing to them, forfeits and the end of time. No player writes a win alone.
+
+use super::{Conditions, Event, Match, MatchResult, Party, Reason, Refusal, Score, require};
+use crate::common::{Audience, EventNumber, Text, Time};
+use crate::rules::Seat;
+
+impl Match {
+    /// The finished games that this party's word would make count.
+    pub fn games_to_confirm(&self, party: Party) -> Vec<usize> {
+        let waits = |ending: &super::game_record::Ending| match party {
+            Party::Player(seat) => !ending.confirmed && ending.entered_by != Some(self.player(seat)),
+            Party::Staff(_) => !ending.confirmed,
+            Party::Spectator => false,
+        };
+        let open = self.result().is_none() && !self.voided;
+        (1..)
+            .zip(&self.games)
+            .filter(|(_, game)| open && game.ending.as_ref().is_some_and(waits))
+            .map(|(number, _)| number)
+            .collect()
+    }
+
+    /// The reported result that this party's word would make stand.
+    pub fn report_to_confirm(&self, party: Party) -> Option<&MatchResult> {
+        let mut others =
+            self.reports.iter().filter(|(seat, _)| party != Party::Player(**seat)).map(|(_, result)| result);
+        others.next().filter(|first| party != Party::Spectator && others.all(|other| other.same_score(first)))
+    }
+
+    /// When something was last entered that is waiting for the other side, unless it is in dispute.
+    pub fn unanswered_since(&self) -> Option<Time> {
+        let staff = Party::Staff(super::Role::Organizer);
+        let waiting = self.report_to_confirm(staff).is_some()
+            || (self.current_game().is_none() && !self.games_to_confirm(staff).is_empty());
+        (waiting && self.open_calls().next().is_none()).then_some(self.changed_at)
+    }
+
+    pub(super) fn game_winners(&self, winners: &[Seat]) -> Result<Vec<Seat>, Refusal> {
+        let seated: Vec<Seat> = self.terms.seats().filter(|seat| winners.contains(seat)).collect();
+        require(seated.len() == winners.len(), Refusal::Invalid, "Name each winner once, by a seat of this match.")?;
+        Ok(seated)
+    }
+
+    pub(super) fn report_game(&self, game: usize, winners: &[Seat], given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        let winners = self.game_winners(winners)?;
+        self.require_undecided()?;
+        let reported = self.game(game).and_then(|game| game.ending.as_ref()).filter(|ending| !ending.confirmed);
+        let theirs = self.games_to_confirm(given.party).contains(&game);
+        match reported {
+            Some(ending) if theirs && ending.winners == winners => return Ok(vec![Event::GameConfirmed { game }]),
+            Some(_) if theirs && !given.party.is_staff() => {
+                return Ok(self.disagreement(Some(game)).into_iter().collect());
+            }
+            Some(ending) => require(
+                ending.declared,
+                Refusal::NotNow,
+                "This game was recorded to its end. A judge can change its result.",
+            )?,
+            None => self.require_current(game)?,
+        }
+        let mut events = vec![Event::GameReported { game, winners }];
+        events.extend(given.party.is_staff().then_some(Event::GameConfirmed { game }));
+        Ok(events)
+    }
+
+    pub(super) fn report_result(&self, score: &Score, given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        let result = self.terms.result_of(score)?;
+        self.require_undecided()?;
+        let (won, _) = self.tally(true);
+        let keeps_games = won.iter().zip(&result.wins).all(|(won, reported)| won <= reported);
+        require(
+            keeps_games,
+            Refusal::Invalid,
+            "That score leaves out a game that was already confirmed. A judge can change a game's result.",
+        )?;
+        let Party::Player(seat) = given.party else { return Ok(vec![Event::ResultDeclared { result }]) };
+        let by_staff = matches!(result.reason, Reason::NoShow | Reason::Penalty | Reason::DoubleLoss);
+        require(
+            !by_staff,
+            Refusal::Forbidden,
+            "Only staff enter a no-show, a penalty or a double loss. Call a judge.",
+        )?;
+        let mut others = self.reports.iter().filter(|(other, _)| **other != seat).peekable();
+        if others.peek().is_none() {
+            Ok(vec![Event::ResultReported { seat, result }])
+        } else if others.all(|(_, other)| other.same_score(&result)) {
+            Ok(vec![Event::ResultDeclared { result }])
+        } else {
+            Ok([Event::ResultReported { seat, result }].into_iter().chain(self.disagreement(None)).collect())
+        }
+    }
+
+    /// A judge call, unless one is already waiting.
+    fn disagreement(&self, game: Option<usize>) -> Option<Event> {
+        let message = Some(Text::text("The players' reports disagree.".into(), Audience::Table));
+        self.open_calls().next().is_none().then_some(Event::JudgeCalled {
+            game,
+            action: None,
+            message,
+            rule: None,
+            unrecorded: None,
+        })
+    }
+
+    pub(super) fn confirm(&self, version: Option<EventNumber>, given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        self.require_undecided()?;
+        let unchanged = version.is_none_or(|seen| seen == self.version);
+        require(
+            unchanged,
+            Refusal::NotNow,
+            "What was entered has changed since you saw it. Check it again before confirming.",
+        )?;
+        let events: Vec<Event> = match self.report_to_confirm(given.party) {
+            Some(result) => vec![Event::ResultDeclared { result: result.clone() }],
+            None => self.games_to_confirm(given.party).into_iter().map(|game| Event::GameConfirmed { game }).collect(),
+        };
+        require(
+            !events.is_empty(),
+            Refusal::NotNow,
+            "Nothing is waiting for your confirmation. Nobody confirms their own entry.",
+        )?;
+        Ok(events)
+    }
+
+    pub(super) fn forfeit(&self, seats: &[Seat], reason: Reason, given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        let own = matches!((given.party, seats), (Party::Player(me), &[seat]) if me == seat);
+        require(own || given.party.is_staff(), Refusal::Forbidden, "Players concede only for themselves.")?;
+        self.require_undecided()?;
+        let (mut wins, draws) = self.tally(true);
+        let winners: Vec<Seat> = self.terms.seats().filter(|seat| !seats.contains(seat)).collect();
+        require(
+            winners.len() < 2,
+            Refusal::NotNow,
+            "The others at the table play on. Report the winner when they have finished.",
+        )?;
+        winners.iter().for_each(|winner| wins[winner.index()] = self.terms.wins_needed());
+        let reason = if winners.is_empty() { Reason::DoubleLoss } else { reason };
+        Ok(vec![Event::ResultDeclared { result: MatchResult { wins, draws, winners, reason } }])
+    }
+
+    pub(super) fn call_time(&self, given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        self.require_undecided()?;
+        require(!self.time_called, Refusal::NotNow, "Time has already been called at this table.")?;
+        let run_out = self.ends(given.round_ends).is_some_and(|ends| ends <= given.now);
+        require(run_out || given.party.is_staff(), Refusal::NotNow, "The clock is still running.")?;
+        require(
+            !self.games.is_empty(),
+            Refusal::NotNow,
+            "No game is recorded here. Finish the extra turns, then report the score.",
+        )?;
+        Ok(vec![Event::TimeCalled {}])
+    }
+}

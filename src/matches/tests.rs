@@ -1,0 +1,134 @@
+//! Given a match, when someone sends a command, then it is recorded or refused.
+
+use super::*;
+use crate::common::{MatchId, PersonId, Stamp, Time};
+use crate::rules::{CardSet, GameKind, Options, Seat};
+
+const ANA: Party = Party::Player(Seat::A);
+const BEN: Party = Party::Player(Seat::B);
+const JUDGE: Party = Party::Staff(Role::Judge);
+
+struct Table(Match, u32);
+
+impl Table {
+    fn new(decisive: bool) -> Self {
+        let (game, players) = (GameKind::LandFight, [1, 2].map(|id| PersonId(uuid::Uuid::from_u128(id))).to_vec());
+        let cards = CardSet::shipped(game).digest.clone();
+        let terms = Terms {
+            game,
+            players,
+            best_of: 3,
+            single_game: false,
+            decisive,
+            cards,
+            options: Options::default(),
+            tournament: None,
+        };
+        Self(Match::open(MatchId(uuid::Uuid::nil()), Stamp { number: 1, at: Time::UNIX_EPOCH, actor: None }, terms), 1)
+    }
+
+    fn send(&mut self, party: Party, command: Command) -> Result<(), Refusal> {
+        let cards = CardSet::shipped(GameKind::LandFight).clone();
+        let sets = CardSets::from([(cards.digest.clone(), cards.clone())]);
+        let given = Conditions {
+            party,
+            now: Time::UNIX_EPOCH,
+            cards,
+            lists: [].into(),
+            lists_open: false,
+            results_only: false,
+            round_ends: None,
+        };
+        let actor = if let Party::Player(seat) = party { Some(self.0.player(seat)) } else { None };
+        for event in self.0.decide(&command, &given)? {
+            self.1 += 1;
+            self.0.apply(Stamp { number: self.1, at: given.now, actor }, event, &sets).unwrap();
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, lines: &[&str]) {
+        self.send(ANA, Command::Begin { game: 1, lands: vec!["Glass Lagoon".into(); 2], first: Some(Seat::A) })
+            .unwrap();
+        self.act(lines);
+    }
+
+    fn act(&mut self, lines: &[&str]) {
+        for line in lines {
+            self.send(ANA, Command::Act { game: 1, version: self.0.games[0].version, line: line.to_string() }).unwrap();
+        }
+    }
+
+    fn report(&mut self, party: Party, score: &str) -> Result<(), Refusal> {
+        self.send(party, Command::ReportResult(Score::read(score, 2)?))
+    }
+}
+
+#[test]
+fn no_player_writes_a_result_alone() {
+    let mut table = Table::new(true);
+    table.begin(&["B concede"]);
+    table.send(ANA, Command::ReportGame { game: 2, winners: vec![Seat::A] }).unwrap();
+    assert!(table.send(ANA, Command::Confirm { version: None }).is_err());
+    assert_eq!(table.0.result(), None);
+    table.send(BEN, Command::Confirm { version: None }).unwrap();
+    assert_eq!(table.0.result().unwrap().wins, [2, 0]);
+}
+
+#[test]
+fn a_drawn_game_is_no_win_so_there_is_a_fourth() {
+    let mut table = Table::new(true);
+    for (game, winners) in (1..).zip([vec![Seat::A], vec![], vec![Seat::B]]) {
+        table.send(JUDGE, Command::ReportGame { game, winners }).unwrap();
+    }
+    assert_eq!(table.0.current_game(), Some(4));
+}
+
+#[test]
+fn reports_that_disagree_call_a_judge() {
+    let mut table = Table::new(false);
+    table.report(ANA, "2-1").unwrap();
+    table.report(BEN, "1-2").unwrap();
+    assert_eq!((table.0.result(), table.0.open_calls().count()), (None, 1));
+}
+
+#[test]
+fn an_impossible_score_is_refused() {
+    for score in ["2-2", "3-0", "0-0", "1-1", "0-0-3", "2", "two"] {
+        assert!(matches!(Table::new(true).report(JUDGE, score), Err(Refusal::Invalid(_))), "{score}");
+    }
+}
+
+#[test]
+fn a_best_of_3_against_an_absent_player_ends_at_once() {
+    let mut table = Table::new(true);
+    assert!(matches!(table.report(ANA, "20n"), Err(Refusal::Forbidden(_))));
+    table.report(JUDGE, "20n").unwrap();
+    assert_eq!(table.0.result().map(|result| (result.winners, result.reason)), Some((vec![Seat::A], Reason::NoShow)));
+}
+
+#[test]
+fn at_time_five_more_turns_are_played_and_a_bracket_match_goes_to_land_life() {
+    for (decisive, winners) in [(false, vec![Seat::A, Seat::B]), (true, vec![Seat::B])] {
+        let mut table = Table::new(decisive);
+        table.begin(&["A summon Reef Darter"]);
+        table.send(JUDGE, Command::CallTime).unwrap();
+        table.act(&["A end", "B end", "A end", "B end", "A end"]);
+        assert!(table.0.games[0].ending.is_none());
+        table.act(&["B end"]);
+        table.send(BEN, Command::Confirm { version: None }).unwrap();
+        assert_eq!(table.0.result().map(|result| (result.winners, result.reason)), Some((winners, Reason::Time)));
+    }
+}
+
+#[test]
+fn only_the_one_who_entered_an_action_undoes_it_and_only_a_judge_rewinds() {
+    let mut table = Table::new(true);
+    table.begin(&["A summon Reef Darter", "A end", "B end"]);
+    let undo = Command::Undo { game: 1, version: table.0.games[0].version };
+    let rewind = Command::Rule(Order { reason: "Misentered".into(), game: Some(1), keep: Some(1), ..Order::default() });
+    assert!(table.send(BEN, undo.clone()).is_err() && table.send(ANA, rewind.clone()).is_err());
+    table.send(ANA, undo).unwrap();
+    table.send(JUDGE, rewind).unwrap();
+    assert_eq!(table.0.play(1).map(|play| (play.length, play.steps.len())), Some((1, 3)));
+}

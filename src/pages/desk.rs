@@ -1,0 +1,103 @@
+//! The staff's desk: the next step, the draft, the tables still out, and result slips.
+
+use actix_web::route;
+use actix_web::web::{Path, ServiceConfig};
+use askama::Template;
+
+use super::page::{Page, Reply, unknown_deed};
+use crate::common::{PersonId, TournamentId};
+use crate::matches::{self, Role, Score};
+use crate::service::{self, Failure, Outcome, results_import, tournaments};
+use crate::tournament::Command;
+use crate::views::{DeskView, Next, PairingView, TournamentView};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(staff_desk).service(slips);
+}
+
+#[derive(Template)]
+#[template(path = "tournament/desk.html")]
+struct Desk<'a> {
+    page: &'a Page,
+    t: TournamentView,
+    desk: DeskView,
+}
+
+#[route("/tournaments/{id}/desk", method = "GET", method = "POST")]
+async fn staff_desk(mut page: Page, id: Path<TournamentId>) -> Reply {
+    if page.posted {
+        let outcome = run(&mut page, *id).await;
+        if let Some(said) = page.settle(outcome)? {
+            return Ok(page.back(said));
+        }
+    }
+    let (scene, desk) = tournaments::desk(page.app(), page.viewer(), *id).await?;
+    page.show(&Desk { page: &page, t: scene.view(), desk })
+}
+
+async fn run(page: &mut Page, id: TournamentId) -> Outcome<&'static str> {
+    let text = page.form.pasted_or_uploaded()?;
+    let (app, caller, form) = (page.app(), &page.caller, &page.form);
+    let (command, said) = match page.deed() {
+        "begin" => {
+            return tournaments::begin_stage(app, caller, id, form.required("stage")?, form.has("without_lists"))
+                .await
+                .map(|_| "");
+        }
+        "import" => return results_import::import(app, caller, id, &text).await.map(|_| "The results are in."),
+        "draft" => (Command::Draft { round: form.required("round")? }, ""),
+        "exchange" => {
+            let players = [PersonId(form.required("one")?), PersonId(form.required("other")?)];
+            (Command::EditDraft { version: form.required("version")?, players }, "They have changed places.")
+        }
+        "discard" => (Command::DiscardDraft { version: form.required("version")? }, "The draft is discarded."),
+        "publish" => (Command::Publish { version: form.required("version")? }, "The round is up."),
+        "clock" => (Command::RestartClock, "The clock starts afresh."),
+        "announce" => (Command::Announce(form.text("announcement")), "It is announced."),
+        "lock" | "unlock" => (Command::LockLists(page.deed() == "lock"), ""),
+        "finish" => (Command::Finish, ""),
+        "reopen" => (Command::Reopen, "The tournament is open again."),
+        _ => return unknown_deed(),
+    };
+    tournaments::command(app, caller, id, command).await.map(|_| said)
+}
+
+#[derive(Template)]
+#[template(path = "tournament/slips.html")]
+struct Slips<'a> {
+    page: &'a Page,
+    t: TournamentView,
+    tables: Vec<PairingView>,
+}
+
+#[route("/tournaments/{id}/slips", method = "GET", method = "POST")]
+async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
+    let scene = tournaments::staff_scene(page.app(), page.viewer(), *id, Role::Scorekeeper).await?;
+    let (t, tables) = (scene.view(), scene.current_tables());
+    if page.posted {
+        let outcome = enter_slip(&page, &t, &tables).await;
+        if let Some(said) = page.settle(outcome)? {
+            return Ok(page.back(&said));
+        }
+    }
+    page.show(&Slips { page: &page, t, tables })
+}
+
+async fn enter_slip(page: &Page, t: &TournamentView, tables: &[PairingView]) -> Outcome<String> {
+    let number: u32 = page.form.required("table")?;
+    let same_round = page.form.required::<u32>("round")? == t.round;
+    let table = tables
+        .iter()
+        .find(|table| table.table == number && same_round)
+        .and_then(|table| Some((table.match_id?, table.players.len())));
+    let (id, players) =
+        table.ok_or_else(|| Failure::invalid(format!("No match is at table {number} now. Check the slip's round.")))?;
+    let report = matches::Command::ReportResult(Score::read(page.form.get("score"), players)?);
+    service::matches::command(page.app(), &page.caller, id, report).await?;
+    let view = service::matches::scene(page.app(), page.viewer(), id).await?.view();
+    Ok(format!(
+        "Table {number}: {}.",
+        view.result
+            .map_or_else(|| "you play there, so your opponent must confirm".to_owned(), |result| result.sentence)
+    ))
+}

@@ -1,0 +1,77 @@
+//! What a guest's link and an invitation open. Opening one changes nothing, since chat apps open links to preview them.
+
+use actix_web::route;
+use actix_web::web::{Path, ServiceConfig};
+use askama::Template;
+
+use super::page::{Page, Reply};
+use crate::accounts::Token;
+use crate::matches::Role;
+use crate::service::{history, links};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(guest).service(join);
+}
+
+pub fn guest_link(base_url: &str, token: &Token) -> String {
+    format!("{base_url}/guest/{}", token.0)
+}
+
+pub fn invitation_link(base_url: &str, token: &Token) -> String {
+    format!("{base_url}/join/{}", token.0)
+}
+
+#[derive(Template)]
+#[template(path = "account/guest.html")]
+struct Guest<'a> {
+    page: &'a Page,
+    name: String,
+}
+
+#[route("/guest/{token}", method = "GET", method = "POST")]
+async fn guest(mut page: Page, token: Path<String>) -> Reply {
+    let token = Token(token.into_inner());
+    let holder = links::guest_of(page.app(), &token).await?;
+    let tournament = history::own_tournaments(page.app(), &holder, None)
+        .await?
+        .items
+        .first()
+        .map(|own| format!("/tournaments/{}", own.id));
+    let friendly =
+        history::own_matches(page.app(), &holder, None).await?.items.first().map(|own| format!("/matches/{}", own.id));
+    let home = tournament.or(friendly).unwrap_or_else(|| "/".to_owned());
+    if page.posted && page.deed() == "claim" {
+        let outcome = links::claim(page.app(), &page.caller, &token).await;
+        if page.settle(outcome)?.is_some() {
+            return Ok(page.go(&home, "The entry is now yours."));
+        }
+    } else if page.posted {
+        page.switch_to(holder.id).await?;
+        return Ok(page.go(&home, ""));
+    } else if page.viewer().id == holder.id {
+        return Ok(page.go(&home, ""));
+    }
+    page.show(&Guest { page: &page, name: holder.name })
+}
+
+#[derive(Template)]
+#[template(path = "account/invitation.html")]
+struct Invitation<'a> {
+    page: &'a Page,
+    /// The tournament and role, or `None` for the site's administrator.
+    offer: Option<(String, Role)>,
+}
+
+#[route("/join/{token}", method = "GET", method = "POST")]
+async fn join(mut page: Page, token: Path<String>) -> Reply {
+    let token = Token(token.into_inner());
+    if page.posted {
+        let outcome = links::accept(page.app(), &page.caller, &token).await;
+        match page.settle(outcome)? {
+            Some(Some(id)) => return Ok(page.go(&format!("/tournaments/{id}/desk"), "You are on the staff.")),
+            Some(None) => return Ok(page.go("/", "You are this site's administrator.")),
+            None => {}
+        }
+    }
+    page.show(&Invitation { page: &page, offer: links::offer(page.app(), &token).await? })
+}

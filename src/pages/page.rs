@@ -1,0 +1,199 @@
+//! A request for a page: who is asking, what they sent, and the answers that all pages share.
+
+use actix_web::cookie::time::Duration;
+use actix_web::cookie::{Cookie, SameSite};
+use actix_web::dev::Payload;
+use actix_web::http::{StatusCode, header};
+use actix_web::web::Data;
+use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder};
+use askama::Template;
+use futures_util::future::LocalBoxFuture;
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+
+use super::form::Form;
+use crate::accounts::credentials::SESSION_DAYS;
+use crate::accounts::{Token, random};
+use crate::common::{PersonId, Viewer};
+use crate::http::problem::Problem;
+use crate::http::{Site, body};
+use crate::matches::{Refusal, require};
+use crate::service::{App, Caller, Failure, Outcome, Retry, accounts};
+
+const SESSION: &str = "landledger";
+const FLASH: &str = "landledger-said";
+
+pub type Reply = Outcome<HttpResponse>;
+
+pub struct Page {
+    pub site: Data<Site>,
+    pub caller: Caller,
+    /// What was posted, or else the query.
+    pub form: Form,
+    pub query: Form,
+    pub posted: bool,
+    /// Why the form that was posted is being shown again.
+    pub problem: Option<Problem>,
+    /// What the last form achieved.
+    pub flash: Option<String>,
+    pub path: String,
+    /// The path with its query.
+    pub here: String,
+    pub base_url: String,
+    /// The hidden field of every form: a CSRF token, and a mark that lets a second click count as a retry.
+    pub csrf: String,
+    /// Every visitor has one, which anchors their CSRF token. It is stored only once they sign in.
+    session: Token,
+    is_new_visitor: bool,
+}
+
+pub fn session_of(request: &HttpRequest) -> Option<Token> {
+    request.cookie(SESSION).map(|cookie| Token(cookie.value().to_owned()))
+}
+
+impl FromRequest for Page {
+    type Error = Failure;
+    type Future = LocalBoxFuture<'static, Outcome<Self>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        let (request, payload) = (request.clone(), payload.take());
+        Box::pin(async move {
+            let mut page = Self::visit(&request).await?;
+            if !request.method().is_safe() {
+                let body = body::read(&request, payload).await?;
+                let fingerprint = body::fingerprint(&request, &body);
+                (page.form, page.posted) = (Form::from_body(&request, body).await?, true);
+                let token = |field: &str| field.split('.').next().unwrap_or_default().to_owned();
+                let genuine = token(page.form.get("csrf")).as_bytes().ct_eq(token(&page.csrf).as_bytes()).into();
+                require(
+                    genuine,
+                    Refusal::Forbidden,
+                    "That form was out of date, or came from another site. Go back, reload the page and send it again.",
+                )?;
+                page.caller.retry = Some(Retry { key: hex::encode(fingerprint), fingerprint });
+            }
+            Ok(page)
+        })
+    }
+}
+
+impl Page {
+    /// The request as if it had no body.
+    pub(super) async fn visit(request: &HttpRequest) -> Outcome<Self> {
+        let viewer = match session_of(request) {
+            Some(session) => accounts::by_session(&Site::of(request)?.app, &session).await?.unwrap_or_default(),
+            None => Viewer::default(),
+        };
+        Self::visit_as(request, viewer)
+    }
+
+    /// As [`Page::visit`], with no need of the database.
+    pub(super) fn visit_as(request: &HttpRequest, viewer: Viewer) -> Outcome<Self> {
+        let (site, known) = (Site::of(request)?, session_of(request));
+        let (is_new_visitor, session) = (known.is_none(), known.unwrap_or_else(Token::fresh));
+        let token = Sha256::new().chain_update("csrf\n").chain_update(&session.0).finalize();
+        Ok(Self {
+            caller: viewer.into(),
+            form: Form::from_query(request.query_string().as_bytes())?,
+            query: Form::from_query(request.query_string().as_bytes())?,
+            posted: false,
+            problem: None,
+            flash: request.cookie(FLASH).and_then(|cookie| String::from_utf8(hex::decode(cookie.value()).ok()?).ok()),
+            path: request.path().to_owned(),
+            here: request.uri().path_and_query().map_or("/", |target| target.as_str()).to_owned(),
+            base_url: site.base_url(request),
+            csrf: format!("{}.{}", hex::encode(&token[..16]), hex::encode(random::<8>())),
+            site,
+            session,
+            is_new_visitor,
+        })
+    }
+
+    pub fn app(&self) -> &App {
+        &self.site.app
+    }
+
+    pub fn viewer(&self) -> &Viewer {
+        &self.caller.viewer
+    }
+
+    /// Which of the page's forms or buttons was used.
+    pub fn deed(&self) -> &str {
+        self.form.get("do")
+    }
+
+    /// The answer to a post that worked. A refusal is kept, for the page to show above the form as it was typed.
+    pub fn settle<T>(&mut self, outcome: Outcome<T>) -> Outcome<Option<T>> {
+        match outcome {
+            Err(refused @ Failure::Refused(_)) => self.problem = Some(Problem::of(&refused)),
+            other => return other.map(Some),
+        }
+        Ok(None)
+    }
+
+    pub fn show(&self, template: &impl Template) -> Reply {
+        let html = template.render().map_err(anyhow::Error::from)?;
+        let mut response = self.response(self.problem.as_ref().map_or(StatusCode::OK, Problem::status));
+        if self.flash.is_some() {
+            response.cookie(self.cookie(FLASH, String::new(), Duration::ZERO));
+        }
+        Ok(response.content_type("text/html; charset=utf-8").body(html))
+    }
+
+    /// Sends the browser on, where it is told `said` if that is not empty.
+    pub fn go(&self, to: &str, said: &str) -> HttpResponse {
+        let mut response = self.response(StatusCode::SEE_OTHER);
+        if !said.is_empty() {
+            response.cookie(self.cookie(FLASH, hex::encode(said), Duration::minutes(1)));
+        }
+        response.insert_header((header::LOCATION, to)).finish()
+    }
+
+    pub fn back(&self, said: &str) -> HttpResponse {
+        self.go(&self.here, said)
+    }
+
+    /// Ends the present log-in, and begins one for `person` under a new cookie.
+    pub async fn switch_to(&mut self, person: Option<PersonId>) -> Outcome<()> {
+        accounts::end_session(self.app(), &self.session).await?;
+        self.session = match person {
+            Some(person) => accounts::start_session(self.app(), person).await?,
+            None => Token::fresh(),
+        };
+        self.is_new_visitor = true;
+        Ok(())
+    }
+
+    /// Where to go after signing in. Only a path of this site is taken.
+    pub fn next(&self) -> &str {
+        let next = self.query.get("next");
+        let own = next.starts_with('/')
+            && !next.starts_with("//")
+            && next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+        if own { next } else { "/" }
+    }
+
+    fn response(&self, status: StatusCode) -> HttpResponseBuilder {
+        let mut response = HttpResponse::build(status);
+        if self.is_new_visitor {
+            response.cookie(self.cookie(SESSION, self.session.0.clone(), Duration::days(SESSION_DAYS.into())));
+        }
+        response
+    }
+
+    /// A hall is plain HTTP, where a `Secure` cookie would never come back.
+    fn cookie(&self, name: &'static str, value: String, life: Duration) -> Cookie<'static> {
+        Cookie::build(name, value)
+            .path("/")
+            .http_only(true)
+            .same_site(SameSite::Lax)
+            .secure(self.base_url.starts_with("https:"))
+            .max_age(life)
+            .finish()
+    }
+}
+
+/// The answer to a `do` that no form of the page sends.
+pub fn unknown_deed<T>() -> Outcome<T> {
+    Err(Failure::invalid("This page has no such button. Reload it and try again."))
+}

@@ -1,0 +1,114 @@
+//! A tournament's players, and all that the staff do to an entry.
+
+use actix_web::route;
+use actix_web::web::{Path, ServiceConfig};
+use askama::Template;
+
+use super::hall::Code;
+use super::page::{Page, Reply, unknown_deed};
+use crate::common::{PersonId, TournamentId};
+use crate::matches::Role;
+use crate::service::entries::{self, RosterLine};
+use crate::service::{Failure, Outcome, links, tournaments};
+use crate::tournament::{Command, EntryChange};
+use crate::views::{EntryView, PairingView, TournamentView};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(players).service(one_entry);
+}
+
+#[derive(Template)]
+#[template(path = "tournament/players.html")]
+struct Players<'a> {
+    page: &'a Page,
+    t: TournamentView,
+    entries: Vec<EntryView>,
+    /// A roster as it would be entered.
+    preview: Option<Vec<RosterLine>>,
+}
+
+#[route("/tournaments/{id}/players", method = "GET", method = "POST")]
+async fn players(mut page: Page, id: Path<TournamentId>) -> Reply {
+    let mut preview = None;
+    if page.posted && page.deed() == "preview" {
+        let outcome = async {
+            let text = page.form.pasted_or_uploaded()?;
+            entries::preview_roster(page.app(), &page.caller, *id, &text).await
+        }
+        .await;
+        preview = page.settle(outcome)?;
+    } else if page.posted {
+        let outcome = change_field(&page, *id).await;
+        if let Some(said) = page.settle(outcome)? {
+            return Ok(page.back(said));
+        }
+    }
+    let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
+    page.show(&Players { page: &page, t: scene.view(), entries: scene.entries(), preview })
+}
+
+async fn change_field(page: &Page, id: TournamentId) -> Outcome<&'static str> {
+    let (app, caller, form) = (page.app(), &page.caller, &page.form);
+    match page.deed() {
+        "add" => entries::enter_one(app, caller, id, form.get("name")).await.map(|_| "They have entered."),
+        "roster" => entries::enter_roster(app, caller, id, form.get("text")).await.map(|_| "The roster is entered."),
+        "shuffle" => tournaments::command(app, caller, id, Command::Seed(None)).await.map(|_| "The seeds are drawn."),
+        "seed" => {
+            let seeded = |(player, _): (&str, &str)| {
+                Ok((
+                    form.required::<u32>(&format!("seed-{player}"))?,
+                    PersonId(player.parse().or_else(|_| unknown_deed())?),
+                ))
+            };
+            let mut seeds: Vec<(u32, PersonId)> = form.prefixed("seed-").map(seeded).collect::<Outcome<_>>()?;
+            // Of two with the same number, the one from further down was moved there, and goes first.
+            seeds.reverse();
+            seeds.sort_by_key(|(seed, _)| *seed);
+            let order = seeds.into_iter().map(|(_, player)| player).collect();
+            tournaments::command(app, caller, id, Command::Seed(Some(order))).await.map(|_| "The seeds are saved.")
+        }
+        _ => change_entry(page, id, PersonId(form.required("player")?)).await,
+    }
+}
+
+#[derive(Template)]
+#[template(path = "tournament/entry.html")]
+struct Entry<'a> {
+    page: &'a Page,
+    t: TournamentView,
+    entry: EntryView,
+    pairings: Vec<PairingView>,
+    link: Option<Code>,
+}
+
+#[route("/tournaments/{id}/players/{player}", method = "GET", method = "POST")]
+async fn one_entry(mut page: Page, path: Path<(TournamentId, PersonId)>) -> Reply {
+    let ((id, player), mut link) = (*path, None);
+    if page.posted && page.deed() == "link" {
+        let made = links::guest_links(page.app(), &page.caller, id, Some(player)).await?.pop();
+        link = made.map(|(name, token)| Code::new(name, super::guest_link(&page.base_url, &token)));
+    } else if page.posted {
+        let outcome = change_entry(&page, id, player).await;
+        if let Some(said) = page.settle(outcome)? {
+            return Ok(page.go(&format!("/tournaments/{id}/players"), said));
+        }
+    }
+    let scene = tournaments::staff_scene(page.app(), page.viewer(), id, Role::Scorekeeper).await?;
+    let entry = scene.entry(player).ok_or(Failure::NotFound("entry"))?;
+    page.show(&Entry { page: &page, t: scene.view(), entry, pairings: scene.pairings_of(player), link })
+}
+
+async fn change_entry(page: &Page, id: TournamentId, player: PersonId) -> Outcome<&'static str> {
+    let form = &page.form;
+    let (change, said) = match page.deed() {
+        "check-in" => (EntryChange::CheckIn(true), ""),
+        "check-out" => (EntryChange::CheckIn(false), ""),
+        "drop" => (EntryChange::Drop, "They have left the tournament."),
+        "return" => (EntryChange::Return, "They are in."),
+        "disqualify" => (EntryChange::Disqualify(form.text("reason")), "They are disqualified."),
+        "byes" => (EntryChange::AwardByes(form.optional("byes")?.unwrap_or(0)), "The byes are saved."),
+        "table" => (EntryChange::FixTable(form.optional("table")?), "The table is saved."),
+        _ => return unknown_deed(),
+    };
+    tournaments::command(page.app(), &page.caller, id, Command::ChangeEntry { player, change }).await.map(|_| said)
+}

@@ -1,0 +1,65 @@
+//! Making a ruling or a correction: the form, its preview, and the confirmation.
+
+use actix_web::route;
+use actix_web::web::{Path, ServiceConfig};
+use askama::Template;
+
+use super::form::Form;
+use super::page::{Page, Reply};
+use crate::common::MatchId;
+use crate::matches::{Order, Refusal, Score, require};
+use crate::service::{Outcome, matches, rulings};
+use crate::views::{MatchView, RulingPreview};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(make_ruling);
+}
+
+#[derive(Template)]
+#[template(path = "match/ruling.html")]
+struct Ruling<'a> {
+    page: &'a Page,
+    m: MatchView,
+    scores: Vec<(String, String)>,
+    preview: Option<RulingPreview>,
+}
+
+#[route("/matches/{id}/ruling", method = "GET", method = "POST")]
+async fn make_ruling(mut page: Page, id: Path<MatchId>) -> Reply {
+    page.caller.person()?;
+    let scene = matches::scene(page.app(), page.viewer(), *id).await?;
+    let (m, mut preview) = (scene.view(), None);
+    require(m.you.role.is_some(), Refusal::Forbidden, "Only staff who are not playing in this match rule on it.")?;
+    if page.posted {
+        let outcome = async {
+            let (app, caller, form) = (page.app(), &page.caller, &page.form);
+            let (order, pair_again) = (order(form, m.seats.len())?, form.has("pair_again"));
+            match page.deed() {
+                "rule" => {
+                    rulings::make(app, caller, *id, &order, pair_again, Some(form.get("basis"))).await.map(|_| None)
+                }
+                _ => rulings::preview(app, caller, *id, &order, pair_again).await.map(Some),
+            }
+        }
+        .await;
+        match page.settle(outcome)? {
+            Some(None) => return Ok(page.go(&format!("/matches/{id}"), "The ruling is in the record.")),
+            shown => preview = shown.flatten(),
+        }
+    }
+    page.show(&Ruling { page: &page, m, scores: scene.score_options(), preview })
+}
+
+fn order(form: &Form, players: usize) -> Outcome<Order> {
+    let adjustments = form.get("adjustments").lines().filter(|line| !line.trim().is_empty());
+    Ok(Order {
+        reason: form.text("reason"),
+        notes: form.text("notes"),
+        game: form.optional("game")?,
+        keep: form.optional("keep")?,
+        adjustments: adjustments.map(str::to_owned).collect(),
+        game_winners: form.has("winners").then(|| super::matches::winners(form.get("winners"))),
+        score: form.has("score").then(|| Score::read(form.get("score"), players)).transpose()?,
+        minutes: form.optional("minutes")?,
+    })
+}

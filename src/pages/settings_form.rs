@@ -1,0 +1,96 @@
+//! A tournament's settings as form fields. The fields are named as in the API, so both follow from the one type.
+
+use serde_json::{Map, Value};
+
+use super::form::Form;
+use crate::rules::{CardSet, GameKind};
+use crate::service::{Failure, Outcome};
+use crate::views::{Settings, StageSettings};
+
+/// As many as a plan can have.
+pub const STAGES: usize = 4;
+
+/// The fields that may be left empty and hold text. The other empty ones hold numbers.
+const OPTIONAL_TEXT: [&str; 2] = ["starts", "cards"];
+
+fn fields_of(value: impl serde::Serialize) -> Map<String, Value> {
+    if let Ok(Value::Object(fields)) = serde_json::to_value(value) { fields } else { Map::new() }
+}
+
+pub fn write(settings: &Settings) -> Form {
+    let mut form = Form::default();
+    // The shipped set is "no choice", so that it follows when the game is changed.
+    let cards = settings
+        .cards
+        .clone()
+        .filter(|cards| GameKind::ALL.iter().all(|&game| CardSet::shipped(game).digest != *cards));
+    write_fields(&mut form, "", fields_of(Settings { cards, ..settings.clone() }));
+    for index in 0..STAGES {
+        write_fields(
+            &mut form,
+            &format!("stage{index}_"),
+            fields_of(settings.stages.get(index).cloned().unwrap_or_default()),
+        );
+        if index >= settings.stages.len() {
+            form.set(format!("stage{index}_format"), "");
+        }
+    }
+    form.set("banned", settings.banned.join("\n"));
+    form
+}
+
+fn write_fields(form: &mut Form, prefix: &str, fields: Map<String, Value>) {
+    for (name, value) in fields {
+        match value {
+            Value::String(text) => form.set(format!("{prefix}{name}"), text),
+            Value::Number(_) | Value::Bool(true) => form.set(format!("{prefix}{name}"), value),
+            _ => {}
+        }
+    }
+}
+
+pub fn read(form: &Form) -> Outcome<Settings> {
+    let mut settings = read_fields(form, "", fields_of(Settings::default()))?;
+    let prefixes =
+        (0..STAGES).map(|index| format!("stage{index}_")).filter(|prefix| form.has(&format!("{prefix}format")));
+    let stages = prefixes.map(|prefix| {
+        // Left empty, the clock is off and not at its default.
+        read_fields(form, &prefix, fields_of(StageSettings { minutes: None, ..StageSettings::default() }))
+            .map(Value::Object)
+    });
+    settings.insert("stages".into(), stages.collect::<Outcome<_>>()?);
+    settings.insert("banned".into(), form.get("banned").lines().filter(|line| !line.trim().is_empty()).collect());
+    serde_json::from_value(settings.into())
+        .map_err(|error| Failure::invalid(format!("A setting is out of range: {error}.")))
+}
+
+/// Each default says what kind of value its field holds, and stands where the field is empty.
+fn read_fields(form: &Form, prefix: &str, mut fields: Map<String, Value>) -> Outcome<Map<String, Value>> {
+    for (name, value) in &mut fields {
+        let field = format!("{prefix}{name}");
+        match value {
+            Value::Bool(ticked) => *ticked = form.has(&field),
+            _ if !form.has(&field) => {}
+            Value::String(text) => *text = form.text(&field),
+            Value::Null if OPTIONAL_TEXT.contains(&name.as_str()) => *value = form.get(&field).into(),
+            Value::Null | Value::Number(_) => *value = form.required::<u32>(&field)?.into(),
+            Value::Array(_) | Value::Object(_) => {}
+        }
+    }
+    Ok(fields)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::views::Template;
+
+    #[test]
+    fn every_template_comes_back_from_its_form_unchanged() {
+        for Template { mut settings, .. } in Template::all() {
+            (settings.starts, settings.cap, settings.banned) =
+                (Some("2027-03-05T19:00".into()), Some(32), vec!["Banish".into()]);
+            assert_eq!(fields_of(read(&write(&settings)).unwrap()), fields_of(&settings));
+        }
+    }
+}

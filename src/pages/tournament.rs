@@ -1,0 +1,104 @@
+//! A tournament's public pages: its front, rounds, standings and bracket.
+
+use actix_web::web::{Path, ServiceConfig};
+use actix_web::{get, route};
+use askama::Template;
+
+use super::page::{Page, Reply, unknown_deed};
+use crate::common::{PersonId, TournamentId};
+use crate::service::{Failure, Outcome, entries, tournaments};
+use crate::tournament::{Command, EntryChange};
+use crate::views::{BracketView, PairingView, PlaceView, RoundView, StandingRow, StandingsView, TournamentView};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(front).service(one_round).service(all_standings).service(tiebreak_working);
+}
+
+#[derive(Template)]
+#[template(path = "tournament/front.html")]
+struct Front<'a> {
+    page: &'a Page,
+    t: TournamentView,
+    bracket: Option<BracketView>,
+    tables: Vec<PairingView>,
+    places: Vec<PlaceView>,
+}
+
+#[route("/tournaments/{id}", method = "GET", method = "POST")]
+async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
+    if page.posted {
+        let outcome = take_part(&page, *id).await;
+        if let Some(said) = page.settle(outcome)? {
+            return Ok(page.back(said));
+        }
+    }
+    let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
+    let (t, bracket) = (scene.view(), scene.bracket());
+    let finished = t.summary.status == crate::tournament::Status::Finished;
+    let tables = if finished || bracket.is_some() { Vec::new() } else { scene.current_tables() };
+    page.show(&Front { page: &page, t, bracket, tables, places: if finished { scene.places() } else { Vec::new() } })
+}
+
+async fn take_part(page: &Page, id: TournamentId) -> Outcome<&'static str> {
+    let (change, said) = match page.deed() {
+        "enter" => return entries::enter_self(page.app(), &page.caller, id).await.map(|_| "You have entered."),
+        "check-in" => (EntryChange::CheckIn(true), "You are checked in."),
+        "drop" => (EntryChange::Drop, "You have left the tournament."),
+        _ => return unknown_deed(),
+    };
+    let command = Command::ChangeEntry { player: PersonId(page.form.required("player")?), change };
+    tournaments::command(page.app(), &page.caller, id, command).await.map(|_| said)
+}
+
+#[derive(Template)]
+#[template(path = "tournament/round.html")]
+struct Round<'a> {
+    page: &'a Page,
+    t: TournamentView,
+    round: RoundView,
+}
+
+#[get("/tournaments/{id}/rounds/{round}")]
+async fn one_round(page: Page, path: Path<(TournamentId, u32)>) -> Reply {
+    let scene = tournaments::scene(page.app(), page.viewer(), path.0).await?;
+    page.show(&Round { page: &page, t: scene.view(), round: scene.round(path.1).ok_or(Failure::NotFound("round"))? })
+}
+
+#[derive(Template)]
+#[template(path = "tournament/standings.html")]
+struct Standings<'a> {
+    page: &'a Page,
+    t: TournamentView,
+    standings: Option<StandingsView>,
+    places: Vec<PlaceView>,
+}
+
+#[get("/tournaments/{id}/standings")]
+async fn all_standings(page: Page, id: Path<TournamentId>) -> Reply {
+    let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
+    let standings = scene.standings(page.query.optional("stage")?, page.query.optional("round")?, None);
+    let places = if standings.is_none() { scene.places() } else { Vec::new() };
+    page.show(&Standings { page: &page, t: scene.view(), standings, places })
+}
+
+#[derive(Template)]
+#[template(path = "tournament/working.html")]
+struct Working<'a> {
+    page: &'a Page,
+    t: TournamentView,
+    row: StandingRow,
+    pairings: Vec<PairingView>,
+}
+
+#[get("/tournaments/{id}/standings/{player}")]
+async fn tiebreak_working(page: Page, path: Path<(TournamentId, PersonId)>) -> Reply {
+    let scene = tournaments::scene(page.app(), page.viewer(), path.0).await?;
+    let standings = scene.standings(page.query.optional("stage")?, page.query.optional("round")?, Some(path.1));
+    let row = standings.and_then(|standings| standings.rows.into_iter().find(|row| row.player.id == Some(path.1)));
+    page.show(&Working {
+        page: &page,
+        t: scene.view(),
+        row: row.ok_or(Failure::NotFound("player in these standings"))?,
+        pairings: scene.pairings_of(path.1),
+    })
+}

@@ -1,0 +1,334 @@
+//! Closed enums over the games, so that nothing above `rules` is generic. A new game adds an arm to each.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::landfight::{self, LandFight};
+use super::notation::{Headers, UNFINISHED};
+use super::take_the_land::{self, TakeTheLand};
+use super::{CardSet, Cards, Game, Rule, Seat, Violation};
+use crate::text::{Unreadable, excerpt, fold, tidy};
+
+/// One of the games that Landledger knows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[non_exhaustive]
+pub enum GameKind {
+    /// LandFight!, the trading card game.
+    #[serde(rename = "landfight")]
+    LandFight,
+    /// Take The Land, the bidding game.
+    #[serde(rename = "take-the-land")]
+    TakeTheLand,
+}
+
+impl GameKind {
+    pub(crate) const ALL: [GameKind; 2] = [GameKind::LandFight, GameKind::TakeTheLand];
+
+    pub(crate) fn id(self) -> &'static str {
+        match self {
+            Self::LandFight => "landfight",
+            Self::TakeTheLand => "take-the-land",
+        }
+    }
+
+    pub(crate) fn notation_name(self) -> &'static str {
+        match self {
+            Self::LandFight => "LandFight",
+            Self::TakeTheLand => "Take The Land",
+        }
+    }
+
+    pub(crate) fn has_decks(self) -> bool {
+        self == Self::LandFight
+    }
+}
+
+impl fmt::Display for GameKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::LandFight => "LandFight!",
+            Self::TakeTheLand => "Take The Land",
+        })
+    }
+}
+
+impl FromStr for GameKind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let letters = |text: &str| fold(text).replace(|c: char| !c.is_alphanumeric(), "");
+        let found = Self::ALL.into_iter().find(|game| letters(game.id()) == letters(text));
+        found.ok_or_else(|| format!("{} is not a game. Write LandFight or Take The Land.", excerpt(text)))
+    }
+}
+
+/// The rulings that a tournament may choose between. Each game reads its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    pub first_turn_attack: bool,
+    pub carry_ties: bool,
+}
+
+impl Options {
+    /// These options with those of other games left at their defaults.
+    pub fn as_read_by(self, game: GameKind) -> Self {
+        match game {
+            GameKind::LandFight => Self { first_turn_attack: self.first_turn_attack, ..Self::default() },
+            GameKind::TakeTheLand => Self { carry_ties: self.carry_ties, ..Self::default() },
+        }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { first_turn_attack: true, carry_ties: false }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "game")]
+pub enum Setup {
+    #[serde(rename = "landfight")]
+    LandFight(landfight::Setup),
+    #[serde(rename = "take-the-land")]
+    TakeTheLand(take_the_land::Setup),
+}
+
+impl Setup {
+    pub fn game(&self) -> GameKind {
+        match self {
+            Self::LandFight(_) => GameKind::LandFight,
+            Self::TakeTheLand(_) => GameKind::TakeTheLand,
+        }
+    }
+
+    pub fn players(&self) -> usize {
+        match self {
+            Self::LandFight(setup) => setup.lands.len(),
+            Self::TakeTheLand(setup) => setup.players,
+        }
+    }
+
+    pub fn options(&self) -> Options {
+        match self {
+            Self::LandFight(setup) => Options { first_turn_attack: setup.first_turn_attack, ..Options::default() },
+            Self::TakeTheLand(setup) => Options { carry_ties: setup.carry_ties, ..Options::default() },
+        }
+    }
+
+    /// A game at the table, from what the players announce before it.
+    pub fn at_table(
+        cards: &CardSet,
+        players: usize,
+        options: Options,
+        lands: &[String],
+        first: Option<Seat>,
+    ) -> Result<Self, Violation> {
+        Ok(match &cards.cards {
+            Cards::LandFight(cards) => {
+                Rule::OneLand.require(lands.len() == players, || "Name each player's Land.".into())?;
+                let first = first.ok_or_else(|| Rule::NotYourTurn.broken("Say who goes first."))?;
+                let lands = lands.iter().map(|land| cards.spell(land)).collect();
+                Self::LandFight(landfight::Setup::at_table(lands, first, options.first_turn_attack))
+            }
+            Cards::TakeTheLand(_) => {
+                Self::TakeTheLand(take_the_land::Setup { players, carry_ties: options.carry_ties })
+            }
+        })
+    }
+
+    /// The lists that the game is checked against, in a game that has decks.
+    pub fn decks_mut(&mut self) -> Option<&mut landfight::Decks> {
+        match self {
+            Self::LandFight(setup) => Some(&mut setup.decks),
+            Self::TakeTheLand(_) => None,
+        }
+    }
+
+    /// Whether two setups agree in all but their lists.
+    pub fn same_table(&self, other: &Self) -> bool {
+        self.clone().without_decks() == other.clone().without_decks()
+    }
+
+    fn without_decks(mut self) -> Self {
+        self.decks_mut().into_iter().for_each(landfight::Decks::clear);
+        self
+    }
+
+    pub(super) fn read(headers: &mut Headers, players: usize, cards: &CardSet) -> Result<Self, Unreadable> {
+        match &cards.cards {
+            Cards::LandFight(cards) => LandFight::read_setup(headers, players, cards).map(Self::LandFight),
+            Cards::TakeTheLand(lands) => TakeTheLand::read_setup(headers, players, lands).map(Self::TakeTheLand),
+        }
+    }
+
+    pub(super) fn write(&self) -> Vec<(String, String)> {
+        match self {
+            Self::LandFight(setup) => LandFight::write_setup(setup),
+            Self::TakeTheLand(setup) => TakeTheLand::write_setup(setup),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Action {
+    #[serde(rename = "landfight")]
+    LandFight(landfight::Action),
+    #[serde(rename = "take-the-land")]
+    TakeTheLand(take_the_land::Action),
+}
+
+impl Action {
+    /// Whether this changes the board in a way that the engine cannot check.
+    pub fn is_adjustment(&self) -> bool {
+        matches!(
+            self,
+            Self::LandFight(landfight::Action::Adjust { .. }) | Self::TakeTheLand(take_the_land::Action::Adjust { .. })
+        )
+    }
+
+    /// An adjustment that cites no card has only a judge's word behind it.
+    pub fn needs_a_judge(&self) -> bool {
+        matches!(
+            self,
+            Self::LandFight(landfight::Action::Adjust { cites: None, .. })
+                | Self::TakeTheLand(take_the_land::Action::Adjust { cites: None, .. })
+        )
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::LandFight(action) => action.fmt(f),
+            Self::TakeTheLand(action) => action.fmt(f),
+        }
+    }
+}
+
+/// The state of a game of either kind.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Position {
+    LandFight(LandFight),
+    TakeTheLand(TakeTheLand),
+}
+
+fn other_game() -> Violation {
+    Rule::UnknownCard.broken("That belongs to another game.")
+}
+
+impl Position {
+    pub fn start(cards: &CardSet, setup: &Setup) -> Result<Self, Violation> {
+        match (&cards.cards, setup) {
+            (Cards::LandFight(cards), Setup::LandFight(setup)) => {
+                LandFight::start(cards.clone(), setup).map(Self::LandFight)
+            }
+            (Cards::TakeTheLand(lands), Setup::TakeTheLand(setup)) => {
+                TakeTheLand::start(lands.clone(), setup).map(Self::TakeTheLand)
+            }
+            _ => Err(other_game()),
+        }
+    }
+
+    pub fn after(&self, action: &Action) -> Result<Self, Violation> {
+        match (self, action) {
+            (Self::LandFight(game), Action::LandFight(action)) => game.after(action).map(Self::LandFight),
+            (Self::TakeTheLand(game), Action::TakeTheLand(action)) => game.after(action).map(Self::TakeTheLand),
+            _ => Err(other_game()),
+        }
+    }
+
+    /// As [`Position::after`], for an action read from `line`, which must give every choice unless it trails off.
+    pub fn after_line(&self, action: &Action, line: &str) -> Result<Self, Violation> {
+        let next = self.after(action)?;
+        if !line.trim_end().ends_with(UNFINISHED) {
+            next.require_rest()?;
+        }
+        Ok(next)
+    }
+
+    pub fn require_rest(&self) -> Result<(), Violation> {
+        match self {
+            Self::LandFight(game) => game.require_rest(),
+            Self::TakeTheLand(game) => game.require_rest(),
+        }
+    }
+
+    /// The choice that a card is waiting for, in words.
+    pub fn question(&self) -> Option<String> {
+        match self {
+            Self::LandFight(game) => game.awaited().map(|awaited| awaited.question()),
+            Self::TakeTheLand(_) => None,
+        }
+    }
+
+    /// An action as a line that [`Position::after_line`] takes here.
+    pub fn line_of(&self, action: &Action) -> String {
+        let unfinished = self.after(action).is_ok_and(|next| next.require_rest().is_err());
+        if unfinished { format!("{action} -> {UNFINISHED}") } else { action.to_string() }
+    }
+
+    pub fn legal_actions(&self, seat: Seat) -> Vec<Action> {
+        match self {
+            Self::LandFight(game) => game.legal_actions(seat).into_iter().map(Action::LandFight).collect(),
+            Self::TakeTheLand(game) => game.legal_actions(seat).into_iter().map(Action::TakeTheLand).collect(),
+        }
+    }
+
+    pub fn winners(&self) -> Option<Vec<Seat>> {
+        match self {
+            Self::LandFight(game) => game.winners(),
+            Self::TakeTheLand(game) => game.winners(),
+        }
+    }
+
+    /// The turn being played, in a game that is cut short when time runs out.
+    pub fn timed_turn(&self) -> Option<u32> {
+        match self {
+            Self::LandFight(game) => Some(game.turn().0),
+            Self::TakeTheLand(_) => None,
+        }
+    }
+
+    /// The one seat that is ahead, for a game that time cuts short and that cannot be drawn.
+    pub fn leader(&self) -> Option<Seat> {
+        match self {
+            Self::LandFight(game) => game.leader(),
+            Self::TakeTheLand(_) => None,
+        }
+    }
+
+    /// The cards of a seat's deck that have been named.
+    pub fn seen(&self, seat: Seat) -> landfight::Deck {
+        match self {
+            Self::LandFight(game) => game.seen(seat),
+            Self::TakeTheLand(_) => landfight::Deck::default(),
+        }
+    }
+
+    pub fn read_action(&self, line: &str) -> Result<Action, String> {
+        let line = tidy(line);
+        match self {
+            Self::LandFight(game) => game.read_action(&line).map(Action::LandFight),
+            Self::TakeTheLand(game) => game.read_action(&line).map(Action::TakeTheLand),
+        }
+    }
+
+    pub(super) fn write_actions(&self, actions: &[&Action]) -> Vec<String> {
+        let actions = actions.iter();
+        match self {
+            Self::LandFight(game) => game.write_actions(
+                &actions
+                    .filter_map(|any| if let Action::LandFight(own) = any { Some(own) } else { None })
+                    .collect::<Vec<_>>(),
+            ),
+            Self::TakeTheLand(game) => game.write_actions(
+                &actions
+                    .filter_map(|any| if let Action::TakeTheLand(own) = any { Some(own) } else { None })
+                    .collect::<Vec<_>>(),
+            ),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Links that carry a right: a guest's, an invitation to the staff, and the first administrator's.
+
+use std::collections::HashSet;
+
+use sqlx::PgConnection;
+
+use super::execute::execute;
+use super::load::{Access, Folded};
+use super::{App, Caller, Failure, Outcome, tournaments};
+use crate::accounts::credentials::{self, Kind};
+use crate::accounts::invitations::{self, Invitation};
+use crate::accounts::{Token, people};
+use crate::common::{PersonId, TournamentId, Viewer};
+use crate::matches::{Refusal, Role, require};
+use crate::queries::{self, Window};
+use crate::tournament::{Event, Tournament};
+
+const SPENT: Failure = Failure::NotFound("link. It may have been used or replaced, or it has expired");
+const EVERYTHING: Window = Window { before: None, most: u32::MAX };
+
+/// New links for a tournament's guests. Naming one guest replaces their link, and signs out whoever held the old.
+pub async fn guest_links(
+    app: &App,
+    caller: &Caller,
+    id: TournamentId,
+    only: Option<PersonId>,
+) -> Outcome<Vec<(String, Token)>> {
+    let entries = tournaments::staff_scene(app, &caller.viewer, id, Role::Organizer).await?.entries();
+    let guests = entries
+        .into_iter()
+        .map(|entry| entry.player)
+        .filter(|player| player.account.is_none() && (only.is_none() || player.id == only));
+    let (mut transaction, mut links) = (app.pool.begin().await?, Vec::new());
+    for (guest, name) in guests.filter_map(|player| Some((player.id?, player.name))) {
+        if only.is_some() {
+            credentials::sign_out_everywhere(&mut transaction, guest).await?;
+        }
+        links.push((name, credentials::issue(&mut transaction, guest, Kind::GuestLink, "").await?.1));
+    }
+    require(only.is_none() || !links.is_empty(), Refusal::Invalid, "That player is not a guest of this tournament.")?;
+    transaction.commit().await?;
+    Ok(links)
+}
+
+pub async fn guest_of(app: &App, token: &Token) -> Outcome<Viewer> {
+    credentials::holder(&mut *app.db().await?, token, &[Kind::GuestLink]).await?.ok_or(SPENT)
+}
+
+/// Makes a guest's entry and matches the caller's own.
+pub async fn claim(app: &App, caller: &Caller, token: &Token) -> Outcome<()> {
+    let (account, guest) = (caller.account()?, guest_of(app, token).await?.id.ok_or(SPENT)?);
+    let mut transaction = app.pool.begin().await?;
+    for digest in queries::tournaments::of_person(&mut transaction, &[guest], EVERYTHING).await? {
+        let Folded::<Tournament> { state, .. } = app.load(&mut transaction, digest.id.0, Access::Lock).await?;
+        require(
+            state.authority(&caller.viewer).player.is_none(),
+            Refusal::NotNow,
+            "You already have an entry in this guest's tournament.",
+        )?;
+    }
+    let own: HashSet<PersonId> = caller.viewer.ids().collect();
+    let matches = queries::matches::of_person(&mut transaction, &[guest], true, EVERYTHING).await?;
+    let faced = matches.iter().any(|listed| listed.summary.players.iter().any(|player| own.contains(player)));
+    require(!faced, Refusal::NotNow, "You already have a seat in this guest's match.")?;
+    take_over(&mut transaction, guest, account).await?;
+    Ok(transaction.commit().await?)
+}
+
+pub(super) async fn take_over(db: &mut PgConnection, guest: PersonId, account: PersonId) -> Outcome<()> {
+    require(people::claim(db, guest, account).await?, Refusal::NotNow, "Someone has already claimed this entry.")?;
+    Ok(credentials::sign_out_everywhere(db, guest).await?)
+}
+
+pub async fn invite(app: &App, caller: &Caller, id: TournamentId, role: Role) -> Outcome<Token> {
+    tournaments::staff_scene(app, &caller.viewer, id, Role::Organizer).await?;
+    Ok(invitations::issue(
+        &mut *app.db().await?,
+        &Invitation { tournament: Some(id.0), role: Some(role.id().to_owned()) },
+    )
+    .await?)
+}
+
+/// The link that makes the administrator, until there is one who can sign in. Each start replaces the last one's.
+pub async fn admin_link(app: &App) -> Outcome<Option<Token>> {
+    let mut db = app.db().await?;
+    invitations::withdraw_admin_links(&mut db).await?;
+    if people::first_admin(&mut db).await?.is_some_and(|(_, signs_in)| signs_in) {
+        return Ok(None);
+    }
+    Ok(Some(invitations::issue(&mut db, &Invitation { tournament: None, role: None }).await?))
+}
+
+fn post_of(invitation: &Invitation) -> Option<(TournamentId, Role)> {
+    let role = Role::ALL.into_iter().find(|role| Some(role.id()) == invitation.role.as_deref())?;
+    Some((TournamentId(invitation.tournament?), role))
+}
+
+/// The tournament's name and the role that an invitation offers, or `None` for the administrator's.
+pub async fn offer(app: &App, token: &Token) -> Outcome<Option<(String, Role)>> {
+    let mut db = app.db().await?;
+    let Some((id, role)) = post_of(&invitations::find(&mut db, token).await?.ok_or(SPENT)?) else { return Ok(None) };
+    let Folded::<Tournament> { state, .. } = app.load(&mut db, id.0, Access::Read).await?;
+    Ok(Some((state.details.name.as_str().to_owned(), role)))
+}
+
+/// Uses an invitation up, and returns the tournament that it was for.
+pub async fn accept(app: &App, caller: &Caller, token: &Token) -> Outcome<Option<TournamentId>> {
+    let person = caller.account()?;
+    let invitation = invitations::find(&mut *app.db().await?, token).await?.ok_or(SPENT)?;
+    let Some((id, role)) = post_of(&invitation) else {
+        let mut transaction = app.pool.begin().await?;
+        invitations::use_up(&mut transaction, token).await?.ok_or(SPENT)?;
+        people::make_admin(&mut transaction, person).await?;
+        return Ok(transaction.commit().await.map(|()| None)?);
+    };
+    let join = execute(app, caller, async |work| {
+        let held = work.lock_tournament(id).await?.staff.get(&person).copied();
+        require(
+            held < Some(role),
+            Refusal::NotNow,
+            "You are already on this tournament's staff. The link still works for someone else.",
+        )?;
+        invitations::use_up(work.db(), token).await?.ok_or(SPENT)?;
+        work.append_to_tournament(Some(person), Event::RoleGiven { person, role: Some(role) }).map(|()| id.0)
+    });
+    join.await.map(|_| Some(id))
+}

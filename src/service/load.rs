@@ -1,0 +1,215 @@
+//! Folding a stream into its state. A state is kept in memory, and brought up to the stream's head at each use.
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use lru::LruCache;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use super::{App, Failure, Outcome};
+use crate::common::{MatchId, PersonId, Stamp, TournamentId};
+use crate::ledger::chain::{Damage, Head};
+use crate::ledger::store::{self, Kind, Stream};
+use crate::matches::{self, CardSets, Match};
+use crate::rules::{CardSet, GameKind, SetDigest};
+use crate::tournament::{self, Tournament};
+use crate::views::People;
+use crate::{accounts, queries};
+
+/// A state, and the stream that it has been folded up to.
+#[derive(Clone)]
+pub struct Folded<S> {
+    pub state: Arc<S>,
+    pub stream: Stream,
+}
+
+pub struct Shelf<K: std::hash::Hash + Eq, V>(Mutex<LruCache<K, V>>);
+
+impl<K: std::hash::Hash + Eq, V> Shelf<K, V> {
+    fn holding(most: usize) -> Self {
+        Self(Mutex::new(LruCache::new(NonZeroUsize::new(most).unwrap_or(NonZeroUsize::MIN))))
+    }
+
+    pub fn open(&self) -> MutexGuard<'_, LruCache<K, V>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub struct Cache {
+    matches: Shelf<Uuid, Folded<Match>>,
+    tournaments: Shelf<Uuid, Folded<Tournament>>,
+    sets: Shelf<SetDigest, CardSet>,
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        Self { matches: Shelf::holding(4_096), tournaments: Shelf::holding(64), sets: Shelf::holding(64) }
+    }
+}
+
+/// What a stream folds into.
+pub trait State: Clone {
+    type Event: Serialize + DeserializeOwned;
+    const KIND: Kind;
+    const NOUN: &'static str;
+
+    fn shelf(cache: &Cache) -> &Shelf<Uuid, Folded<Self>>;
+    fn first(id: Uuid, stamp: Stamp, event: Self::Event) -> Result<Self, String>;
+    fn next(&mut self, stamp: Stamp, event: Self::Event, sets: &CardSets) -> Result<(), String>;
+    /// The card set that must be at hand to fold this event.
+    fn pins(event: &Self::Event) -> Option<&SetDigest>;
+}
+
+impl State for Match {
+    type Event = matches::Event;
+    const KIND: Kind = Kind::Match;
+    const NOUN: &'static str = "match";
+
+    fn shelf(cache: &Cache) -> &Shelf<Uuid, Folded<Self>> {
+        &cache.matches
+    }
+
+    fn first(id: Uuid, stamp: Stamp, event: Self::Event) -> Result<Self, String> {
+        match event {
+            matches::Event::MatchOpened(terms) if (2..=4).contains(&terms.players.len()) => {
+                Ok(Match::open(MatchId(id), stamp, terms))
+            }
+            _ => Err("the match was never opened".into()),
+        }
+    }
+
+    fn next(&mut self, stamp: Stamp, event: Self::Event, sets: &CardSets) -> Result<(), String> {
+        self.apply(stamp, event, sets)
+    }
+
+    fn pins(event: &Self::Event) -> Option<&SetDigest> {
+        if let matches::Event::GameBegun { cards, .. } = event { Some(cards) } else { None }
+    }
+}
+
+impl State for Tournament {
+    type Event = tournament::Event;
+    const KIND: Kind = Kind::Tournament;
+    const NOUN: &'static str = "tournament";
+
+    fn shelf(cache: &Cache) -> &Shelf<Uuid, Folded<Self>> {
+        &cache.tournaments
+    }
+
+    fn first(id: Uuid, stamp: Stamp, event: Self::Event) -> Result<Self, String> {
+        Tournament::create(TournamentId(id), stamp, event)
+    }
+
+    fn next(&mut self, stamp: Stamp, event: Self::Event, _: &CardSets) -> Result<(), String> {
+        self.apply(stamp, event)
+    }
+
+    fn pins(_: &Self::Event) -> Option<&SetDigest> {
+        None
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Access {
+    Read,
+    /// Other writers queue until the transaction ends.
+    Lock,
+}
+
+impl App {
+    pub(super) async fn load<S: State>(&self, db: &mut PgConnection, id: Uuid, access: Access) -> Outcome<Folded<S>> {
+        let shelved = || S::shelf(&self.cache).open().get(&id).cloned();
+        // A reader looks before it asks for the head, so that the shelf is not ahead of it. Under a lock it cannot be.
+        let (stream, known) = match access {
+            Access::Read => {
+                let known = shelved();
+                (store::find(db, S::KIND, id).await?, known)
+            }
+            Access::Lock => (store::lock(db, S::KIND, id).await?, shelved()),
+        };
+        let stream = stream.ok_or(Failure::NotFound(S::NOUN))?;
+        let folded = match known {
+            Some(known) if known.stream.head == stream.head => return Ok(known),
+            Some(known) if known.stream.head.number < stream.head.number => {
+                match self.fold(db, stream, Some(known)).await {
+                    // The database may have been put back to a backup since; then only a fresh fold tells the truth.
+                    Err(Failure::Damaged(_)) => self.fold(db, stream, None).await?,
+                    other => other?,
+                }
+            }
+            _ => self.fold(db, stream, None).await?,
+        };
+        self.shelve(&folded);
+        Ok(folded)
+    }
+
+    pub(super) fn shelve<S: State>(&self, folded: &Folded<S>) {
+        S::shelf(&self.cache).open().put(folded.stream.id, folded.clone());
+    }
+
+    /// Checks the chain and the rules from `known`, or from the first event, up to the stream's head.
+    pub(super) async fn fold<S: State>(
+        &self,
+        db: &mut PgConnection,
+        stream: Stream,
+        known: Option<Folded<S>>,
+    ) -> Outcome<Folded<S>> {
+        let mut head = known.as_ref().map_or_else(Head::default, |known| known.stream.head);
+        let mut state = known.map(|known| Arc::unwrap_or_clone(known.state));
+        for link in store::read(db, stream.id, head.number, stream.head.number).await? {
+            let (stamp, event) = link.open::<S::Event>(head)?;
+            let sets = self.sets_for::<S>(db, &event).await?;
+            match &mut state {
+                Some(state) => state.next(stamp, event, &sets),
+                None => S::first(stream.id, stamp, event).map(|first| state = Some(first)),
+            }
+            .map_err(|cause| link.damage(cause))?;
+            head = link.head();
+        }
+        let cut_short = || Damage {
+            stream: stream.id,
+            number: stream.head.number,
+            cause: "it is missing, or is not the recorded head".into(),
+        };
+        Ok(Folded { state: Arc::new(state.filter(|_| head == stream.head).ok_or_else(cut_short)?), stream })
+    }
+
+    pub(super) async fn sets_for<S: State>(&self, db: &mut PgConnection, event: &S::Event) -> Outcome<CardSets> {
+        let Some(digest) = S::pins(event) else { return Ok(CardSets::new()) };
+        Ok(CardSets::from([(digest.clone(), self.card_set(db, digest).await?)]))
+    }
+
+    pub(super) async fn card_set(&self, db: &mut PgConnection, digest: &SetDigest) -> Outcome<CardSet> {
+        if let Some(set) = self.cache.sets.open().get(digest) {
+            return Ok(set.clone());
+        }
+        let is_digest = digest.0.len() == 64 && digest.0.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let source = if is_digest { queries::card_sets::source(db, digest).await? } else { None };
+        let set = CardSet::read(&source.ok_or(Failure::NotFound("card set"))?).ok().filter(|set| set.digest == *digest);
+        let set = set.ok_or_else(|| anyhow::anyhow!("the stored card set {} does not match its digest", digest.0))?;
+        self.cache.sets.open().put(digest.clone(), set.clone());
+        Ok(set)
+    }
+
+    /// The set named, or else the game's shipped one.
+    pub(super) async fn chosen_set(
+        &self,
+        db: &mut PgConnection,
+        digest: Option<&SetDigest>,
+        game: GameKind,
+    ) -> Outcome<CardSet> {
+        match digest {
+            Some(digest) => self.card_set(db, digest).await,
+            None => Ok(CardSet::shipped(game).clone()),
+        }
+    }
+}
+
+pub async fn people(db: &mut PgConnection, ids: &[PersonId]) -> Outcome<People> {
+    Ok(People::named(
+        accounts::people::known(db, ids).await?.into_iter().map(|known| (known.id, known.name, known.account)),
+    ))
+}

@@ -1,0 +1,99 @@
+//! Rulings and corrections. A preview is the ruling itself, carried out and then rolled back.
+
+use std::sync::Arc;
+
+use super::execute::{Work, execute, rehearse};
+use super::{App, Caller, Failure, Outcome, Receipt, load};
+use crate::common::{MatchId, Viewer};
+use crate::matches::{Command, Match, Order, Refusal, require};
+use crate::tournament::Tournament;
+use crate::views::{Consequences, RulingPreview};
+
+/// What a ruling has led to.
+struct Ruled {
+    record: Arc<Match>,
+    tournament: Option<Arc<Tournament>>,
+    basis: String,
+    /// Its result changed after later pairings had been made on it.
+    overtaken: bool,
+}
+
+impl Ruled {
+    fn consequences(&self, work: &Work) -> Consequences<'_> {
+        Consequences { record: &self.record, tournament: self.tournament.as_deref(), voided: work.voided() }
+    }
+}
+
+async fn rule(work: &mut Work<'_>, viewer: &Viewer, id: MatchId, order: &Order, pair_again: bool) -> Outcome<Ruled> {
+    let in_tournament = work.lock_tournament_of(id).await?.is_some();
+    let before = work.lock_match(id).await?.state;
+    work.carry_out(viewer, id, &Command::Rule(order.clone())).await?;
+    let record = work.lock_match(id).await?.state;
+    let later = |tournament: Arc<Tournament>| {
+        tournament.pairing(id).is_some_and(|pairing| {
+            pairing.slot.is_none() && (pairing.round < tournament.last_round() || pairing.stage < tournament.stage())
+        })
+    };
+    let overtaken = record.result() != before.result() && work.tournament().is_ok_and(later);
+    if pair_again {
+        require(
+            overtaken,
+            Refusal::NotNow,
+            "No later pairing depends on this ruling, so there is nothing to pair again.",
+        )?;
+        work.pair_again(viewer).await?;
+    }
+    let mut ruled = Ruled {
+        record,
+        tournament: in_tournament.then(|| work.tournament()).transpose()?,
+        basis: String::new(),
+        overtaken,
+    };
+    ruled.basis = ruled.consequences(work).basis(before.version);
+    Ok(ruled)
+}
+
+pub async fn preview(
+    app: &App,
+    caller: &Caller,
+    id: MatchId,
+    order: &Order,
+    pair_again: bool,
+) -> Outcome<RulingPreview> {
+    caller.person()?;
+    rehearse(app, async |work| {
+        let tournament = work.lock_tournament_of(id).await?;
+        let (folded, now) = (work.lock_match(id).await?, work.now);
+        let everyone: Vec<_> = tournament.iter().flat_map(|tournament| tournament.people()).collect();
+        let scene = super::matches::scene_of(app, work.db(), &caller.viewer, folded, tournament, now).await?;
+        let ruled = rule(work, &caller.viewer, id, order, pair_again).await?;
+        let (consequences, people) = (ruled.consequences(work), load::people(work.db(), &everyone).await?);
+        let can_pair_again = pair_again
+            || (ruled.overtaken
+                && match work.pair_again(&caller.viewer).await {
+                    Err(Failure::Refused(_)) => false,
+                    other => other.map(|()| true)?,
+                });
+        Ok(scene.preview(&consequences, ruled.basis.clone(), order.game, can_pair_again, &people))
+    })
+    .await
+}
+
+/// With a `basis` from a preview, the ruling is refused unless it still does what the preview showed.
+pub async fn make(
+    app: &App,
+    caller: &Caller,
+    id: MatchId,
+    order: &Order,
+    pair_again: bool,
+    basis: Option<&str>,
+) -> Outcome<Receipt> {
+    caller.person()?;
+    execute(app, caller, async |work| {
+        let ruled = rule(work, &caller.viewer, id, order, pair_again).await?;
+        let moved_on = "Play has moved on since the preview, so nothing was ruled. Preview it again.";
+        require(basis.is_none_or(|basis| basis == ruled.basis), Refusal::NotNow, moved_on)?;
+        Ok(id.0)
+    })
+    .await
+}

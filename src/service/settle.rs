@@ -1,0 +1,81 @@
+//! Keeping a tournament and its matches in step, within one transaction.
+
+use uuid::Uuid;
+
+use super::Outcome;
+use super::execute::Work;
+use crate::common::{MatchId, PersonId, Viewer};
+use crate::matches::{self, Command, Conditions, Party, Role};
+use crate::tournament::Event;
+use crate::views::conditions;
+
+pub fn new_match() -> MatchId {
+    MatchId(Uuid::now_v7())
+}
+
+impl Work<'_> {
+    /// Appends to the locked tournament, opening and voiding the matches that the events name.
+    pub async fn record(&mut self, actor: Option<PersonId>, events: Vec<Event>) -> Outcome<()> {
+        for event in events {
+            let (opened, voided) = match &event {
+                Event::RoundPublished { matches } => (matches.clone(), None),
+                Event::SlotPaired { r#match, .. } => (vec![*r#match], None),
+                Event::MatchVoided { r#match } => (Vec::new(), Some(*r#match)),
+                _ => (Vec::new(), None),
+            };
+            self.append_to_tournament(actor, event)?;
+            for id in opened {
+                let tournament = self.tournament()?;
+                let pairing = tournament.pairing(id).ok_or_else(|| anyhow::anyhow!("match {id} has no table"))?;
+                self.open_match(id, None, tournament.terms_of(pairing))?;
+            }
+            if let Some(id) = voided {
+                self.append_to_match(id, actor, vec![matches::Event::MatchVoided {}]).await?;
+                self.record_head(id, None).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes a match's head and result in the locked tournament. True if the result changed.
+    pub async fn record_head(&mut self, id: MatchId, actor: Option<PersonId>) -> Outcome<bool> {
+        let folded = self.lock_match(id).await?;
+        let (head, result) = (folded.stream.head, folded.state.result());
+        let changed = self.tournament()?.pairing(id).is_some_and(|pairing| pairing.result != result);
+        let events = self.tournament()?.record(id, result, head.number, head.hash.to_string());
+        events.into_iter().try_for_each(|event| self.append_to_tournament(actor, event))?;
+        Ok(changed)
+    }
+
+    /// Does all that follows by itself: winners move on, those who have left forfeit, and a bracket ends.
+    pub async fn settle(&mut self, mut result_changed: bool) -> Outcome<()> {
+        loop {
+            let duties = self.tournament()?.duties(&new_match);
+            self.record(None, duties).await?;
+            let forfeits = self.tournament()?.forfeits();
+            if forfeits.is_empty() {
+                break;
+            }
+            for (id, seats, reason) in forfeits {
+                self.decide_as_server(id, &Command::Forfeit { seats, reason }).await?;
+                result_changed |= self.record_head(id, None).await?;
+            }
+        }
+        if result_changed && self.tournament()?.has_played_out() {
+            self.append_to_tournament(None, Event::TournamentFinished {})?;
+        }
+        Ok(())
+    }
+
+    /// Carries out a command on a match of the locked tournament, on the server's own authority.
+    pub async fn decide_as_server(&mut self, id: MatchId, command: &Command) -> Outcome<()> {
+        let (record, tournament) = (self.lock_match(id).await?.state, self.tournament()?);
+        let cards = self.app.card_set(self.db(), &tournament.plan.cards).await?;
+        let given = Conditions {
+            party: Party::Staff(Role::Organizer),
+            ..conditions(&record, Some(&tournament), &Viewer::default(), cards, self.now)
+        };
+        let events = record.decide(command, &given)?;
+        self.append_to_match(id, None, events).await
+    }
+}

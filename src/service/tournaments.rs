@@ -1,0 +1,130 @@
+//! Creating a tournament, looking at it, and everything that its staff and players ask of it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::execute::{Work, execute};
+use super::load::{self, Access, Folded};
+use super::settle::new_match;
+use super::{App, Caller, Failure, Outcome, Receipt};
+use crate::accounts::random;
+use crate::common::{MatchId, TournamentId, Viewer};
+use crate::matches::Role;
+use crate::queries;
+use crate::tournament::{Command, Conditions, Event, NextStep, Seed, Tournament};
+use crate::views::{DeskView, Settings, TournamentScene};
+
+pub async fn scene(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<TournamentScene> {
+    let mut db = app.db().await?;
+    let Folded::<Tournament> { state, stream } = app.load(&mut db, id.0, Access::Read).await?;
+    let cards = app.card_set(&mut db, &state.plan.cards).await?;
+    let cast: Vec<_> = state.people().chain(state.incidents.iter().filter_map(|(stamp, _)| stamp.actor)).collect();
+    let people = load::people(&mut db, &cast).await?;
+    TournamentScene::new(state, stream.head.number, viewer, people, cards).ok_or(Failure::NotFound("tournament"))
+}
+
+/// The scene, for someone who must be on the staff in at least this role.
+pub async fn staff_scene(app: &App, viewer: &Viewer, id: TournamentId, least: Role) -> Outcome<TournamentScene> {
+    viewer.id.ok_or(Failure::SIGN_IN)?;
+    let scene = scene(app, viewer, id).await?;
+    scene.require(least)?;
+    Ok(scene)
+}
+
+pub async fn desk(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<(TournamentScene, DeskView)> {
+    let scene = staff_scene(app, viewer, id, Role::Scorekeeper).await?;
+    let desk = scene.desk(&queries::matches::needing_attention(&mut *app.db().await?, id).await?)?;
+    Ok((scene, desk))
+}
+
+pub async fn create(app: &App, caller: &Caller, settings: &Settings) -> Outcome<Receipt> {
+    execute(app, caller, async |work| Ok(work.found_tournament(caller, settings).await?.0)).await
+}
+
+pub async fn revise(app: &App, caller: &Caller, id: TournamentId, settings: &Settings) -> Outcome<Receipt> {
+    let cards = app.chosen_set(&mut *app.db().await?, settings.cards.as_ref(), settings.game).await?;
+    command(app, caller, id, Command::Revise { details: settings.details()?, plan: settings.plan(&cards)? }).await
+}
+
+pub async fn command(app: &App, caller: &Caller, id: TournamentId, command: Command) -> Outcome<Receipt> {
+    execute(app, caller, async |work| {
+        work.lock_visible(caller, id).await?;
+        work.instruct(&caller.viewer, command).await.map(|()| id.0)
+    })
+    .await
+}
+
+/// Begins a stage, counted from 1, and drafts its first round if it has rounds.
+pub async fn begin_stage(
+    app: &App,
+    caller: &Caller,
+    id: TournamentId,
+    stage: usize,
+    without_lists: bool,
+) -> Outcome<Receipt> {
+    let stage = stage.checked_sub(1).ok_or_else(|| Failure::invalid("Stages count from 1."))?;
+    execute(app, caller, async |work| {
+        work.lock_visible(caller, id).await?;
+        work.instruct(&caller.viewer, Command::BeginStage { stage, without_lists }).await?;
+        if let NextStep::Draft(round) = work.tournament()?.next_step() {
+            work.instruct(&caller.viewer, Command::Draft { round }).await?;
+        }
+        Ok(id.0)
+    })
+    .await
+}
+
+fn fresh_lot() -> u32 {
+    u32::from_be_bytes(random())
+}
+
+impl Work<'_> {
+    pub(super) async fn found_tournament(&mut self, caller: &Caller, settings: &Settings) -> Outcome<TournamentId> {
+        let organizer = caller.account()?;
+        let cards = self.app.chosen_set(self.db(), settings.cards.as_ref(), settings.game).await?;
+        self.create_tournament(
+            organizer,
+            Event::TournamentCreated {
+                details: settings.details()?,
+                plan: settings.plan(&cards)?,
+                lot: Seed(fresh_lot()),
+            },
+        )
+    }
+
+    pub(super) async fn lock_visible(&mut self, caller: &Caller, id: TournamentId) -> Outcome<Arc<Tournament>> {
+        caller.person()?;
+        let tournament = self.lock_tournament(id).await?;
+        tournament
+            .is_visible_to(tournament.authority(&caller.viewer))
+            .then_some(tournament)
+            .ok_or(Failure::NotFound("tournament"))
+    }
+
+    /// Carries out a command on the locked tournament, with all that follows from it.
+    pub(super) async fn instruct(&mut self, viewer: &Viewer, command: Command) -> Outcome<()> {
+        let tournament = self.tournament()?;
+        let cards = self.app.card_set(self.db(), &tournament.plan.cards).await?;
+        let (authority, account) = (tournament.authority(viewer), viewer.id.filter(|_| viewer.has_account));
+        // Pairing a large round takes long enough to hold up other requests.
+        let decide = move || {
+            tournament.decide(
+                &command,
+                &Conditions { authority, account, cards: &cards, lot: fresh_lot(), new_match: &new_match },
+            )
+        };
+        let events = tokio::task::spawn_blocking(decide).await.map_err(anyhow::Error::from)??;
+        self.record(viewer.id, events).await?;
+        self.settle(false).await
+    }
+
+    /// Pairs again what has not started. The open matches are locked, so that none starts meanwhile.
+    pub(super) async fn pair_again(&mut self, viewer: &Viewer) -> Outcome<()> {
+        let open: Vec<MatchId> = self.tournament()?.open_pairings().filter_map(|pairing| pairing.match_id).collect();
+        let mut started = HashSet::new();
+        for id in open {
+            started.extend(self.lock_match(id).await?.state.has_started().then_some(id));
+        }
+        self.instruct(viewer, Command::PairAgain { started }).await
+    }
+}

@@ -1,0 +1,28 @@
+//! Decoding files and reading tables as people save them.
+
+mod decode;
+mod names;
+pub mod table;
+
+pub use decode::decode;
+pub use names::{closest, count, excerpt, fold, listed, tidy};
+
+/// Why a file cannot be read at all, as opposed to breaking a rule.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}{cause}", .line.map(|line| format!("line {line}: ")).unwrap_or_default())]
+pub struct Unreadable {
+    /// The line at fault, counted from 1, where there is one.
+    pub line: Option<usize>,
+    /// What is wrong, as a sentence.
+    pub cause: String,
+}
+
+impl Unreadable {
+    pub(crate) fn at(line: usize, cause: impl Into<String>) -> Self {
+        Self { line: Some(line), cause: cause.into() }
+    }
+
+    pub(crate) fn whole(cause: impl Into<String>) -> Self {
+        Self { line: None, cause: cause.into() }
+    }
+}

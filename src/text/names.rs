@@ -1,0 +1,92 @@
+//! Comparing and printing the names that people type.
+
+use std::fmt::Display;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// One line with single spaces, and without controls or marks that would reorder the text around it.
+pub fn tidy(text: &str) -> String {
+    let hidden = |c: char| {
+        (c.is_control() && !c.is_whitespace())
+            || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+    };
+    let shown: String = text.nfc().filter(|&c| !hidden(c)).collect();
+    shown.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The form in which two names are compared: case, spacing, accents and typographic marks do not count.
+pub fn fold(name: &str) -> String {
+    let plain = |c| match c {
+        '‘' | '’' | 'ʼ' | '`' | '´' => '\'',
+        '“' | '”' => '"',
+        '‐' | '‑' | '–' | '—' => '-',
+        other => other,
+    };
+    let accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
+    tidy(name).chars().map(plain).nfkd().filter(|c| !accent(c)).flat_map(char::to_lowercase).collect()
+}
+
+/// The candidate that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_NAME: usize = 200;
+    if typed.len() > LONGEST_NAME {
+        return None;
+    }
+    let typed = fold(typed);
+    let likeness = |candidate: &str| {
+        let candidate = fold(candidate);
+        let shortened = typed.len() >= 4 && candidate.starts_with(&typed);
+        strsim::normalized_damerau_levenshtein(&typed, &candidate).max(if shortened { 0.7 } else { 0.0 })
+    };
+    let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
+    scored.filter(|(score, _)| *score >= 0.65).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
+}
+
+/// Someone's text in quotes, cut short enough for a message.
+pub fn excerpt(text: &str) -> String {
+    let mut shown = tidy(&text.chars().take(60).collect::<String>());
+    if text.chars().nth(60).is_some() {
+        shown.push('…');
+    }
+    format!("“{shown}”")
+}
+
+/// "1 card", "2 cards".
+pub fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// "a", "a and b", "a, b and c", with `last` as the final joining word.
+pub fn listed(items: impl IntoIterator<Item = impl Display>, last: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folding_ignores_how_a_name_was_typed() {
+        assert_eq!(fold("  MOUNTAIN’S\u{a0} Heart "), "mountain's heart");
+        assert_eq!(fold("Nai\u{308}ad"), fold("Naïad"));
+        assert_ne!(fold("ガ"), fold("カ"));
+    }
+
+    #[test]
+    fn only_a_near_name_is_suggested() {
+        let names = ["Stone Ox", "Ignis, the Red"];
+        assert_eq!(closest("stoen ox", names), Some("Stone Ox"));
+        assert_eq!(closest("Ignis", names), Some("Ignis, the Red"));
+        assert_eq!(closest("My Friday deck", names), None);
+    }
+
+    #[test]
+    fn tidying_leaves_one_harmless_line() {
+        assert_eq!(tidy("Ana\n\u{202e}B:\tx\u{1b}"), "Ana B: x");
+    }
+}

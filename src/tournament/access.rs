@@ -1,0 +1,84 @@
+//! Who someone is to a tournament, and so what they may see of it.
+
+use super::{ListsShown, Pairing, Status, Tournament, Visibility};
+use crate::common::{PersonId, Viewer};
+use crate::matches::{Refusal, Role, require};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Authority {
+    pub role: Option<Role>,
+    /// Their own entry.
+    pub player: Option<PersonId>,
+}
+
+impl Authority {
+    pub fn has(self, least: Role) -> bool {
+        self.role >= Some(least)
+    }
+
+    pub fn takes_part(self) -> bool {
+        self.role.is_some() || self.player.is_some()
+    }
+
+    pub fn require(self, least: Role) -> Result<(), Refusal> {
+        let who = match least {
+            Role::Scorekeeper => "the tournament's staff",
+            Role::Judge => "a judge or the organizer",
+            Role::HeadJudge => "the head judge or the organizer",
+            Role::Organizer => "the organizer",
+        };
+        require(self.has(least), Refusal::Forbidden, format!("Only {who} can do that."))
+    }
+
+    /// Staff who also play see no closed list but their own.
+    pub fn sees_secrets(self) -> bool {
+        self.has(Role::Judge) && self.player.is_none()
+    }
+}
+
+impl Tournament {
+    /// The site's administrators count as organizers, so that a tournament outlives a lost account.
+    pub fn authority(&self, viewer: &Viewer) -> Authority {
+        let appointed = viewer.id.and_then(|id| self.staff.get(&id).copied());
+        Authority {
+            role: if viewer.is_admin { Some(Role::Organizer) } else { appointed },
+            player: viewer.ids().find(|id| self.entries.contains_key(id)),
+        }
+    }
+
+    pub fn is_visible_to(&self, authority: Authority) -> bool {
+        self.plan.visibility != Visibility::Private || authority.takes_part()
+    }
+
+    pub fn shows_names_to(&self, authority: Authority) -> bool {
+        !self.plan.hall_names || authority.takes_part()
+    }
+
+    pub fn lists_shown(&self) -> ListsShown {
+        match self.status() {
+            Status::Registration => ListsShown::Closed,
+            Status::Finished if self.plan.open_lists_at_end => ListsShown::Public,
+            Status::Running | Status::Finished => self.stage_plan().lists,
+        }
+    }
+
+    pub fn shows_list_to(&self, owner: PersonId, authority: Authority) -> bool {
+        let meets = |me| self.pairings_of(self.stage()).any(|pairing| pairing.seats(me) && pairing.seats(owner));
+        let shown = match self.lists_shown() {
+            // A stage that opens its lists opens those of its own players.
+            ListsShown::Public if self.finished.is_some() && self.plan.open_lists_at_end => true,
+            ListsShown::Public => self.stages[self.stage()].contains(&owner),
+            ListsShown::Opponents => authority.player.is_some_and(meets),
+            ListsShown::Closed => false,
+        };
+        shown || authority.player == Some(owner) || authority.sees_secrets()
+    }
+
+    /// Whether those away from the table may follow a match's actions, which would show what its decks hold.
+    pub fn shows_actions_of(&self, pairing: &Pairing) -> bool {
+        let stranger = Authority { role: None, player: None };
+        !self.plan.game.has_decks()
+            || pairing.featured
+            || pairing.table.players.iter().all(|&player| self.shows_list_to(player, stranger))
+    }
+}

@@ -1,0 +1,191 @@
+//! What can be asked of a tournament, and by whom.
+
+use std::collections::HashSet;
+
+use super::lot::Seed;
+use super::{Authority, Details, EntryChange, Event, Format, Plan, Tournament};
+use crate::common::{Audience, EventNumber, MatchId, PersonId};
+use crate::matches::{Refusal, Role, free_text, require};
+use crate::rules::CardSet;
+
+/// What a decision needs from outside the tournament.
+pub struct Conditions<'a> {
+    pub authority: Authority,
+    /// The caller, if they have an account.
+    pub account: Option<PersonId>,
+    pub cards: &'a CardSet,
+    /// A fresh seed, for a command that draws lots.
+    pub lot: u32,
+    pub new_match: &'a dyn Fn() -> MatchId,
+}
+
+#[derive(Debug, Clone)]
+pub enum Command {
+    Revise {
+        details: Details,
+        plan: Plan,
+    },
+    GiveRole {
+        person: PersonId,
+        role: Option<Role>,
+    },
+    Announce(String),
+    Enter(Vec<PersonId>),
+    ChangeEntry {
+        player: PersonId,
+        change: EntryChange,
+    },
+    RegisterList {
+        player: PersonId,
+        text: String,
+        reason: String,
+    },
+    LockLists(bool),
+    /// An order of seeds, or `None` to draw one.
+    Seed(Option<Vec<PersonId>>),
+    /// `stage` counts from 0, and is named so that a second click cannot begin the one after.
+    BeginStage {
+        stage: usize,
+        without_lists: bool,
+    },
+    /// `round` is named for the same reason.
+    Draft {
+        round: u32,
+    },
+    EditDraft {
+        version: EventNumber,
+        players: [PersonId; 2],
+    },
+    DiscardDraft {
+        version: EventNumber,
+    },
+    Publish {
+        version: EventNumber,
+    },
+    /// After a correction: pairs again what has not `started`, be it tables of this round or the whole cut.
+    PairAgain {
+        started: HashSet<MatchId>,
+    },
+    RestartClock,
+    Feature {
+        id: MatchId,
+        featured: bool,
+    },
+    Finish,
+    Reopen,
+}
+
+impl Command {
+    /// The least role that may ask. The commands that players also send check for themselves.
+    fn needs(&self) -> Option<Role> {
+        match self {
+            Self::Enter(_) | Self::ChangeEntry { .. } | Self::RegisterList { .. } => None,
+            Self::Revise { .. }
+            | Self::GiveRole { .. }
+            | Self::Seed(_)
+            | Self::BeginStage { .. }
+            | Self::LockLists(_) => Some(Role::Organizer),
+            Self::Feature { .. } | Self::Finish | Self::Reopen => Some(Role::Organizer),
+            _ => Some(Role::Scorekeeper),
+        }
+    }
+}
+
+impl Tournament {
+    pub fn decide(&self, command: &Command, given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        command.needs().map_or(Ok(()), |role| given.authority.require(role))?;
+        let outlasts = matches!(
+            command,
+            Command::Revise { .. }
+                | Command::GiveRole { .. }
+                | Command::Announce(_)
+                | Command::Feature { .. }
+                | Command::Reopen
+        );
+        require(
+            self.finished.is_none() || outlasts,
+            Refusal::NotNow,
+            "The tournament has finished. Its organizer can reopen it.",
+        )?;
+        let lot = Seed(given.lot);
+        Ok(match command {
+            Command::Revise { details, plan } => {
+                self.check_revision(plan)?;
+                let mut events = vec![Event::TournamentRevised { details: details.clone(), plan: plan.clone() }];
+                events.extend(self.admissions(plan.cap, 0));
+                events
+            }
+            &Command::GiveRole { person, role } => {
+                let another = self.staff.iter().any(|(&other, &role)| other != person && role == Role::Organizer);
+                require(
+                    another || role == Some(Role::Organizer),
+                    Refusal::NotNow,
+                    "A tournament keeps at least one organizer.",
+                )?;
+                vec![Event::RoleGiven { person, role }]
+            }
+            Command::Announce(text) => {
+                let text = free_text("An announcement", text, 500, Audience::Everyone)?;
+                vec![Event::Announced {
+                    text: text.ok_or_else(|| Refusal::Invalid("Write the announcement first.".into()))?,
+                }]
+            }
+            Command::Enter(players) => self.enter(players, given)?,
+            Command::ChangeEntry { player, change } => self.change_entry(*player, change, given.authority)?,
+            Command::RegisterList { player, text, reason } => self.register_list(*player, text, reason, given)?,
+            &Command::LockLists(locked) => vec![Event::ListsLocked { locked }],
+            Command::Seed(order) => self.seed(order.as_deref(), lot)?,
+            &Command::BeginStage { stage, without_lists } => self.begin_stage(stage, without_lists, given.cards)?,
+            &Command::Draft { round } => self.draft_round(round, lot)?,
+            &Command::EditDraft { version, players } => self.edit_draft(version, players)?,
+            &Command::DiscardDraft { version } => self.seen_draft(version).map(|_| vec![Event::DraftDiscarded {}])?,
+            &Command::Publish { version } => self.publish(version, given.new_match)?,
+            Command::PairAgain { started } => self.pair_again(started, lot, given.new_match)?,
+            Command::RestartClock => {
+                require(
+                    self.open_pairings().any(|pairing| pairing.ends.is_some()),
+                    Refusal::NotNow,
+                    "No table is on the clock.",
+                )?;
+                vec![Event::ClockRestarted {}]
+            }
+            &Command::Feature { id, featured } => {
+                require(self.pairing(id).is_some(), Refusal::Invalid, "That match is not part of this tournament.")?;
+                vec![Event::MatchFeatured { r#match: id, featured }]
+            }
+            Command::Finish => self.finish()?,
+            Command::Reopen => require(self.finished.is_some(), Refusal::NotNow, "The tournament has not finished.")
+                .map(|()| vec![Event::TournamentReopened {}])?,
+        })
+    }
+
+    /// What has been played under a plan pins that part of it.
+    pub(super) fn check_revision(&self, plan: &Plan) -> Result<(), Refusal> {
+        plan.check()?;
+        let old = &self.plan;
+        require(
+            plan.game == old.game || self.entries.is_empty(),
+            Refusal::NotNow,
+            "The game cannot change once players have entered.",
+        )?;
+        if self.stages.is_empty() {
+            return Ok(());
+        }
+        require(
+            (plan.scoring, plan.options) == (old.scoring, old.options),
+            Refusal::NotNow,
+            "Points and game options cannot change after the start.",
+        )?;
+        let kept = |index: usize| {
+            let (old, Some(new)) = (old.stages[index], plan.stages.get(index)) else { return false };
+            let same_format = new.format == old.format
+                || (old.format.is_paired_by_points() && Format::same_kind(new.format, old.format));
+            same_format && (new.best_of, new.cut) == (old.best_of, old.cut)
+        };
+        require(
+            (0..self.stages.len()).all(kept),
+            Refusal::NotNow,
+            "A stage that has begun keeps its format. Its rounds, clock and lists can change.",
+        )
+    }
+}

@@ -1,0 +1,137 @@
+//! What a tournament's stream holds. These bytes are kept for good: add variants and optional fields, and change nothing.
+
+use serde::{Deserialize, Serialize};
+
+use super::lot::Seed;
+use super::{Details, Plan};
+use crate::common::{EventNumber, MatchId, PersonId, Sealed, Text};
+use crate::matches::{MatchResult, Role};
+use crate::rules::landfight::DeckList;
+
+/// Who sits where. One player alone has a bye, at table 0.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Table {
+    pub number: u32,
+    pub players: Vec<PersonId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", content = "body", rename_all = "kebab-case")]
+pub enum Event {
+    /// Its actor is the organizer. `lot` breaks the ties that nothing else does.
+    TournamentCreated {
+        details: Details,
+        plan: Plan,
+        lot: Seed,
+    },
+    TournamentRevised {
+        details: Details,
+        plan: Plan,
+    },
+    /// No role takes the person off the staff.
+    RoleGiven {
+        person: PersonId,
+        role: Option<Role>,
+    },
+    Announced {
+        text: Text,
+    },
+
+    PlayerEntered {
+        player: PersonId,
+        waiting: bool,
+    },
+    PlayerAdmitted {
+        player: PersonId,
+    },
+    /// Leaves without ever having been paired.
+    PlayerWithdrew {
+        player: PersonId,
+    },
+    PlayerCheckedIn {
+        player: PersonId,
+        present: bool,
+    },
+    PlayerDropped {
+        player: PersonId,
+    },
+    PlayerReturned {
+        player: PersonId,
+    },
+    PlayerDisqualified {
+        player: PersonId,
+        reason: Text,
+    },
+    ByesAwarded {
+        player: PersonId,
+        byes: u32,
+    },
+    TableFixed {
+        player: PersonId,
+        table: Option<u32>,
+    },
+    /// `reason` is a judge's, for amending a locked list.
+    ListRegistered {
+        player: PersonId,
+        list: Sealed<DeckList>,
+        reason: Option<Text>,
+    },
+    ListsLocked {
+        locked: bool,
+    },
+    /// The best seed first. `lot` is there if the order was drawn.
+    PlayersSeeded {
+        order: Vec<PersonId>,
+        lot: Option<Seed>,
+    },
+
+    /// The next stage of the plan, with its players in seed order.
+    StageBegun {
+        players: Vec<PersonId>,
+    },
+    /// Takes back the last stage, whose matches are all void.
+    StageCancelled {},
+    /// `lot` is absent for pairings that were made elsewhere or follow a fixed schedule.
+    RoundDrafted {
+        round: u32,
+        tables: Vec<Table>,
+        lot: Option<Seed>,
+    },
+    /// Two players of the draft change places.
+    DraftEdited {
+        players: [PersonId; 2],
+    },
+    DraftDiscarded {},
+    /// A match for each table of the draft that is not a bye, in order.
+    RoundPublished {
+        matches: Vec<MatchId>,
+    },
+    /// A match of a bracket.
+    SlotPaired {
+        slot: usize,
+        round: u32,
+        table: Table,
+        r#match: MatchId,
+    },
+    ClockRestarted {},
+    MatchFeatured {
+        r#match: MatchId,
+        featured: bool,
+    },
+    /// The match's result, and the head of its stream, so that this stream's hash vouches for it.
+    MatchRecorded {
+        r#match: MatchId,
+        result: Option<MatchResult>,
+        number: EventNumber,
+        hash: String,
+    },
+    MatchVoided {
+        r#match: MatchId,
+    },
+    ByeVoided {
+        round: u32,
+        player: PersonId,
+    },
+    TournamentFinished {},
+    TournamentReopened {},
+}

@@ -1,0 +1,107 @@
+//! The standings of a stage, and everyone's place in the whole tournament.
+
+use std::collections::HashSet;
+
+use super::standings::{self, Competitor, Played, Row, Tiebreaks};
+use super::{EntryStatus, Format, Pairing, Tournament, round_robin};
+use crate::common::PersonId;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    pub player: PersonId,
+    /// Shared by those who went out of a bracket in the same round. `None` while they are still in it.
+    pub place: Option<u32>,
+}
+
+impl Tournament {
+    /// The first stage whose results count in this one: a second day of Swiss or pods keeps the first day's.
+    fn counted_from(&self, stage: usize) -> usize {
+        let format = self.plan.stages[stage].format;
+        (0..stage)
+            .rev()
+            .take_while(|&earlier| format.is_paired_by_points() && self.plan.stages[earlier].format.same_kind(format))
+            .last()
+            .unwrap_or(stage)
+    }
+
+    pub fn counted_pairings(&self, stage: usize) -> impl Iterator<Item = &Pairing> + Clone {
+        let counted = self.counted_from(stage)..=stage;
+        self.live_pairings().filter(move |pairing| counted.contains(&pairing.stage))
+    }
+
+    pub fn tiebreaks(&self, stage: usize) -> Option<Tiebreaks> {
+        match self.plan.stages.get(stage)?.format {
+            Format::Swiss { .. } => Some(Tiebreaks::Swiss),
+            Format::Pods { .. } => Some(Tiebreaks::Pods),
+            Format::RoundRobin { .. } => Some(Tiebreaks::RoundRobin),
+            Format::SingleElimination { .. } | Format::DoubleElimination { .. } | Format::PodPlayoff => None,
+        }
+    }
+
+    fn is_disqualified(&self, player: PersonId) -> bool {
+        self.entries.get(&player).is_some_and(|entry| entry.status == EntryStatus::Disqualified)
+    }
+
+    /// A stage's standings, up to and including a round or as they are now. A bracket has none.
+    pub fn standings(&self, stage: usize, through: Option<u32>) -> Vec<Row<PersonId>> {
+        let (Some(players), Some(tiebreaks)) = (self.stages.get(stage), self.tiebreaks(stage)) else {
+            return Vec::new();
+        };
+        let before = self.rounds_before(self.counted_from(stage));
+        let pairings =
+            self.counted_pairings(stage).filter(|pairing| through.is_none_or(|through| pairing.round <= through));
+        let tables: Vec<Played<PersonId>> = pairings
+            .map(|pairing| Played {
+                round: pairing.round - before,
+                players: &pairing.table.players,
+                result: pairing.result.as_ref(),
+            })
+            .collect();
+        let rounds = tables.iter().map(|table| table.round).max().unwrap_or(0);
+        let rank = |players: &[PersonId]| {
+            let competitor = |&player: &PersonId| {
+                let present_through = if self.is_active(player) { rounds } else { 0 };
+                (!self.is_disqualified(player)).then(|| Competitor {
+                    player,
+                    ticket: self.lot.ticket(player),
+                    present_through,
+                })
+            };
+            standings::rank(
+                &players.iter().filter_map(competitor).collect::<Vec<_>>(),
+                &tables,
+                tiebreaks,
+                self.plan.scoring,
+            )
+        };
+        match self.plan.stages[stage].format {
+            Format::RoundRobin { groups } => {
+                standings::interleave(round_robin::deal(players, groups).iter().map(|group| rank(group)).collect())
+            }
+            _ => rank(players),
+        }
+    }
+
+    /// Everyone who played and was not disqualified: the last stage's players, then those whom each cut left behind.
+    pub fn places(&self) -> Vec<Place> {
+        let (mut places, mut placed) = (Vec::<Place>::new(), HashSet::new());
+        for stage in (0..self.stages.len()).rev() {
+            if let Some(bracket) = self.bracket(stage) {
+                let standing = bracket.places().into_iter().filter(|(player, _)| !self.is_disqualified(*player));
+                places.extend(standing.map(|(player, place)| Place { player, place }));
+            } else {
+                let next =
+                    places.iter().filter_map(|above| above.place).max().unwrap_or(0).max(places.len() as u32) + 1;
+                let left = self.standings(stage, None).into_iter().filter(|row| !placed.contains(&row.player));
+                places.extend(left.zip(next..).map(|(row, place)| Place { player: row.player, place: Some(place) }));
+            }
+            placed.extend(self.stages[stage].iter().copied());
+        }
+        places
+    }
+
+    pub fn champion(&self) -> Option<PersonId> {
+        self.finished?;
+        self.places().first().filter(|first| first.place == Some(1)).map(|first| first.player)
+    }
+}

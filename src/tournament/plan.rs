@@ -1,0 +1,222 @@
+//! How a tournament is to be run. These types are stored in events.
+
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+use crate::common::{Text, Time};
+use crate::matches::{Refusal, require};
+use crate::rules::{GameKind, Name, Options, SetDigest};
+
+pub const MOST_PLAYERS: usize = 50_000;
+pub const MOST_ROUNDS: u32 = 99;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Details {
+    pub name: Text,
+    pub place: Option<Text>,
+    pub about: Option<Text>,
+    pub starts: Option<Time>,
+    pub zone: Tz,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan {
+    pub game: GameKind,
+    pub cards: SetDigest,
+    pub options: Options,
+    pub banned: Vec<Name>,
+    pub stages: Vec<StagePlan>,
+    pub scoring: Scoring,
+    pub visibility: Visibility,
+    /// Only the players and staff see names.
+    pub hall_names: bool,
+    pub self_registration: bool,
+    pub cap: Option<u32>,
+    /// Those who have not checked in are left out at the start.
+    pub check_in: bool,
+    pub lists: ListPolicy,
+    pub open_lists_at_end: bool,
+    pub results_only: bool,
+    pub drop_no_shows: bool,
+    /// The loser of the last decided game chooses who starts the next, where otherwise the dice do.
+    pub loser_chooses: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StagePlan {
+    pub format: Format,
+    pub best_of: u8,
+    pub timing: Timing,
+    pub lists: ListsShown,
+    /// Who comes through from the stage before.
+    pub cut: Cut,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Format {
+    /// Without `rounds`, the suggested number for the field.
+    Swiss {
+        rounds: Option<u32>,
+    },
+    Pods {
+        rounds: Option<u32>,
+    },
+    RoundRobin {
+        groups: u32,
+    },
+    SingleElimination {
+        third_place: bool,
+    },
+    DoubleElimination {
+        reset: bool,
+    },
+    /// Four pods whose winners meet, or just the final pod.
+    PodPlayoff,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Timing {
+    Untimed,
+    Minutes(u32),
+    /// A league's deadline.
+    Days(u32),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cut {
+    Everyone,
+    Top(u32),
+    Points(u32),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scoring {
+    pub win: u32,
+    pub draw: u32,
+    pub loss: u32,
+    pub pod_win: u32,
+    pub pod_share: u32,
+    /// No rate counts as less than this fraction.
+    pub floor: (u32, u32),
+}
+
+impl Default for Scoring {
+    fn default() -> Self {
+        Self { win: 3, draw: 1, loss: 0, pod_win: 5, pod_share: 1, floor: (1, 3) }
+    }
+}
+
+/// Who can find and open a tournament.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Visibility {
+    Public,
+    /// Anyone with the link.
+    Unlisted,
+    /// Its players and staff.
+    Private,
+}
+
+/// Whether players register deck lists.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ListPolicy {
+    Required,
+    Optional,
+    Off,
+}
+
+/// Who sees a list, beside its owner and the judges.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ListsShown {
+    Closed,
+    Opponents,
+    Public,
+}
+
+impl Format {
+    /// Its matches open by themselves as the ones before them end. Other formats are paired round by round.
+    pub fn is_bracket(self) -> bool {
+        matches!(self, Self::SingleElimination { .. } | Self::DoubleElimination { .. } | Self::PodPlayoff)
+    }
+
+    /// The number of rounds, where the organizer has chosen one.
+    pub fn fixed_rounds(self) -> Option<u32> {
+        if let Self::Swiss { rounds } | Self::Pods { rounds } = self { rounds } else { None }
+    }
+
+    pub fn has_pods(self) -> bool {
+        matches!(self, Self::Pods { .. } | Self::PodPlayoff)
+    }
+
+    /// It is paired by points, so players can join, leave and return between rounds.
+    pub fn is_paired_by_points(self) -> bool {
+        matches!(self, Self::Swiss { .. } | Self::Pods { .. })
+    }
+
+    pub(super) fn same_kind(self, other: Self) -> bool {
+        std::mem::discriminant(&self) == std::mem::discriminant(&other)
+    }
+}
+
+impl Timing {
+    pub(super) fn ends(self, from: Time) -> Option<Time> {
+        match self {
+            Timing::Untimed => None,
+            Timing::Minutes(minutes) => from.checked_add_signed(chrono::Duration::minutes(minutes.into())),
+            Timing::Days(days) => from.checked_add_signed(chrono::Duration::days(days.into())),
+        }
+    }
+}
+
+impl Plan {
+    pub fn check(&self) -> Result<(), Refusal> {
+        let check = |holds, message: &str| require(holds, Refusal::Invalid, message);
+        check((1..=4).contains(&self.stages.len()), "A tournament has 1 to 4 stages.")?;
+        check(
+            self.cap.is_none_or(|cap| (2..=MOST_PLAYERS).contains(&(cap as usize))),
+            &format!("The cap is from 2 to {MOST_PLAYERS} players."),
+        )?;
+        check(self.game.has_decks() || self.lists == ListPolicy::Off, &format!("{} has no deck lists.", self.game))?;
+        let Scoring { win, draw, loss, pod_win, pod_share, .. } = self.scoring;
+        let ordered = loss <= draw && draw <= win && loss < win && pod_share < pod_win && win.max(pod_win) <= 100;
+        check(ordered, "A win is worth more than a loss, a draw lies between them, and none is worth over 100.")?;
+        for (index, stage) in self.stages.iter().enumerate() {
+            check([1, 3, 5].contains(&stage.best_of), "A match is best of 1, 3 or 5.")?;
+            check(!stage.format.has_pods() || stage.best_of == 1, "A pod plays one game.")?;
+            check(
+                !stage.format.is_bracket() || index + 1 == self.stages.len(),
+                "A bracket can only be the last stage.",
+            )?;
+            check(
+                index > 0 || stage.cut == Cut::Everyone,
+                "The first stage takes everyone: a cut belongs to a later one.",
+            )?;
+            check(!matches!(stage.cut, Cut::Top(0 | 1)), "A cut takes at least 2 players.")?;
+            check(
+                matches!(stage.timing, Timing::Untimed | Timing::Minutes(1..=600) | Timing::Days(1..=90)),
+                "A round lasts up to 600 minutes, or up to 90 days.",
+            )?;
+            match stage.format {
+                Format::Swiss { rounds } | Format::Pods { rounds } => {
+                    check(
+                        rounds.is_none_or(|rounds| (1..=MOST_ROUNDS).contains(&rounds)),
+                        &format!("A stage has 1 to {MOST_ROUNDS} rounds."),
+                    )?;
+                }
+                Format::RoundRobin { groups } => {
+                    check((1..=256).contains(&groups), "A round robin has 1 to 256 groups.")?
+                }
+                Format::PodPlayoff => {
+                    check(matches!(stage.cut, Cut::Top(4 | 16)), "A pod playoff follows a cut to 4 or 16.")?
+                }
+                Format::SingleElimination { .. } | Format::DoubleElimination { .. } => {}
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,230 @@
+//! Rounds that are drafted, edited and published: Swiss, pods and round robin.
+
+use std::collections::{HashMap, HashSet};
+
+use super::lot::Seed;
+use super::plan::MOST_ROUNDS;
+use super::state::Draft;
+use super::swiss::{self, Contender};
+use super::{Event, Format, Pairing, Table, Tournament, pods, round_robin};
+use crate::common::{EventNumber, MatchId, PersonId};
+use crate::matches::{Refusal, require};
+
+impl Tournament {
+    /// The last round published. Rounds count on through the stages; a bracket numbers its own.
+    pub fn last_round(&self) -> u32 {
+        self.live_pairings().filter(|pairing| pairing.slot.is_none()).map(|pairing| pairing.round).max().unwrap_or(0)
+    }
+
+    /// The last round of the stages before this one.
+    pub fn rounds_before(&self, stage: usize) -> u32 {
+        self.live_pairings().filter(|pairing| pairing.stage < stage).map(|pairing| pairing.round).max().unwrap_or(0)
+    }
+
+    pub(super) fn rounds_played(&self) -> u32 {
+        self.last_round().saturating_sub(self.rounds_before(self.stage()))
+    }
+
+    pub fn planned_rounds(&self, stage: usize) -> u32 {
+        let players = self.stages.get(stage).map_or_else(|| self.active().count(), Vec::len);
+        match self.plan.stages[stage].format {
+            // Past a full round robin every pairing would be a rematch.
+            Format::Swiss { rounds } => {
+                rounds.unwrap_or(swiss::suggested_rounds(players).min(round_robin::rounds(players, 1)))
+            }
+            Format::Pods { rounds } => rounds.unwrap_or(pods::suggested_rounds(players)),
+            Format::RoundRobin { groups } => round_robin::rounds(players, groups),
+            Format::SingleElimination { .. } | Format::DoubleElimination { .. } | Format::PodPlayoff => 0,
+        }
+    }
+
+    fn field(&self) -> Vec<PersonId> {
+        self.stages.last().into_iter().flatten().copied().filter(|&player| self.is_active(player)).collect()
+    }
+
+    /// Whether another round could be drafted, planned or not.
+    pub fn can_pair(&self) -> bool {
+        match self.stage_plan().format {
+            Format::RoundRobin { .. } => {
+                !self.stages.is_empty() && self.rounds_played() < self.planned_rounds(self.stage())
+            }
+            format => format.is_paired_by_points() && self.field().len() >= 2 && self.rounds_played() < MOST_ROUNDS,
+        }
+    }
+
+    pub(super) fn draft_round(&self, round: u32, lot: Seed) -> Result<Vec<Event>, Refusal> {
+        let drafted = self.draft.as_ref().is_some_and(|draft| !draft.stale);
+        require(
+            round > self.last_round() && !drafted,
+            Refusal::NotNow,
+            format!("Round {round} has already been paired."),
+        )?;
+        require(
+            round == self.last_round() + 1,
+            Refusal::NotNow,
+            format!("The next round is round {}.", self.last_round() + 1),
+        )?;
+        self.require_all_results()?;
+        require(
+            self.can_pair(),
+            Refusal::NotNow,
+            "There is no round to pair: it takes a running stage of rounds with two players left.",
+        )?;
+        let (groups, lot) = match self.stage_plan().format {
+            Format::RoundRobin { groups } => {
+                (round_robin::round(&self.stages[self.stage()], groups, self.rounds_played()), None)
+            }
+            _ => {
+                let rests = |player: &PersonId| {
+                    self.stage() == 0 && self.entries.get(player).is_some_and(|entry| entry.awarded_byes >= round)
+                };
+                let (resting, playing): (Vec<PersonId>, Vec<PersonId>) = self.field().into_iter().partition(rests);
+                let mut groups = self.pair_by_points(&playing, round, lot);
+                groups.extend(resting.into_iter().map(|player| vec![player]));
+                (groups, Some(lot))
+            }
+        };
+        let drafted = Event::RoundDrafted { round, tables: self.number_tables(groups, HashSet::new()), lot };
+        Ok(self.draft.iter().map(|_| Event::DraftDiscarded {}).chain([drafted]).collect())
+    }
+
+    /// Pairs `players` on the rounds before `round`.
+    fn pair_by_points(&self, players: &[PersonId], round: u32, lot: Seed) -> Vec<Vec<PersonId>> {
+        let points: HashMap<PersonId, u32> =
+            self.standings(self.stage(), Some(round - 1)).into_iter().map(|row| (row.player, row.points)).collect();
+        let history = self.counted_pairings(self.stage()).filter(|pairing| pairing.round < round);
+        let contender = |player: &PersonId| (points.get(player).copied().unwrap_or(0), lot.ticket(*player));
+        let field = Contender::field(players, contender, history.map(|pairing| &pairing.table.players[..]));
+        let groups = if self.stage_plan().format.has_pods() { pods::seat(&field) } else { swiss::pair(&field) };
+        groups.into_iter().map(|group| group.into_iter().map(|index| players[index]).collect()).collect()
+    }
+
+    /// Numbers the tables in order, round those that are `taken` or fixed for a player.
+    pub(super) fn number_tables(&self, groups: Vec<Vec<PersonId>>, mut taken: HashSet<u32>) -> Vec<Table> {
+        let fixed = |player: &PersonId| self.entries.get(player)?.fixed_table;
+        let mut tables: Vec<Table> = groups.into_iter().map(|players| Table { number: 0, players }).collect();
+        for table in tables.iter_mut().filter(|table| table.players.len() > 1) {
+            table.number = table.players.iter().filter_map(fixed).find(|&number| taken.insert(number)).unwrap_or(0);
+        }
+        taken.extend(self.active().filter_map(|entry| entry.fixed_table));
+        let unnumbered = tables.iter_mut().filter(|table| table.players.len() > 1 && table.number == 0);
+        for (table, number) in unnumbered.zip((1..).filter(|number| !taken.contains(number))) {
+            table.number = number;
+        }
+        tables
+    }
+
+    /// The tables of the draft at which players would meet again.
+    pub fn rematches(&self) -> Vec<u32> {
+        let pairs = |table: &Table| -> Vec<(PersonId, PersonId)> {
+            table
+                .players
+                .iter()
+                .flat_map(|&one| {
+                    table.players.iter().filter(move |&&other| one < other).map(move |&other| (one, other))
+                })
+                .collect()
+        };
+        let met: HashSet<_> = self.counted_pairings(self.stage()).flat_map(|pairing| pairs(&pairing.table)).collect();
+        let tables = self.draft.iter().flat_map(|draft| &draft.tables);
+        tables.filter(|table| pairs(table).iter().any(|pair| met.contains(pair))).map(|table| table.number).collect()
+    }
+
+    pub(super) fn seen_draft(&self, version: EventNumber) -> Result<&Draft, Refusal> {
+        let draft = self
+            .draft
+            .as_ref()
+            .ok_or_else(|| Refusal::NotNow("There is no draft. It may just have been published.".into()))?;
+        require(
+            draft.version == version,
+            Refusal::NotNow,
+            "The draft has changed since you saw it. Look at it again.",
+        )?;
+        Ok(draft)
+    }
+
+    pub(super) fn edit_draft(&self, version: EventNumber, players: [PersonId; 2]) -> Result<Vec<Event>, Refusal> {
+        let draft = self.seen_draft(version)?;
+        require(
+            self.stage_plan().format.is_paired_by_points(),
+            Refusal::NotNow,
+            "A round robin follows its schedule.",
+        )?;
+        let [one, other] = players.map(|player| draft.tables.iter().position(|table| table.players.contains(&player)));
+        require(
+            one.is_some() && other.is_some() && one != other,
+            Refusal::Invalid,
+            "Choose two players from different tables of the draft.",
+        )?;
+        Ok(vec![Event::DraftEdited { players }])
+    }
+
+    pub(super) fn publish(&self, version: EventNumber, new_match: &dyn Fn() -> MatchId) -> Result<Vec<Event>, Refusal> {
+        let draft = self.seen_draft(version)?;
+        require(
+            !draft.stale,
+            Refusal::NotNow,
+            "A result or the field has changed since this draft was paired. Pair it again.",
+        )?;
+        Ok(vec![published(&draft.tables, new_match)])
+    }
+
+    /// The events for a round that was paired elsewhere.
+    pub fn adopt_round(&self, groups: Vec<Vec<PersonId>>, new_match: &dyn Fn() -> MatchId) -> Vec<Event> {
+        let tables = self.number_tables(groups, HashSet::new());
+        let published = published(&tables, new_match);
+        vec![Event::RoundDrafted { round: self.last_round() + 1, tables, lot: None }, published]
+    }
+
+    pub(super) fn pair_again(
+        &self,
+        started: &HashSet<MatchId>,
+        lot: Seed,
+        new_match: &dyn Fn() -> MatchId,
+    ) -> Result<Vec<Event>, Refusal> {
+        let (stage, round) = (self.stage(), self.last_round());
+        let waits = |pairing: &&Pairing| pairing.match_id.is_none_or(|id| pairing.is_open() && !started.contains(&id));
+        let void = |pairing: &Pairing| match pairing.match_id {
+            Some(id) => Event::MatchVoided { r#match: id },
+            None => Event::ByeVoided { round: pairing.round, player: pairing.table.players[0] },
+        };
+        if stage > 0
+            && self.pairings_of(stage).all(|pairing| waits(&pairing))
+            && self.qualifiers(stage) != self.stages[stage]
+        {
+            let players = self.qualifiers(stage);
+            require(players.len() >= 2, Refusal::NotNow, "Fewer than 2 players would make the cut.")?;
+            let undone = self.draft.iter().map(|_| Event::DraftDiscarded {}).chain(self.pairings_of(stage).map(void));
+            return Ok(undone.chain([Event::StageCancelled {}, Event::StageBegun { players }]).collect());
+        }
+        let awarded = |pairing: &Pairing| {
+            pairing.match_id.is_none() && self.entries[&pairing.table.players[0]].awarded_byes >= round
+        };
+        let this_round = self.pairings_of(stage).filter(|pairing| pairing.round == round);
+        let (again, kept): (Vec<&Pairing>, Vec<&Pairing>) =
+            this_round.partition(|pairing| waits(pairing) && !awarded(pairing));
+        let seated: HashSet<&PersonId> = kept.iter().flat_map(|pairing| &pairing.table.players).collect();
+        // Latecomers have no table yet, so they are seated too.
+        let players: Vec<PersonId> = self.field().into_iter().filter(|player| !seated.contains(player)).collect();
+        let possible = self.stage_plan().format.is_paired_by_points()
+            && self.open_pairings().any(|pairing| pairing.round == round)
+            && players.len() >= 2;
+        require(possible && self.draft.is_none(), Refusal::NotNow, "There are no tables that could be paired again.")?;
+        let tables = self.number_tables(
+            self.pair_by_points(&players, round, lot),
+            kept.iter().map(|pairing| pairing.table.number).collect(),
+        );
+        let published = published(&tables, new_match);
+        Ok(again
+            .into_iter()
+            .map(void)
+            .chain([Event::RoundDrafted { round, tables, lot: Some(lot) }, published])
+            .collect())
+    }
+}
+
+fn published(tables: &[Table], new_match: &dyn Fn() -> MatchId) -> Event {
+    Event::RoundPublished {
+        matches: tables.iter().filter(|table| table.players.len() > 1).map(|_| new_match()).collect(),
+    }
+}

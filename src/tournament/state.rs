@@ -1,0 +1,351 @@
+//! A tournament as its events leave it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::lot::Seed;
+use super::{Details, Event, Incident, Plan, StagePlan, Table};
+use crate::common::{EventNumber, MatchId, PersonId, Sealed, Stamp, Text, Time, TournamentId};
+use crate::matches::{MatchResult, Role};
+use crate::rules::landfight::DeckList;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tournament {
+    pub id: TournamentId,
+    pub created: Time,
+    pub details: Details,
+    pub plan: Plan,
+    pub staff: BTreeMap<PersonId, Role>,
+    /// In seed order, which starts as the order of entry.
+    pub entries: IndexMap<PersonId, Entry>,
+    pub lists_locked: bool,
+    /// The players of each stage that has begun, in seed order.
+    pub stages: Vec<Vec<PersonId>>,
+    pub draft: Option<Draft>,
+    /// Every table ever published, the voided ones too.
+    pub pairings: Vec<Pairing>,
+    pub announcements: Vec<(Time, Text)>,
+    pub incidents: Vec<(Stamp, Incident)>,
+    pub finished: Option<Time>,
+    pub(super) lot: Seed,
+    by_match: HashMap<MatchId, usize>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Entry {
+    pub player: PersonId,
+    /// The event that entered them, which orders the waiting list.
+    pub entered: EventNumber,
+    pub status: EntryStatus,
+    pub checked_in: bool,
+    pub awarded_byes: u32,
+    pub fixed_table: Option<u32>,
+    pub list: Option<Arc<Sealed<DeckList>>>,
+}
+
+/// Where a player stands with a tournament.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, utoipa::ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum EntryStatus {
+    Waiting,
+    Active,
+    Dropped,
+    Disqualified,
+}
+
+impl EntryStatus {
+    pub fn id(self) -> &'static str {
+        match self {
+            EntryStatus::Waiting => "waiting",
+            EntryStatus::Active => "active",
+            EntryStatus::Dropped => "dropped",
+            EntryStatus::Disqualified => "disqualified",
+        }
+    }
+}
+
+/// How far a tournament has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Registration,
+    Running,
+    Finished,
+}
+
+impl Status {
+    pub fn id(self) -> &'static str {
+        match self {
+            Status::Registration => "registration",
+            Status::Running => "running",
+            Status::Finished => "finished",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Draft {
+    /// The event that made or last edited it. Publishing names the draft that was seen.
+    pub version: EventNumber,
+    pub round: u32,
+    pub tables: Vec<Table>,
+    /// A result or the field has changed since it was paired.
+    pub stale: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Pairing {
+    pub stage: usize,
+    pub round: u32,
+    /// Its place in a bracket.
+    pub slot: Option<usize>,
+    pub table: Table,
+    /// A bye has none.
+    pub match_id: Option<MatchId>,
+    pub result: Option<MatchResult>,
+    pub ends: Option<Time>,
+    pub featured: bool,
+    pub voided: bool,
+}
+
+impl Pairing {
+    pub fn is_open(&self) -> bool {
+        !self.voided && self.result.is_none()
+    }
+
+    pub fn seats(&self, player: PersonId) -> bool {
+        self.table.players.contains(&player)
+    }
+}
+
+impl Tournament {
+    pub fn create(id: TournamentId, stamp: Stamp, event: Event) -> Result<Self, String> {
+        let Event::TournamentCreated { details, plan, lot } = event else {
+            return Err("the tournament was never created".into());
+        };
+        plan.check().map_err(|refusal| refusal.to_string())?;
+        Ok(Self {
+            id,
+            created: stamp.at,
+            details,
+            plan,
+            staff: stamp.actor.map(|organizer| (organizer, Role::Organizer)).into_iter().collect(),
+            entries: IndexMap::new(),
+            lists_locked: false,
+            stages: Vec::new(),
+            draft: None,
+            pairings: Vec::new(),
+            announcements: Vec::new(),
+            incidents: Vec::new(),
+            finished: None,
+            lot,
+            by_match: HashMap::new(),
+        })
+    }
+
+    pub fn status(&self) -> Status {
+        match self.finished {
+            Some(_) => Status::Finished,
+            None if self.stages.is_empty() => Status::Registration,
+            None => Status::Running,
+        }
+    }
+
+    /// The index of the stage being played, or of the first before the start.
+    pub fn stage(&self) -> usize {
+        self.stages.len().saturating_sub(1)
+    }
+
+    pub fn stage_plan(&self) -> &StagePlan {
+        &self.plan.stages[self.stage()]
+    }
+
+    pub fn pairing(&self, id: MatchId) -> Option<&Pairing> {
+        self.by_match.get(&id).map(|&index| &self.pairings[index])
+    }
+
+    /// The pairings that count.
+    pub fn live_pairings(&self) -> impl DoubleEndedIterator<Item = &Pairing> + Clone {
+        self.pairings.iter().filter(|pairing| !pairing.voided)
+    }
+
+    pub fn pairings_of(&self, stage: usize) -> impl DoubleEndedIterator<Item = &Pairing> + Clone {
+        self.live_pairings().filter(move |pairing| pairing.stage == stage)
+    }
+
+    pub fn open_pairings(&self) -> impl Iterator<Item = &Pairing> {
+        self.pairings.iter().filter(|pairing| pairing.is_open())
+    }
+
+    /// Everyone who has entered or is on the staff.
+    pub fn people(&self) -> impl Iterator<Item = PersonId> {
+        self.entries.keys().chain(self.staff.keys()).copied()
+    }
+
+    pub fn is_active(&self, player: PersonId) -> bool {
+        self.entries.get(&player).is_some_and(|entry| entry.status == EntryStatus::Active)
+    }
+
+    pub fn active(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values().filter(|entry| entry.status == EntryStatus::Active)
+    }
+
+    pub fn list_of(&self, player: PersonId) -> Option<&DeckList> {
+        self.entries.get(&player)?.list.as_ref()?.value()
+    }
+
+    /// Folds in the next event. An error means that the stream holds something that `decide` never produces.
+    pub fn apply(&mut self, stamp: Stamp, event: Event) -> Result<(), String> {
+        self.incidents.extend(Incident::of(&event, self).map(|incident| (stamp, incident)));
+        if self.moves_players(&event) {
+            self.draft.iter_mut().for_each(|draft| draft.stale = true);
+        }
+        match event {
+            Event::TournamentCreated { .. } => return Err("the tournament is created a second time".into()),
+            Event::TournamentRevised { details, plan } => {
+                self.check_revision(&plan).map_err(|refusal| refusal.to_string())?;
+                (self.details, self.plan) = (details, plan);
+            }
+            Event::RoleGiven { person, role: Some(role) } => drop(self.staff.insert(person, role)),
+            Event::RoleGiven { person, role: None } => drop(self.staff.remove(&person)),
+            Event::Announced { text } => self.announcements.push((stamp.at, text)),
+            Event::PlayerEntered { player, waiting } => {
+                let entry = Entry {
+                    player,
+                    entered: stamp.number,
+                    status: EntryStatus::Waiting,
+                    checked_in: false,
+                    awarded_byes: 0,
+                    fixed_table: None,
+                    list: None,
+                };
+                self.entries.insert(player, entry);
+                if !waiting {
+                    self.admit(player)?;
+                }
+            }
+            Event::PlayerAdmitted { player } | Event::PlayerReturned { player } => self.admit(player)?,
+            Event::PlayerWithdrew { player } => drop(self.entries.shift_remove(&player)),
+            Event::PlayerCheckedIn { player, present } => self.entry(player)?.checked_in = present,
+            Event::PlayerDropped { player } => self.entry(player)?.status = EntryStatus::Dropped,
+            Event::PlayerDisqualified { player, .. } => self.entry(player)?.status = EntryStatus::Disqualified,
+            Event::ByesAwarded { player, byes } => self.entry(player)?.awarded_byes = byes,
+            Event::TableFixed { player, table } => self.entry(player)?.fixed_table = table,
+            Event::ListRegistered { player, list, .. } => self.entry(player)?.list = Some(Arc::new(list)),
+            Event::ListsLocked { locked } => self.lists_locked = locked,
+            Event::PlayersSeeded { order, .. } => {
+                let seeds: HashMap<PersonId, usize> = order.into_iter().zip(0..).collect();
+                self.entries.sort_by_cached_key(|player, _| seeds.get(player).copied().unwrap_or(usize::MAX));
+            }
+            Event::StageBegun { .. } if self.stages.len() == self.plan.stages.len() => {
+                return Err("the plan has no such stage".into());
+            }
+            Event::StageBegun { players } => self.stages.push(players),
+            Event::StageCancelled {} => drop(self.stages.pop()),
+            Event::RoundDrafted { round, tables, .. } => {
+                self.draft = Some(Draft { version: stamp.number, round, tables, stale: false })
+            }
+            Event::DraftEdited { players: [one, other] } => {
+                let draft = self.draft.as_mut().ok_or("there is no draft to edit")?;
+                draft.version = stamp.number;
+                for seated in draft.tables.iter_mut().flat_map(|table| &mut table.players) {
+                    *seated = if *seated == one {
+                        other
+                    } else if *seated == other {
+                        one
+                    } else {
+                        *seated
+                    };
+                }
+            }
+            Event::DraftDiscarded {} => self.draft = None,
+            Event::RoundPublished { matches } => {
+                let (draft, mut matches) =
+                    (self.draft.take().ok_or("there is no draft to publish")?, matches.into_iter());
+                for table in draft.tables {
+                    let id = if table.players.len() > 1 {
+                        Some(matches.next().ok_or("a table has no match")?)
+                    } else {
+                        None
+                    };
+                    self.seat(stamp, draft.round, None, table, id);
+                }
+            }
+            Event::SlotPaired { slot, round, table, r#match } => {
+                self.seat(stamp, round, Some(slot), table, Some(r#match))
+            }
+            Event::ClockRestarted {} => {
+                let ends = self.stage_plan().timing.ends(stamp.at);
+                self.pairings.iter_mut().filter(|pairing| pairing.is_open()).for_each(|pairing| pairing.ends = ends);
+            }
+            Event::MatchFeatured { r#match, featured } => self.pairing_mut(r#match)?.featured = featured,
+            Event::MatchRecorded { r#match, result, .. } => self.pairing_mut(r#match)?.result = result,
+            Event::MatchVoided { r#match } => self.pairing_mut(r#match)?.voided = true,
+            Event::ByeVoided { round, player } => {
+                let bye = self
+                    .pairings
+                    .iter_mut()
+                    .rfind(|pairing| pairing.round == round && pairing.table.players == [player]);
+                bye.ok_or("there is no such bye")?.voided = true;
+            }
+            Event::TournamentFinished {} => self.finished = Some(stamp.at),
+            Event::TournamentReopened {} => self.finished = None,
+        }
+        Ok(())
+    }
+
+    fn moves_players(&self, event: &Event) -> bool {
+        match event {
+            Event::MatchRecorded { r#match, result, .. } => {
+                self.pairing(*r#match).is_some_and(|pairing| pairing.result != *result)
+            }
+            Event::PlayerEntered { waiting, .. } => !waiting,
+            Event::PlayerAdmitted { .. }
+            | Event::PlayerDropped { .. }
+            | Event::PlayerReturned { .. }
+            | Event::PlayerDisqualified { .. }
+            | Event::ByesAwarded { .. }
+            | Event::TableFixed { .. } => true,
+            _ => false,
+        }
+    }
+
+    fn entry(&mut self, player: PersonId) -> Result<&mut Entry, String> {
+        self.entries.get_mut(&player).ok_or_else(|| format!("player {player} has not entered"))
+    }
+
+    fn pairing_mut(&mut self, id: MatchId) -> Result<&mut Pairing, String> {
+        let index = self.by_match.get(&id).ok_or_else(|| format!("match {id} was never paired"))?;
+        Ok(&mut self.pairings[*index])
+    }
+
+    /// A latecomer joins the first stage, if that is still being played.
+    fn admit(&mut self, player: PersonId) -> Result<(), String> {
+        self.entry(player)?.status = EntryStatus::Active;
+        if let [players] = &mut self.stages[..]
+            && !players.contains(&player)
+        {
+            players.push(player);
+        }
+        Ok(())
+    }
+
+    fn seat(&mut self, stamp: Stamp, round: u32, slot: Option<usize>, table: Table, match_id: Option<MatchId>) {
+        self.by_match.extend(match_id.map(|id| (id, self.pairings.len())));
+        let (stage, ends) = (self.stage(), self.stage_plan().timing.ends(stamp.at));
+        let result = match_id.is_none().then(MatchResult::bye);
+        self.pairings.push(Pairing {
+            stage,
+            round,
+            slot,
+            table,
+            match_id,
+            result,
+            ends,
+            featured: false,
+            voided: false,
+        });
+    }
+}

@@ -1,0 +1,50 @@
+//! The reduction to stand-ins, held against the full matching.
+
+use super::*;
+use crate::tournament::lot::ticket;
+
+fn cost(field: &[Contender], tables: &[Vec<usize>]) -> [u32; 4] {
+    let mut seated: Vec<usize> = tables.concat();
+    seated.sort_unstable();
+    assert!(seated.into_iter().eq(0..field.len()), "everyone is seated once");
+    tables.iter().fold([0; 4], |[rematches, second_byes, bye_points, gaps], table| match table[..] {
+        [one, other] => [
+            rematches + u32::from(field[one].met.contains(&other)),
+            second_byes,
+            bye_points,
+            gaps + field[one].points.abs_diff(field[other].points).pow(2),
+        ],
+        _ => [rematches, second_byes + u32::from(field[table[0]].had_bye), bye_points + field[table[0]].points, gaps],
+    })
+}
+
+#[test]
+fn every_round_costs_what_the_full_matching_does_and_follows_from_its_lot() {
+    for players in (2..=12).chain([31, 47, 64, 85]) {
+        let mut field = vec![Contender { points: 0, ticket: 0, met: vec![], had_bye: false }; players];
+        for round in 0..5 {
+            let chance = |player: usize| ticket(round + 10 * players as u64, &player.to_be_bytes());
+            field.iter_mut().enumerate().for_each(|(player, contender)| contender.ticket = chance(player));
+            let everyone: Vec<Node> = (0..players).map(|player| Node::player(&field, player)).collect();
+            let best = seat_for_real(&field, matching::cheapest(&field, &everyone), &mut []);
+            let tables = pair(&field);
+            assert_eq!(
+                (cost(&field, &tables), &tables),
+                (cost(&field, &best), &pair(&field)),
+                "{players} players, round {round}"
+            );
+            for table in tables {
+                let points = if table.len() == 1 {
+                    [3, 0]
+                } else {
+                    [[3, 0], [0, 3], [3, 0], [0, 3], [1, 1]][(chance(table[0]) % 5) as usize]
+                };
+                for (&player, points) in table.iter().zip(points) {
+                    field[player].points += points;
+                    field[player].had_bye |= table.len() == 1;
+                    field[player].met.extend(table.iter().filter(|&&other| other != player));
+                }
+            }
+        }
+    }
+}

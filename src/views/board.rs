@@ -1,0 +1,105 @@
+//! A position of either game, and a step from one to the next in words.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{landfight, landfight_words, take_the_land};
+use crate::rules::notation::Reading;
+use crate::rules::{Action, Position, Rule, Seat, Violation};
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Board {
+    pub finished: bool,
+    /// In seat order, and empty until the game is finished.
+    pub winners: Vec<Seat>,
+    pub seats: BTreeMap<Seat, SeatState>,
+    /// All that is needed to draw the game.
+    pub table: TableView,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum SeatState {
+    LandFight(landfight::LandFightSeat),
+    TakeTheLand(take_the_land::TakeTheLandSeat),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum TableView {
+    LandFight(landfight::LandFightTable),
+    TakeTheLand(take_the_land::TakeTheLandTable),
+}
+
+impl Board {
+    pub fn of(position: &Position, names: &[String]) -> Self {
+        let (seats, table) = match position {
+            Position::LandFight(game) => (landfight::seats(game), TableView::LandFight(landfight::table(game, names))),
+            Position::TakeTheLand(game) => {
+                (take_the_land::seats(game), TableView::TakeTheLand(take_the_land::table(game, names)))
+            }
+        };
+        let winners = position.winners();
+        Self { finished: winners.is_some(), winners: winners.unwrap_or_default(), seats, table }
+    }
+}
+
+/// An action as a sentence, and what it changed.
+pub fn narrate(action: &Action, before: &Position, after: &Position, names: &[String]) -> (String, Vec<String>) {
+    match (action, before, after) {
+        (Action::LandFight(action), Position::LandFight(before), Position::LandFight(after)) => {
+            (landfight_words::sentence(action, before, names), landfight_words::changes(action, before, after, names))
+        }
+        (Action::TakeTheLand(action), Position::TakeTheLand(before), Position::TakeTheLand(after)) => {
+            (take_the_land::sentence(action, names), take_the_land::changes(before, after, names))
+        }
+        _ => (action.to_string(), Vec::new()),
+    }
+}
+
+/// A broken rule.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct ViolationView {
+    /// The line of the text at fault, where there is one.
+    pub line: Option<usize>,
+    /// Absent for a mistake that breaks no rule of the game, such as a line that cannot be read.
+    pub rule: Option<Rule>,
+    pub message: String,
+}
+
+impl ViolationView {
+    pub fn of(violation: &Violation, line: Option<usize>) -> Self {
+        Self { line, rule: Some(violation.rule), message: violation.message.clone() }
+    }
+}
+
+/// A game in the notation, replayed up to its first broken rule.
+#[derive(Debug, Serialize)]
+pub struct Audit {
+    pub legal: bool,
+    pub violation: Option<ViolationView>,
+    pub actions: usize,
+    #[serde(flatten)]
+    pub board: Board,
+    #[serde(skip)]
+    pub outcome: String,
+}
+
+impl Audit {
+    pub fn of(reading: &Reading, names: &[String]) -> Self {
+        let violation = reading.stopped.as_ref().map(|stop| ViolationView::of(&stop.violation, Some(stop.line)));
+        let outcome = reading
+            .position
+            .winners()
+            .map_or("Not finished".into(), |winners| super::result::winners_sentence(&winners, names));
+        Self {
+            legal: violation.is_none(),
+            violation,
+            actions: reading.actions.len(),
+            board: Board::of(&reading.position, names),
+            outcome,
+        }
+    }
+}

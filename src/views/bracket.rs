@@ -1,0 +1,139 @@
+//! A bracket, laid out in columns.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{PersonView, TournamentScene};
+use crate::common::{MatchId, PersonId};
+use crate::tournament::elimination::{Occupant, Shape, Side, Slot, Source};
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct BracketView {
+    /// Drawn from the seeds as they stand, before the start.
+    pub provisional: bool,
+    /// The winners' side, the losers' side, the grand final, the third-place match: those that it has.
+    pub sides: Vec<BracketSide>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct BracketSide {
+    pub name: &'static str,
+    pub rounds: Vec<BracketRound>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct BracketRound {
+    pub name: String,
+    /// How many slots of the round before feed each of this one's.
+    pub joins: usize,
+    pub slots: Vec<SlotView>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SlotView {
+    #[serde(rename = "match")]
+    pub match_id: Option<MatchId>,
+    /// Its table, while it is being played.
+    pub table: Option<u32>,
+    pub seats: Vec<SlotSeat>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SlotSeat {
+    pub player: Option<PersonView>,
+    pub seed: Option<usize>,
+    /// Nobody will ever stand here.
+    pub bye: bool,
+    pub wins: Option<u8>,
+    pub won: bool,
+    #[serde(skip)]
+    pub own: bool,
+}
+
+impl SlotView {
+    /// Nobody plays here and nobody passes through.
+    pub fn is_vacant(&self) -> bool {
+        self.seats.iter().all(|seat| seat.bye)
+    }
+}
+
+pub(super) fn round_name(shape: &Shape, slot: &Slot) -> String {
+    let double = shape.slots.iter().rev().take(2).any(|slot| slot.side == Side::GrandFinal);
+    let last = shape.slots.iter().rfind(|other| other.side == slot.side).map_or(slot.round, |last| last.round);
+    match (slot.side, last - slot.round) {
+        (Side::Winners, 0) if double => "Winners' final".into(),
+        (Side::Winners, _) if double => format!("Winners' round {}", slot.round),
+        (Side::Winners, 0) => "Final".into(),
+        (Side::Winners, 1) => "Semifinals".into(),
+        (Side::Winners, 2) => "Quarterfinals".into(),
+        (Side::Winners, left) => format!("Round of {}", 2_u64 << left),
+        (Side::Losers, 0) => "Losers' final".into(),
+        (Side::Losers, _) => format!("Losers' round {}", slot.round),
+        (Side::GrandFinal, _) if slot.round == 1 => "Grand final".into(),
+        (Side::GrandFinal, _) => "Grand final reset".into(),
+        (Side::ThirdPlace, _) => "Third place".into(),
+    }
+}
+
+impl TournamentScene {
+    /// The bracket of the last stage, once its players are known.
+    pub fn bracket(&self) -> Option<BracketView> {
+        let stage = self.tournament.plan.stages.len() - 1;
+        let (bracket, pairings) = (self.tournament.bracket(stage)?, self.tournament.slot_pairings(stage));
+        let seeds: BTreeMap<PersonId, usize> = bracket.seeds.iter().copied().zip(1..).collect();
+        let mut sides: BTreeMap<Side, Vec<BracketRound>> = BTreeMap::new();
+        for (index, (slot, standing)) in bracket.shape.slots.iter().zip(&bracket.standings).enumerate() {
+            let unneeded_reset =
+                matches!(slot.sources[0], Source::FirstLoss(_)) && standing.occupants[0] == Occupant::Nobody;
+            if unneeded_reset {
+                continue;
+            }
+            let pairing = pairings.get(&index);
+            let seat = |occupant: &Occupant<PersonId>| {
+                let player = if let Occupant::Player(player) = occupant { Some(*player) } else { None };
+                let wins = pairing.and_then(|pairing| {
+                    pairing
+                        .result
+                        .as_ref()?
+                        .wins
+                        .get(pairing.table.players.iter().position(|&seated| Some(seated) == player)?)
+                        .copied()
+                });
+                SlotSeat {
+                    player: player.map(|player| self.people.get(player)),
+                    seed: player.and_then(|player| seeds.get(&player).copied()),
+                    bye: *occupant == Occupant::Nobody,
+                    wins,
+                    won: wins.is_some() && standing.winner == *occupant,
+                    own: player.is_some() && player == self.authority.player,
+                }
+            };
+            let rounds = sides.entry(slot.side).or_default();
+            if rounds.len() < slot.round as usize {
+                let same_side = |source: &&Source| matches!(source, Source::Winner(from) if bracket.shape.slots[*from].side == slot.side);
+                rounds.push(BracketRound {
+                    name: round_name(&bracket.shape, slot),
+                    joins: slot.sources.iter().filter(same_side).count(),
+                    slots: Vec::new(),
+                });
+            }
+            rounds[slot.round as usize - 1].slots.push(SlotView {
+                match_id: pairing.and_then(|pairing| pairing.match_id),
+                table: pairing.filter(|pairing| pairing.is_open()).map(|pairing| pairing.table.number),
+                seats: standing.occupants.iter().map(seat).collect(),
+            });
+        }
+        let double = sides.contains_key(&Side::GrandFinal);
+        let name = |side| match side {
+            Side::Winners if double => "Winners' side",
+            Side::Winners => "Bracket",
+            Side::Losers => "Losers' side",
+            Side::GrandFinal => "Grand final",
+            Side::ThirdPlace => "Third-place match",
+        };
+        let sides = sides.into_iter().map(|(side, rounds)| BracketSide { name: name(side), rounds }).collect();
+        Some(BracketView { provisional: self.tournament.stages.is_empty(), sides })
+    }
+}

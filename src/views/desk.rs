@@ -1,0 +1,188 @@
+//! The staff's view of a tournament: what to do next, the draft, and which tables are still out.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{MatchDigest, PairingView, PersonView, TournamentScene};
+use crate::common::{EventNumber, MatchId, PersonId, Time};
+use crate::matches::{Refusal, Role};
+use crate::text::count;
+use crate::tournament::{ListPolicy, NextStep};
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct DeskView {
+    pub next: Next,
+    /// The next step, in words.
+    pub advice: String,
+    /// Another round could be paired now, although the plan has none.
+    pub extra_round: Option<u32>,
+    /// The stage that could begin now, from 1, although rounds are still planned.
+    pub early_stage: Option<usize>,
+    pub can_finish: bool,
+    pub without_list: Vec<PersonView>,
+    pub not_checked_in: Vec<PersonView>,
+    /// Who would play in the next stage, in seed order.
+    pub qualifiers: Vec<PersonView>,
+    pub draft: Option<DraftView>,
+    pub tables_out: Vec<TableOut>,
+    /// The tables that are waiting for a judge, the longest wait first.
+    pub calls: Vec<TableOut>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(tag = "step", rename_all = "kebab-case")]
+#[schema(as = NextStep)]
+pub enum Next {
+    MorePlayers,
+    BeginStage { stage: usize },
+    Draft { round: u32 },
+    Publish,
+    Results,
+    Finish,
+    Nothing,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct DraftView {
+    /// Send this back to edit, discard or publish the draft.
+    pub version: EventNumber,
+    pub round: u32,
+    /// A result or the field has changed, so it must be paired again.
+    pub stale: bool,
+    pub editable: bool,
+    pub tables: Vec<DraftTable>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct DraftTable {
+    /// 0 for a bye.
+    pub table: u32,
+    pub players: Vec<PersonView>,
+    pub points: Vec<u32>,
+    pub rematch: bool,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct TableOut {
+    #[serde(flatten)]
+    pub pairing: PairingView,
+    #[schema(example = "Reported, not confirmed")]
+    pub state: String,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub called_at: Option<Time>,
+    pub extra_minutes: u32,
+}
+
+impl TournamentScene {
+    /// `digests` are the tournament's matches that need attention.
+    pub fn desk(&self, digests: &[MatchDigest]) -> Result<DeskView, Refusal> {
+        self.authority.require(Role::Scorekeeper)?;
+        let tournament = &self.tournament;
+        let digests: HashMap<MatchId, &MatchDigest> = digests.iter().map(|digest| (digest.id, digest)).collect();
+        let out = |mut pairing: PairingView| {
+            let digest = digests.get(&pairing.match_id?)?;
+            pairing.ends = pairing.ends.map(|ends| ends + chrono::Duration::minutes(digest.extra_minutes.into()));
+            let state = match digest {
+                MatchDigest { open_calls: 1.., .. } => "Waiting for a judge".to_owned(),
+                MatchDigest { unanswered_since: Some(_), .. } => "Reported, not confirmed".to_owned(),
+                MatchDigest { wins, .. } if wins.iter().any(|&won| won > 0) => {
+                    format!("Playing, {}", wins.iter().map(u8::to_string).collect::<Vec<_>>().join("–"))
+                }
+                _ => "Playing".to_owned(),
+            };
+            Some(TableOut { pairing, state, called_at: digest.called_at, extra_minutes: digest.extra_minutes })
+        };
+        let called =
+            digests.values().filter(|digest| digest.open_calls > 0).filter_map(|digest| tournament.pairing(digest.id));
+        let mut calls: Vec<TableOut> = called.filter_map(|pairing| out(self.pairing(pairing))).collect();
+        calls.sort_by_key(|table| table.called_at);
+        let lacking = |lacks: &dyn Fn(PersonId) -> bool| {
+            tournament.active().filter(|entry| lacks(entry.player)).map(|entry| self.people.get(entry.player)).collect()
+        };
+        let (step, stage) = (tournament.next_step(), tournament.stages.len());
+        let between_rounds = matches!(step, NextStep::Draft(_) | NextStep::BeginStage(1..) | NextStep::Finish);
+        let qualifiers = if between_rounds { tournament.qualifiers(stage) } else { Vec::new() };
+        let (next, advice) = self.advice(step);
+        Ok(DeskView {
+            next,
+            advice,
+            extra_round: (between_rounds && !matches!(step, NextStep::Draft(_)) && tournament.can_pair())
+                .then(|| tournament.last_round() + 1),
+            early_stage: (matches!(step, NextStep::Draft(_)) && qualifiers.len() > 1 && tournament.last_round() > 0)
+                .then_some(stage + 1),
+            can_finish: between_rounds && self.authority.has(Role::Organizer),
+            without_list: lacking(&|player| {
+                tournament.plan.lists != ListPolicy::Off && !tournament.has_legal_list(player, &self.cards)
+            }),
+            not_checked_in: lacking(&|player| {
+                tournament.plan.check_in && stage == 0 && !tournament.entries[&player].checked_in
+            }),
+            qualifiers: qualifiers.into_iter().map(|player| self.people.get(player)).collect(),
+            draft: self.draft(),
+            tables_out: self.tables(tournament.open_pairings()).into_iter().filter_map(out).collect(),
+            calls,
+        })
+    }
+
+    fn advice(&self, step: NextStep) -> (Next, String) {
+        let tournament = &self.tournament;
+        match step {
+            NextStep::MorePlayers if tournament.plan.check_in => {
+                (Next::MorePlayers, "Enter players and check them in. It takes two to start.".into())
+            }
+            NextStep::MorePlayers => (
+                Next::MorePlayers,
+                "Enter players, or share the tournament's page so that they can. It takes two to start.".into(),
+            ),
+            NextStep::BeginStage(0) => (
+                Next::BeginStage { stage: 1 },
+                format!("{} entered. Start when everyone is here.", count(tournament.active().count(), "player")),
+            ),
+            NextStep::BeginStage(stage) => {
+                let name = super::settings::stage_name(&tournament.plan.stages[stage]);
+                (
+                    Next::BeginStage { stage: stage + 1 },
+                    format!("All the rounds are in. Check the standings, then begin the next stage: {name}."),
+                )
+            }
+            NextStep::Draft(round) if tournament.draft.is_some() => (
+                Next::Draft { round },
+                format!("A result or the field has changed since round {round} was drafted. Pair it again."),
+            ),
+            NextStep::Draft(round) => {
+                (Next::Draft { round }, format!("Pair round {round}. Players see nothing until you publish it."))
+            }
+            NextStep::Publish => (Next::Publish, "Look the draft over, then publish it. That starts the clock.".into()),
+            NextStep::Results => {
+                (Next::Results, format!("{} still out.", count(tournament.open_pairings().count(), "table")))
+            }
+            NextStep::Finish => {
+                (Next::Finish, "Every result is in. Finish the tournament to make the places final.".into())
+            }
+            NextStep::Nothing => (Next::Nothing, "The tournament has finished.".into()),
+        }
+    }
+
+    fn draft(&self) -> Option<DraftView> {
+        let (tournament, draft) = (&self.tournament, self.tournament.draft.as_ref()?);
+        let points: HashMap<PersonId, u32> =
+            tournament.standings(tournament.stage(), None).into_iter().map(|row| (row.player, row.points)).collect();
+        let rematches = tournament.rematches();
+        let tables = draft.tables.iter().map(|table| DraftTable {
+            table: table.number,
+            players: table.players.iter().map(|&player| self.people.get(player)).collect(),
+            points: table.players.iter().map(|player| points.get(player).copied().unwrap_or(0)).collect(),
+            rematch: rematches.contains(&table.number),
+        });
+        let editable = tournament.stage_plan().format.is_paired_by_points() && !draft.stale;
+        Some(DraftView {
+            version: draft.version,
+            round: draft.round,
+            stale: draft.stale,
+            editable,
+            tables: tables.collect(),
+        })
+    }
+}

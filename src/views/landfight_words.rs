@@ -1,0 +1,121 @@
+//! LandFight! actions as sentences, and their consequences.
+
+use super::landfight::working;
+use super::result::{name_of, winners_sentence};
+use crate::rules::Game;
+use crate::rules::landfight::{Action, Adjustment, Choice, LandFight, Target, Zone};
+use crate::text::{count, listed};
+
+/// "Stone Ox (A1)", or the bare zone if it is empty.
+pub fn creature_in(game: &LandFight, zone: Zone) -> String {
+    game.creature(zone)
+        .map_or_else(|| zone.to_string(), |creature| format!("{} ({zone})", game.cards()[creature.card].name))
+}
+
+pub fn choice_words(choice: &Choice, game: &LandFight, names: &[String]) -> String {
+    match choice {
+        Choice::Seat(seat) => name_of(names, *seat).to_owned(),
+        Choice::Zone(zone) => creature_in(game, *zone),
+        Choice::Card(card) => card.to_string(),
+        Choice::Die(value) => format!("a roll of {value}"),
+        Choice::Nothing => "nothing".to_owned(),
+    }
+}
+
+pub fn target_words(target: Target, game: &LandFight, names: &[String]) -> String {
+    match target {
+        Target::Creature(zone) => creature_in(game, zone),
+        Target::Land(seat) => format!("{}'s Land", name_of(names, seat)),
+    }
+}
+
+pub fn sentence(action: &Action, game: &LandFight, names: &[String]) -> String {
+    let name = |seat: &_| name_of(names, *seat);
+    let with = |choices: &[Choice]| match choices {
+        [] => String::new(),
+        _ => format!(
+            ": {}",
+            choices.iter().map(|choice| choice_words(choice, game, names)).collect::<Vec<_>>().join(", then ")
+        ),
+    };
+    match action {
+        Action::Summon { seat, card, sacrifice, choices } => {
+            let cost = sacrifice.map(|zone| format!(" by destroying {}", creature_in(game, zone))).unwrap_or_default();
+            format!("{} summons {card}{cost}{}.", name(seat), with(choices))
+        }
+        Action::Play { seat, card, choices } => format!("{} plays {card}{}.", name(seat), with(choices)),
+        Action::Choose { seat, choice } => format!("{} chooses {}.", name(seat), choice_words(choice, game, names)),
+        Action::Attack { seat, attacker, target } => {
+            format!(
+                "{} attacks {} with {}.",
+                name(seat),
+                target_words(*target, game, names),
+                creature_in(game, *attacker)
+            )
+        }
+        Action::End { seat } => format!("{} ends the turn.", name(seat)),
+        Action::Concede { seat } => format!("{} concedes.", name(seat)),
+        Action::Pass { seat } => format!("{} passes.", name(seat)),
+        Action::Deal { seat, .. } => format!("{} draws a card.", name(seat)),
+        Action::Roll { value } => format!("The die shows {value}."),
+        Action::Adjust { change, cites } => {
+            let change = match change {
+                Adjustment::Life { seat, by } => format!("{}'s Land Life changes by {by:+}", name(seat)),
+                Adjustment::Strength { zone, by, this_turn } => {
+                    format!(
+                        "{} gets {by:+} strength{}",
+                        creature_in(game, *zone),
+                        if *this_turn { " this turn" } else { "" }
+                    )
+                }
+                Adjustment::Ready { zone } => format!("{} may attack again", creature_in(game, *zone)),
+                Adjustment::Move { seat, card, from, to } => {
+                    format!("{} moves {} from {from} to {to}", name(seat), card.as_deref().unwrap_or("a card"))
+                }
+            };
+            format!("{}: {change}.", cites.as_ref().map_or("By a ruling".to_owned(), |card| format!("For {card}")))
+        }
+    }
+}
+
+pub fn changes(action: &Action, before: &LandFight, after: &LandFight, names: &[String]) -> Vec<String> {
+    let mut changes = Vec::new();
+    if let &Action::Attack { attacker, target, .. } = action {
+        let blocker = if let Target::Creature(zone) = target { before.creature(zone) } else { None };
+        changes.extend(before.creature(attacker).into_iter().chain(blocker).map(|creature| working(before, creature)));
+    }
+    for (was, is) in before.players().iter().zip(after.players()) {
+        let name = name_of(names, is.seat);
+        if was.life != is.life {
+            changes.push(format!("{name}'s Land Life: {} → {}", was.life, is.life));
+        }
+        for zone in Zone::all(is.seat) {
+            match (before.creature(zone), after.creature(zone)) {
+                (Some(old), Some(new)) if old.card == new.card && before.strength(old) == after.strength(new) => {}
+                (Some(old), Some(new)) if old.card == new.card => {
+                    changes.push(format!("{zone}: {} (was {})", working(after, new), before.strength(old)))
+                }
+                (_, Some(new)) => changes.push(format!("{zone}: {}", working(after, new))),
+                (_, None) => {}
+            }
+        }
+        let mut ruined = is.ruins.clone();
+        for card in &was.ruins {
+            ruined.iter().position(|other| other == card).map(|at| ruined.remove(at));
+        }
+        if !ruined.is_empty() {
+            changes.push(format!(
+                "To {name}'s Ruins: {}",
+                listed(ruined.iter().map(|&card| &after.cards()[card].name), "and")
+            ));
+        }
+        if is.deck < was.deck {
+            changes.push(format!("{name} takes {} from the deck", count(was.deck - is.deck, "card")));
+        }
+        if was.is_in() && !is.is_in() {
+            changes.push(format!("{name} is out"));
+        }
+    }
+    changes.extend(after.winners().map(|winners| winners_sentence(&winners, names)));
+    changes
+}

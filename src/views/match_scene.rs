@@ -1,0 +1,114 @@
+//! A match together with whoever is looking at it.
+
+use std::sync::Arc;
+
+use super::People;
+use crate::common::{PersonId, Time, Viewer};
+use crate::matches::{Conditions, Match, Party, Role};
+use crate::rules::{CardSet, Seat};
+use crate::tournament::{ListsShown, Pairing, Tournament};
+
+pub struct MatchScene {
+    pub(super) record: Arc<Match>,
+    pub(super) tournament: Option<Arc<Tournament>>,
+    pub(super) viewer: Viewer,
+    pub(super) people: People,
+    pub(super) given: Conditions,
+    pub(super) head: u32,
+}
+
+/// What a match's decisions and views take from its tournament. Whoever opens a friendly match is its staff.
+pub fn conditions(
+    record: &Match,
+    tournament: Option<&Tournament>,
+    viewer: &Viewer,
+    cards: CardSet,
+    now: Time,
+) -> Conditions {
+    let role = match tournament {
+        Some(tournament) => tournament.authority(viewer).role,
+        None => {
+            (viewer.is_admin || record.opened.actor.is_some_and(|opener| viewer.is(opener))).then_some(Role::Organizer)
+        }
+    };
+    let list = |seat| Some((seat, tournament?.list_of(record.player(seat))?.clone()));
+    Conditions {
+        party: record.seat_of(viewer).map(Party::Player).or(role.map(Party::Staff)).unwrap_or(Party::Spectator),
+        now,
+        cards,
+        lists: record.terms.seats().filter_map(list).collect(),
+        lists_open: tournament.is_some_and(|tournament| tournament.lists_shown() != ListsShown::Closed),
+        results_only: tournament.is_some_and(|tournament| tournament.plan.results_only),
+        round_ends: tournament.and_then(|tournament| tournament.pairing(record.id)?.ends),
+    }
+}
+
+impl MatchScene {
+    /// `None` if the viewer may not know of the match.
+    pub fn new(
+        record: Arc<Match>,
+        head: u32,
+        tournament: Option<Arc<Tournament>>,
+        viewer: &Viewer,
+        people: People,
+        cards: CardSet,
+        now: Time,
+    ) -> Option<Self> {
+        let given = conditions(&record, tournament.as_deref(), viewer, cards, now);
+        let people = match &tournament {
+            Some(tournament) => super::tournament::people_seen_by(tournament, viewer, people)?,
+            None => people,
+        };
+        Some(Self { record, tournament, viewer: viewer.clone(), people, given, head })
+    }
+
+    /// Everyone whom a view of this match may name.
+    pub fn cast(record: &Match) -> Vec<PersonId> {
+        let steps = record
+            .games
+            .iter()
+            .filter_map(|game| game.play.as_ref())
+            .flat_map(|play| &play.steps)
+            .map(|step| step.stamp);
+        let stamps = steps
+            .chain(record.calls.iter().map(|call| call.stamp))
+            .chain(record.rulings.iter().map(|ruling| ruling.stamp));
+        let mut cast: Vec<PersonId> =
+            stamps.filter_map(|stamp| stamp.actor).chain(record.terms.players.iter().copied()).collect();
+        cast.sort_unstable();
+        cast.dedup();
+        cast
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.people.names(&self.record.terms.players)
+    }
+
+    pub(super) fn pairing(&self) -> Option<(&Tournament, &Pairing)> {
+        let tournament = self.tournament.as_deref()?;
+        Some((tournament, tournament.pairing(self.record.id)?))
+    }
+
+    pub(super) fn shows_actions(&self) -> bool {
+        self.given.party != Party::Spectator
+            || self.pairing().is_none_or(|(tournament, pairing)| tournament.shows_actions_of(pairing))
+    }
+
+    pub(super) fn shows_list(&self, seat: Seat) -> bool {
+        self.tournament.as_ref().is_none_or(|tournament| {
+            tournament.shows_list_to(self.record.player(seat), tournament.authority(&self.viewer))
+        })
+    }
+
+    /// The players and the judges.
+    pub(super) fn at_table(&self) -> bool {
+        matches!(self.given.party, Party::Player(_)) || self.given.party.is_judge()
+    }
+
+    pub(super) fn clock_time(&self, at: Time) -> String {
+        super::tournament::local_time(
+            at,
+            self.tournament.as_ref().map_or(chrono_tz::UTC, |tournament| tournament.details.zone),
+        )
+    }
+}

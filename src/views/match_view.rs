@@ -1,0 +1,287 @@
+//! A match's page: its score, its games, and what this viewer can do there.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::cards::{Copies, sorted_copies};
+use super::result::{ResultView, winners_sentence};
+use super::rulings::{CallView, RulingView};
+use super::{MatchScene, PersonView};
+use crate::common::{EventNumber, MatchId, Time, TournamentId};
+use crate::matches::{GameRecord, Party, Role, Score};
+use crate::rules::{GameKind, Seat};
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct MatchView {
+    pub id: MatchId,
+    pub game: GameKind,
+    pub best_of: u8,
+    /// It cannot be drawn.
+    pub decisive: bool,
+    /// Names the match as it is now, for confirming what was seen.
+    pub version: EventNumber,
+    pub placement: Option<Placement>,
+    pub seats: Vec<MatchSeat>,
+    pub result: Option<ResultView>,
+    pub voided: bool,
+    pub games: Vec<GameSummary>,
+    /// The game being played or due next.
+    pub current_game: Option<usize>,
+    /// When this table's clock runs out, extensions included.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub ends: Option<Time>,
+    pub time_called: bool,
+    /// Reports that nobody has agreed to yet. For the players and staff.
+    pub reports: Vec<ReportView>,
+    /// For the players and judges.
+    pub calls: Vec<CallView>,
+    pub rulings: Vec<RulingView>,
+    pub you: You,
+    #[serde(skip)]
+    pub head: EventNumber,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Placement {
+    pub tournament: TournamentId,
+    pub name: String,
+    #[schema(example = "Semifinals")]
+    pub round: String,
+    pub table: u32,
+    pub featured: bool,
+    pub results_only: bool,
+    /// How the first player of a game is chosen.
+    pub who_starts: &'static str,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct MatchSeat {
+    pub seat: Seat,
+    pub player: PersonView,
+    pub wins: u8,
+    pub won: bool,
+    /// Whether they have a list that this viewer may open.
+    pub list_shown: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Recording {
+    Table,
+    ResultOnly,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct GameSummary {
+    pub number: usize,
+    pub recording: Recording,
+    pub finished: bool,
+    pub winners: Vec<Seat>,
+    /// A game counts once it is confirmed.
+    pub confirmed: bool,
+    pub sentence: String,
+    /// How many actions stand. Absent for a viewer who may not see them.
+    pub actions: Option<usize>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ReportView {
+    pub seat: Seat,
+    pub by: String,
+    pub result: ResultView,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = MatchViewer)]
+pub struct You {
+    pub seat: Option<Seat>,
+    /// Your role here. Staff have none in their own match.
+    pub role: Option<Role>,
+    pub can_enter: bool,
+    pub can_rule: bool,
+    pub can_swap: bool,
+    pub can_call_time: bool,
+    /// What your confirmation would make count.
+    pub to_confirm: Vec<String>,
+}
+
+/// What a player chooses their next game's deck from.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SwapView {
+    pub game: usize,
+    /// The deck as it stands for that game.
+    pub deck: Vec<Copies>,
+    /// The registered deck and side deck together.
+    pub pool: Vec<Copies>,
+    pub entered: bool,
+}
+
+impl MatchView {
+    pub fn title(&self) -> String {
+        self.seats.iter().map(|seat| seat.player.name.as_str()).collect::<Vec<_>>().join(" v ")
+    }
+
+    pub fn is_results_only(&self) -> bool {
+        self.placement.as_ref().is_some_and(|placement| placement.results_only)
+    }
+}
+
+impl GameSummary {
+    pub fn is_recorded(&self) -> bool {
+        self.recording != Recording::ResultOnly
+    }
+}
+
+impl MatchScene {
+    pub fn view(&self) -> MatchView {
+        let (record, names) = (&self.record, self.names());
+        let result = record.result();
+        let wins = result.as_ref().map_or_else(|| record.tally(true).0, |result| result.wins.clone());
+        let seat = |seat: Seat| MatchSeat {
+            seat,
+            player: self.people.get(record.player(seat)),
+            wins: wins.get(seat.index()).copied().unwrap_or(0),
+            won: result.as_ref().is_some_and(|result| result.winner() == Some(seat)),
+            list_shown: self.given.lists.contains_key(&seat) && self.shows_list(seat),
+        };
+        let report = |(&seat, result): (&Seat, _)| ReportView {
+            seat,
+            by: self.people.name(record.player(seat)),
+            result: ResultView::of(result, &names),
+        };
+        MatchView {
+            id: record.id,
+            game: record.terms.game,
+            best_of: record.terms.best_of,
+            decisive: record.terms.decisive,
+            version: record.version,
+            placement: self.placement(),
+            seats: record.terms.seats().map(seat).collect(),
+            result: result.as_ref().map(|result| ResultView::of(result, &names)),
+            voided: record.voided,
+            games: (1..).zip(&record.games).map(|(number, game)| self.game_summary(number, game, &names)).collect(),
+            current_game: record.current_game(),
+            ends: record.ends(self.given.round_ends).filter(|_| result.is_none() && !record.voided),
+            time_called: record.time_called,
+            reports: record.reports.iter().filter(|_| self.given.party != Party::Spectator).map(report).collect(),
+            calls: self.calls(),
+            rulings: self.rulings(),
+            you: self.you(&names),
+            head: self.head,
+        }
+    }
+
+    fn placement(&self) -> Option<Placement> {
+        let (tournament, pairing) = self.pairing()?;
+        let loser_chooses = tournament.plan.loser_chooses && self.record.tally(false).0.iter().any(|&wins| wins > 0);
+        Some(Placement {
+            tournament: tournament.id,
+            name: tournament.details.name.as_str().to_owned(),
+            round: super::pairings::round_name(tournament, pairing),
+            table: pairing.table.number,
+            featured: pairing.featured,
+            results_only: tournament.plan.results_only,
+            who_starts: if loser_chooses {
+                "The loser of the last decided game chooses."
+            } else {
+                "Each player rolls a d20, and the highest chooses."
+            },
+        })
+    }
+
+    fn game_summary(&self, number: usize, game: &GameRecord, names: &[String]) -> GameSummary {
+        GameSummary {
+            number,
+            recording: if game.play.is_some() { Recording::Table } else { Recording::ResultOnly },
+            finished: game.ending.is_some(),
+            winners: game.ending.as_ref().map(|ending| ending.winners.clone()).unwrap_or_default(),
+            confirmed: game.ending.as_ref().is_some_and(|ending| ending.confirmed),
+            sentence: match &game.ending {
+                Some(ending) => winners_sentence(&ending.winners, names),
+                None if self.record.current_game().is_some() => "Being played".to_owned(),
+                None => "Not finished".to_owned(),
+            },
+            actions: game.play.as_ref().filter(|_| self.shows_actions()).map(|play| play.length),
+        }
+    }
+
+    fn you(&self, names: &[String]) -> You {
+        let (record, party) = (&self.record, self.given.party);
+        let can_enter = party != Party::Spectator && record.result().is_none() && !record.voided;
+        let game = |number| {
+            Some(format!("Game {number}: {}", winners_sentence(&record.game(number)?.ending.as_ref()?.winners, names)))
+        };
+        You {
+            seat: if let Party::Player(seat) = party { Some(seat) } else { None },
+            role: if let Party::Staff(role) = party { Some(role) } else { None },
+            can_enter,
+            can_rule: party.is_judge() && !record.voided,
+            can_swap: self.swap().is_some(),
+            can_call_time: record.ends(self.given.round_ends).is_some()
+                && record.decide(&crate::matches::Command::CallTime, &self.given).is_ok(),
+            to_confirm: match record.report_to_confirm(party) {
+                Some(result) => vec![ResultView::of(result, names).sentence],
+                None => record.games_to_confirm(party).into_iter().filter_map(game).collect(),
+            },
+        }
+    }
+
+    /// The usual scores of this match that the viewer could give, each as a slip has it and in words.
+    pub fn score_options(&self) -> Vec<(String, String)> {
+        let (terms, names) = (&self.record.terms, self.names());
+        let (players, needed) = (terms.players.len(), terms.wins_needed());
+        let mut slips: Vec<String> = Vec::new();
+        if players > 2 {
+            let won_by = |seat| {
+                terms
+                    .seats()
+                    .map(|other| if other == seat { needed } else { 0 }.to_string())
+                    .collect::<Vec<_>>()
+                    .join("-")
+            };
+            slips.extend(terms.seats().map(won_by));
+            let sharing = (1..1_usize << players).filter(|seats| seats.count_ones() > 1 && terms.single_game);
+            slips.extend(sharing.map(|seats| {
+                terms
+                    .seats()
+                    .filter(|seat| seats >> seat.index() & 1 == 1)
+                    .map(|seat| seat.to_string())
+                    .collect::<String>()
+            }));
+        } else {
+            slips.extend(
+                (0..needed)
+                    .map(|lost| format!("{needed}-{lost}"))
+                    .chain((0..needed).map(|lost| format!("{lost}-{needed}"))),
+            );
+            let short = (0..needed).flat_map(|one| (0..needed).map(move |other| (one, other)));
+            slips.extend(
+                short
+                    .flat_map(|(one, other)| [format!("{one}-{other}"), format!("{one}-{other}-1")])
+                    .chain(["0-0-3".to_owned()]),
+            );
+            if self.given.party.is_staff() {
+                let forfeits = ["no-show", "conceded", "penalty"]
+                    .into_iter()
+                    .flat_map(|why| [format!("{needed}-0 {why}"), format!("0-{needed} {why}")]);
+                slips.extend(forfeits.chain(["0-0 no-show".to_owned(), "0-0 double-loss".to_owned()]));
+            }
+        }
+        let possible = |slip: String| Some((terms.result_of(&Score::read(&slip, players).ok()?).ok()?, slip));
+        slips
+            .into_iter()
+            .filter_map(possible)
+            .map(|(result, slip)| (slip, ResultView::of(&result, &names).sentence))
+            .collect()
+    }
+
+    /// The viewer's own swap, if one is possible now.
+    pub fn swap(&self) -> Option<SwapView> {
+        let Party::Player(seat) = self.given.party else { return None };
+        let (game, list) = (self.record.swap_game()?, self.given.lists.get(&seat)?);
+        let swapped = |game| self.record.swaps.get(&(game, seat))?.value();
+        let deck = (2..=game).rev().find_map(swapped).unwrap_or(&list.deck);
+        let copies = |deck| sorted_copies(deck, &self.given.cards);
+        Some(SwapView { game, deck: copies(deck), pool: copies(&list.pool()), entered: swapped(game).is_some() })
+    }
+}

@@ -1,0 +1,197 @@
+//! Rounds and their tables.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::result::ResultView;
+use super::{PersonView, TournamentScene};
+use crate::common::{MatchId, PersonId, Time};
+use crate::tournament::{Incident, Pairing, Tournament};
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct PairingView {
+    #[schema(example = "Round 3")]
+    pub round: String,
+    /// 0 for a bye.
+    pub table: u32,
+    /// In seat order.
+    pub players: Vec<PersonView>,
+    /// A bye has none.
+    #[serde(rename = "match")]
+    pub match_id: Option<MatchId>,
+    pub result: Option<ResultView>,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub ends: Option<Time>,
+    /// Where the viewer sits, if here.
+    #[serde(skip)]
+    pub own_seat: Option<usize>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct RoundView {
+    pub number: u32,
+    pub pairings: Vec<PairingView>,
+}
+
+/// Where one player sits, for a list by name.
+#[derive(Debug)]
+pub struct Seating {
+    pub name: String,
+    /// 0 for a bye.
+    pub table: u32,
+    pub opponents: String,
+}
+
+impl PairingView {
+    /// The others at the table of the player in this seat.
+    pub fn others(&self, index: usize) -> String {
+        let others = self.players.iter().enumerate().filter(|(seat, _)| *seat != index);
+        crate::text::listed(others.map(|(_, player)| &player.name), "and")
+    }
+
+    pub fn names(&self) -> String {
+        self.players.iter().map(|player| player.name.as_str()).collect::<Vec<_>>().join(" v ")
+    }
+
+    pub fn opponents(&self) -> String {
+        self.own_seat.map(|seat| self.others(seat)).unwrap_or_default()
+    }
+
+    pub fn is_winner(&self, index: usize) -> bool {
+        self.match_id.is_some()
+            && self
+                .result
+                .as_ref()
+                .is_some_and(|result| matches!(result.winners[..], [winner] if winner.index() == index))
+    }
+}
+
+pub(super) fn round_name(tournament: &Tournament, pairing: &Pairing) -> String {
+    let slot = pairing
+        .slot
+        .zip(tournament.shape(pairing.stage))
+        .and_then(|(slot, shape)| Some(super::bracket::round_name(&shape, shape.slots.get(slot)?)));
+    slot.unwrap_or_else(|| format!("Round {}", pairing.round))
+}
+
+impl TournamentScene {
+    pub(super) fn pairing(&self, pairing: &Pairing) -> PairingView {
+        self.named_pairing(pairing, round_name(&self.tournament, pairing))
+    }
+
+    fn named_pairing(&self, pairing: &Pairing, round: String) -> PairingView {
+        let players = &pairing.table.players;
+        PairingView {
+            round,
+            table: pairing.table.number,
+            players: players.iter().map(|&player| self.people.get(player)).collect(),
+            match_id: pairing.match_id,
+            result: pairing.result.as_ref().map(|result| ResultView::of(result, &self.people.names(players))),
+            ends: pairing.ends.filter(|_| pairing.is_open()),
+            own_seat: players.iter().position(|&player| Some(player) == self.authority.player),
+        }
+    }
+
+    /// By table, the byes last.
+    pub(super) fn tables<'a>(&self, pairings: impl Iterator<Item = &'a Pairing>) -> Vec<PairingView> {
+        let shape = self.tournament.shape(self.tournament.stage());
+        let name = |pairing: &Pairing| match (pairing.slot, &shape) {
+            (Some(slot), Some(shape)) => super::bracket::round_name(shape, &shape.slots[slot]),
+            _ => format!("Round {}", pairing.round),
+        };
+        let mut tables: Vec<PairingView> = pairings.map(|pairing| self.named_pairing(pairing, name(pairing))).collect();
+        tables.sort_by_key(|pairing| (pairing.table == 0, pairing.table));
+        tables
+    }
+
+    /// `None` for a round that has not been published.
+    pub fn round(&self, number: u32) -> Option<RoundView> {
+        let pairings = self.tables(
+            self.tournament.live_pairings().filter(|pairing| pairing.slot.is_none() && pairing.round == number),
+        );
+        (!pairings.is_empty()).then_some(RoundView { number, pairings })
+    }
+
+    /// Where everyone sits now: the latest round, or a bracket's open matches.
+    pub fn current_tables(&self) -> Vec<PairingView> {
+        if self.tournament.stage_plan().format.is_bracket() {
+            return self.tables(self.tournament.open_pairings());
+        }
+        self.round(self.tournament.last_round()).map(|round| round.pairings).unwrap_or_default()
+    }
+
+    /// The present tables by player, in the order of their names.
+    pub fn seatings(&self) -> Vec<Seating> {
+        let seating = |table: &PairingView, (seat, player): (usize, &PersonView)| Seating {
+            name: player.name.clone(),
+            table: table.table,
+            opponents: table.others(seat),
+        };
+        let mut seatings: Vec<Seating> = self
+            .current_tables()
+            .iter()
+            .flat_map(|table| table.players.iter().enumerate().map(move |seated| seating(table, seated)))
+            .collect();
+        seatings.sort_by_cached_key(|seating| crate::text::fold(&seating.name));
+        seatings
+    }
+
+    pub fn pairings_of(&self, player: PersonId) -> Vec<PairingView> {
+        self.tournament
+            .live_pairings()
+            .filter(|pairing| pairing.seats(player))
+            .map(|pairing| self.pairing(pairing))
+            .collect()
+    }
+
+    pub(super) fn incident(&self, actor: Option<PersonId>, incident: &Incident) -> (String, Option<MatchId>) {
+        let by = if self.tournament.shows_names_to(self.authority) {
+            self.people.actor(actor)
+        } else {
+            "The staff".to_owned()
+        };
+        let table = |id| {
+            self.tournament
+                .pairing(id)
+                .map(|pairing| (round_name(&self.tournament, pairing), self.people.names(&pairing.table.players)))
+                .unwrap_or_default()
+        };
+        match incident {
+            Incident::Corrected { id, before, after } => {
+                let (round, names) = table(*id);
+                let after = after.as_ref().map_or("being played again".to_owned(), |after| {
+                    format!("“{}”", ResultView::of(after, &names).sentence)
+                });
+                (
+                    format!(
+                        "Correction by {by}. {round}, {}: “{}” is now {after}.",
+                        names.join(" v "),
+                        ResultView::of(before, &names).sentence
+                    ),
+                    Some(*id),
+                )
+            }
+            Incident::Voided(id) => {
+                let (round, names) = table(*id);
+                (format!("{round}, {}, is void after a correction.", names.join(" v ")), Some(*id))
+            }
+            Incident::Disqualified { player, reason } if self.tournament.shows_names_to(self.authority) => {
+                (format!("{by} disqualified {}: {}", self.people.name(*player), reason.as_str()), None)
+            }
+            Incident::Disqualified { player, .. } => (format!("{} was disqualified.", self.people.name(*player)), None),
+            Incident::DraftEdited { round, players } => (
+                format!(
+                    "{by} edited the draft of round {round}: {} changed places.",
+                    self.people.names(players).join(" and ")
+                ),
+                None,
+            ),
+            Incident::DraftDiscarded { round, stale: true } => {
+                (format!("{by} paired round {round} again, since a result or the field had changed."), None)
+            }
+            Incident::DraftDiscarded { round, stale: false } => {
+                (format!("{by} discarded a draft of round {round}."), None)
+            }
+        }
+    }
+}

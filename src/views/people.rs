@@ -1,0 +1,51 @@
+//! People, by the names that a viewer may know them by.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::common::PersonId;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+pub struct PersonView {
+    /// Absent where names are shown only in the hall.
+    pub id: Option<PersonId>,
+    pub name: String,
+    /// The id of their player page. A guest has none.
+    pub account: Option<PersonId>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct People(HashMap<PersonId, PersonView>);
+
+impl People {
+    pub fn named(known: impl IntoIterator<Item = (PersonId, String, Option<PersonId>)>) -> Self {
+        Self(known.into_iter().map(|(id, name, account)| (id, PersonView { id: Some(id), name, account })).collect())
+    }
+
+    /// "Player 1", "Player 2": enough to follow the results, and nothing that leads to a child.
+    pub fn numbered(players: impl IntoIterator<Item = PersonId>) -> Self {
+        let unnamed = |(id, number): (PersonId, u32)| {
+            (id, PersonView { id: None, name: format!("Player {number}"), account: None })
+        };
+        Self(players.into_iter().zip(1..).map(unnamed).collect())
+    }
+
+    pub fn get(&self, id: PersonId) -> PersonView {
+        self.0.get(&id).cloned().unwrap_or_else(|| PersonView { id: None, name: self.name(id), account: None })
+    }
+
+    pub fn name(&self, id: PersonId) -> String {
+        self.0.get(&id).map_or("Someone", |person| &person.name).to_owned()
+    }
+
+    pub fn names(&self, ids: &[PersonId]) -> Vec<String> {
+        ids.iter().map(|&id| self.name(id)).collect()
+    }
+
+    /// Who did something. The server's own events have no actor.
+    pub fn actor(&self, id: Option<PersonId>) -> String {
+        id.map_or_else(|| "Landledger".to_owned(), |id| self.name(id))
+    }
+}

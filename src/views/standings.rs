@@ -1,0 +1,290 @@
+//! Standings with the working of each tiebreak, final places, and both as CSV.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{PersonView, TournamentScene};
+use crate::common::PersonId;
+use crate::matches::Refusal;
+use crate::text::table;
+use crate::tournament::results_file::{self, DOUBLE_LOSS};
+use crate::tournament::standings::{Fraction, Row, Tiebreaks};
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct StandingsView {
+    /// From 1.
+    pub stage: usize,
+    /// The last round that is counted.
+    pub round: u32,
+    /// The tiebreaks in the order that they apply; the lot follows them.
+    pub tiebreaks: Vec<TiebreakName>,
+    /// How many would go on to the next stage.
+    pub cut: Option<usize>,
+    pub rows: Vec<StandingRow>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, ToSchema)]
+pub struct TiebreakName {
+    pub id: &'static str,
+    pub name: &'static str,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct StandingRow {
+    pub rank: usize,
+    pub player: PersonView,
+    pub group: Option<u32>,
+    pub points: u32,
+    pub wins: u32,
+    pub losses: u32,
+    pub draws: u32,
+    pub dropped: bool,
+    /// One value for each tiebreak: a rate from 0 to 1, or points.
+    pub tiebreaks: Vec<f64>,
+    /// The same, as they are printed.
+    #[serde(skip)]
+    pub figures: Vec<String>,
+    /// How each tiebreak comes about. Given for one player at a time.
+    pub working: Vec<Working>,
+    #[serde(skip)]
+    pub own: bool,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Working {
+    pub name: &'static str,
+    pub figure: String,
+    pub method: String,
+    pub lines: Vec<String>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct PlaceView {
+    /// Null for someone who is still in the bracket.
+    pub place: Option<u32>,
+    pub player: PersonView,
+}
+
+const OMW: TiebreakName = TiebreakName { id: "omw", name: "Opponents' match-win rate" };
+const GW: TiebreakName = TiebreakName { id: "gw", name: "Game-win rate" };
+const OGW: TiebreakName = TiebreakName { id: "ogw", name: "Opponents' game-win rate" };
+const OW: TiebreakName = TiebreakName { id: "ow", name: "Opponents' win rate" };
+const TIED: TiebreakName = TiebreakName { id: "tied", name: "Points among the tied" };
+
+fn figures(row: &Row<PersonId>, tiebreaks: Tiebreaks) -> Vec<(TiebreakName, f64)> {
+    match tiebreaks {
+        Tiebreaks::Swiss => vec![(OMW, row.omw.value()), (GW, row.gw.value()), (OGW, row.ogw.value())],
+        Tiebreaks::Pods => vec![(OW, row.omw.value())],
+        Tiebreaks::RoundRobin => vec![(TIED, row.among_tied.into()), (GW, row.gw.value())],
+    }
+}
+
+fn printed(name: TiebreakName, value: f64) -> String {
+    if name.id == TIED.id { value.to_string() } else { percent(value) }
+}
+
+fn percent(rate: f64) -> String {
+    format!("{:.2}%", 100.0 * rate)
+}
+
+impl TournamentScene {
+    /// The stage asked for, from 1, or else the latest that has standings.
+    fn ranked_stage(&self, stage: Option<usize>) -> Option<(usize, Tiebreaks)> {
+        let mut begun = (0..self.tournament.stages.len()).filter(|index| stage.is_none_or(|stage| stage == index + 1));
+        begun
+            .rfind(|&index| self.tournament.tiebreaks(index).is_some())
+            .and_then(|index| Some((index, self.tournament.tiebreaks(index)?)))
+    }
+
+    /// `explained` is the player whose working is wanted.
+    pub fn standings(
+        &self,
+        stage: Option<usize>,
+        through: Option<u32>,
+        explained: Option<PersonId>,
+    ) -> Option<StandingsView> {
+        let tournament = &self.tournament;
+        let of_round = through.and_then(|round| {
+            tournament.live_pairings().find(|pairing| pairing.slot.is_none() && pairing.round == round)
+        });
+        let (stage, tiebreaks) = self.ranked_stage(stage.or(of_round.map(|pairing| pairing.stage + 1)))?;
+        let rows = tournament.standings(stage, through);
+        let view = |(row, rank): (&Row<PersonId>, usize)| StandingRow {
+            rank,
+            player: self.people.get(row.player),
+            group: row.group,
+            points: row.points,
+            wins: row.record.wins,
+            losses: row.record.losses,
+            draws: row.record.draws,
+            dropped: !tournament.is_active(row.player),
+            tiebreaks: figures(row, tiebreaks).into_iter().map(|(_, value)| value).collect(),
+            figures: figures(row, tiebreaks).into_iter().map(|(name, value)| printed(name, value)).collect(),
+            working: if explained == Some(row.player) { self.working(row, tiebreaks) } else { Vec::new() },
+            own: self.authority.player == Some(row.player),
+        };
+        let last = tournament.pairings_of(stage).map(|pairing| pairing.round).max().unwrap_or(0);
+        let cut = tournament.stages.get(stage + 1).cloned().unwrap_or_else(|| tournament.qualifiers(stage + 1));
+        Some(StandingsView {
+            stage: stage + 1,
+            round: through.map_or(last, |through| through.min(last)),
+            tiebreaks: rows
+                .first()
+                .map(|row| figures(row, tiebreaks).into_iter().map(|(name, _)| name).collect())
+                .unwrap_or_default(),
+            cut: cut
+                .last()
+                .filter(|_| through.is_none())
+                .and_then(|last| rows.iter().position(|row| row.player == *last))
+                .map(|index| index + 1),
+            rows: rows.iter().zip(1..).map(view).collect(),
+        })
+    }
+
+    fn working(&self, row: &Row<PersonId>, tiebreaks: Tiebreaks) -> Vec<Working> {
+        let floor = tiebreaks.floor(self.tournament.plan.scoring);
+        let sum = |fraction: Fraction| {
+            let counted = fraction.at_least(floor);
+            let raised = if counted.value() > fraction.value() {
+                format!(", raised to {}", percent(counted.value()))
+            } else {
+                String::new()
+            };
+            format!("{} / {} = {}{raised}", fraction.over, fraction.under, percent(fraction.value()))
+        };
+        let each = |pick: fn(&crate::tournament::standings::Opponent<PersonId>) -> Fraction| -> Vec<String> {
+            row.opponents
+                .iter()
+                .map(|opponent| {
+                    format!("Round {}, {}: {}", opponent.round, self.people.name(opponent.player), sum(pick(opponent)))
+                })
+                .collect()
+        };
+        let missed = (row.record.missed > 0)
+            .then(|| format!("{} lost 0–2", crate::text::count(row.record.missed, "missed round")));
+        let byes = (row.record.byes > 0).then(|| format!("{} won 2–0", crate::text::count(row.record.byes, "bye")));
+        let explain = |(name, value): (TiebreakName, f64)| {
+            let (method, lines) = match name.id {
+                "gw" => (
+                    "3 for each game won and 1 for each drawn, over 3 for each game played.",
+                    [sum(row.game_win)].into_iter().chain(byes.clone()).chain(missed.clone()).collect(),
+                ),
+                "ogw" => (
+                    "The mean of each opponent's game-win rate. A bye is no opponent.",
+                    each(|opponent| opponent.game_win),
+                ),
+                "tied" => ("The points taken in matches against players who are on the same points.", Vec::new()),
+                _ => (
+                    "The mean of each opponent's points over the most that they could have had. A bye is no opponent.",
+                    each(|opponent| opponent.match_win),
+                ),
+            };
+            Working { name: name.name, figure: printed(name, value), method: method.to_owned(), lines }
+        };
+        figures(row, tiebreaks).into_iter().map(explain).collect()
+    }
+
+    pub fn places(&self) -> Vec<PlaceView> {
+        self.tournament
+            .places()
+            .into_iter()
+            .map(|place| PlaceView { place: place.place, player: self.people.get(place.player) })
+            .collect()
+    }
+
+    /// A stage's standings, or with no stage named in a tournament that has reached its bracket, the places.
+    pub fn standings_csv(&self, stage: Option<usize>) -> String {
+        let in_bracket = self.tournament.stage_plan().format.is_bracket()
+            && stage.is_none_or(|stage| stage == self.tournament.stages.len());
+        match self.standings(stage, None, None).filter(|_| !in_bracket) {
+            Some(standings) => {
+                let header: Vec<&str> = ["rank", "player", "points"]
+                    .into_iter()
+                    .chain(standings.tiebreaks.iter().map(|tiebreak| tiebreak.id))
+                    .collect();
+                table::write(
+                    &header,
+                    standings.rows.iter().map(|row| {
+                        results_file::standing_cells(row.rank, &row.player.name, row.points, &row.tiebreaks)
+                    }),
+                )
+            }
+            None => {
+                let row = |place: PlaceView| {
+                    vec![place.place.map(|place| place.to_string()).unwrap_or_default(), place.player.name]
+                };
+                table::write(&["place", "player"], self.places().into_iter().map(row))
+            }
+        }
+    }
+
+    /// The finished tables of a stage, from 1, with those of the stages that count in it.
+    pub fn results_csv(&self, stage: Option<usize>) -> Result<String, Refusal> {
+        let tournament = &self.tournament;
+        let stage = stage.or(self.ranked_stage(None).map(|(index, _)| index + 1)).unwrap_or(1).wrapping_sub(1);
+        let plan = tournament
+            .plan
+            .stages
+            .get(stage)
+            .ok_or_else(|| Refusal::Invalid("The tournament has no such stage.".into()))?;
+        let mut played: Vec<_> = tournament
+            .counted_pairings(stage)
+            .filter_map(|pairing| Some((pairing, pairing.result.as_ref()?)))
+            .collect();
+        played.sort_by_key(|(pairing, _)| (pairing.round, pairing.table.number == 0, pairing.table.number));
+        let before = played.first().map_or(0, |(pairing, _)| pairing.round - 1);
+        let names = self.distinct_names();
+        let name = |player: Option<&PersonId>| player.and_then(|player| names.get(player)).cloned().unwrap_or_default();
+        if plan.format.has_pods() {
+            let rows = played.iter().flat_map(|&(pairing, result)| {
+                let won = |index| u8::from(result.winners.iter().any(|seat| seat.index() == index)).to_string();
+                let row = |(index, player)| {
+                    vec![
+                        (pairing.round - before).to_string(),
+                        pairing.table.number.to_string(),
+                        name(Some(player)),
+                        won(index),
+                    ]
+                };
+                pairing.table.players.iter().enumerate().map(row).collect::<Vec<_>>()
+            });
+            return Ok(table::write(&["round", "table", "player", "won"], rows));
+        }
+        // No score can say that both lost, so a file that needs to has one more column.
+        let reasons = played.iter().any(|(_, result)| result.winners.is_empty());
+        let rows = played.iter().map(|&(pairing, result)| {
+            let (players, wins) =
+                (&pairing.table.players, |index: usize| result.wins.get(index).unwrap_or(&0).to_string());
+            let mut row = vec![
+                (pairing.round - before).to_string(),
+                name(players.first()),
+                name(players.get(1)),
+                wins(0),
+                wins(1),
+                result.draws.to_string(),
+            ];
+            row.extend(reasons.then(|| if result.winners.is_empty() { DOUBLE_LOSS } else { "" }.to_owned()));
+            row
+        });
+        let header = ["round", "player1", "player2", "wins1", "wins2", "draws", "reason"];
+        Ok(table::write(&header[..6 + usize::from(reasons)], rows))
+    }
+
+    /// A results file knows players by name alone, so namesakes are numbered.
+    fn distinct_names(&self) -> std::collections::HashMap<PersonId, String> {
+        let mut taken = std::collections::HashSet::from(["bye".to_owned()]);
+        let distinct = |&player: &PersonId| {
+            let name = self.people.name(player);
+            let numbered = (2..).map(|number| format!("{name} ({number})"));
+            (
+                player,
+                [name.clone()]
+                    .into_iter()
+                    .chain(numbered)
+                    .find(|name| taken.insert(name.to_lowercase()))
+                    .unwrap_or_default(),
+            )
+        };
+        self.tournament.entries.keys().map(distinct).collect()
+    }
+}

@@ -1,0 +1,225 @@
+//! A tournament together with whoever is looking at it, and its front page.
+
+use std::sync::Arc;
+
+use chrono_tz::Tz;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{EntryView, PairingView, People, PersonView, Settings, TournamentDigest};
+use crate::common::{EventNumber, Time, Viewer};
+use crate::matches::Role;
+use crate::rules::CardSet;
+use crate::tournament::{Authority, EntryStatus, Status, Timing, Tournament};
+
+pub struct TournamentScene {
+    pub(super) tournament: Arc<Tournament>,
+    pub(super) authority: Authority,
+    pub(super) people: People,
+    pub(super) cards: CardSet,
+    head: EventNumber,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct TournamentView {
+    #[serde(flatten)]
+    pub summary: TournamentDigest,
+    pub settings: Settings,
+    pub card_set: String,
+    pub stages: Vec<StageView>,
+    /// The last round published.
+    pub round: u32,
+    /// When the clock of the tables still out runs out, before extensions.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub ends: Option<Time>,
+    pub waiting: usize,
+    pub lists_locked: bool,
+    pub champion: Option<PersonView>,
+    pub staff: Vec<StaffView>,
+    /// The newest first.
+    pub announcements: Vec<Notice>,
+    /// Corrections, disqualifications, and drafts that were edited or discarded. The newest first.
+    pub notices: Vec<Notice>,
+    pub you: You,
+    #[serde(skip)]
+    pub head: EventNumber,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct StageView {
+    /// From 1.
+    pub number: usize,
+    pub name: String,
+    #[schema(example = "4 rounds · best of 3 · 50 minutes")]
+    pub terms: String,
+    pub is_bracket: bool,
+    pub begun: bool,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct StaffView {
+    pub person: PersonView,
+    pub role: Role,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Notice {
+    #[schema(value_type = String, format = DateTime)]
+    pub at: Time,
+    #[serde(skip)]
+    pub time: String,
+    pub text: String,
+    /// The match that it is about.
+    #[serde(rename = "match")]
+    pub match_id: Option<crate::common::MatchId>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = TournamentViewer)]
+pub struct You {
+    pub role: Option<Role>,
+    pub entry: Option<EntryView>,
+    /// Your latest table.
+    pub pairing: Option<PairingView>,
+    /// Registration is open to you, once you have an account.
+    pub can_enter: bool,
+}
+
+impl TournamentView {
+    pub fn is_staff(&self) -> bool {
+        self.you.role.is_some()
+    }
+
+    pub fn is_organizer(&self) -> bool {
+        self.you.role == Some(Role::Organizer)
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.summary.status != Status::Registration
+    }
+
+    pub fn has_finished(&self) -> bool {
+        self.summary.status == Status::Finished
+    }
+
+    /// The pages that this viewer has, each as its path and its name.
+    pub fn tabs(&self) -> Vec<(String, &'static str)> {
+        let tabs = [
+            (true, "", "Overview"),
+            (self.round > 0, &format!("/rounds/{}", self.round), "Rounds"),
+            (self.has_begun(), "/standings", "Standings"),
+            (true, "/players", "Players"),
+            (self.is_staff(), "/desk", "Desk"),
+            (self.is_staff() && self.summary.status == Status::Running, "/slips", "Results"),
+            (self.is_organizer(), "/staff", "Staff"),
+            (self.is_organizer(), "/settings", "Settings"),
+        ];
+        tabs.into_iter()
+            .filter(|(shown, ..)| *shown)
+            .map(|(_, path, name)| (format!("/tournaments/{}{path}", self.summary.id), name))
+            .collect()
+    }
+}
+
+pub(super) fn local_time(at: Time, zone: Tz) -> String {
+    at.with_timezone(&zone).format("%-d %b, %H:%M %Z").to_string()
+}
+
+/// The names as this viewer may know them, or `None` if they may not know of the tournament at all.
+pub(super) fn people_seen_by(tournament: &Tournament, viewer: &Viewer, people: People) -> Option<People> {
+    let authority = tournament.authority(viewer);
+    let unnamed = || People::numbered(tournament.entries.keys().copied());
+    tournament.is_visible_to(authority).then(|| if tournament.shows_names_to(authority) { people } else { unnamed() })
+}
+
+impl TournamentScene {
+    /// `None` if the viewer may not know of the tournament.
+    pub fn new(
+        tournament: Arc<Tournament>,
+        head: EventNumber,
+        viewer: &Viewer,
+        people: People,
+        cards: CardSet,
+    ) -> Option<Self> {
+        let (authority, people) = (tournament.authority(viewer), people_seen_by(&tournament, viewer, people)?);
+        Some(Self { tournament, authority, people, cards, head })
+    }
+
+    pub fn require(&self, least: Role) -> Result<(), crate::matches::Refusal> {
+        self.authority.require(least)
+    }
+
+    pub fn view(&self) -> TournamentView {
+        let (tournament, authority) = (&self.tournament, self.authority);
+        let notice = |at: Time, text: String, match_id| Notice {
+            at,
+            time: local_time(at, tournament.details.zone),
+            text,
+            match_id,
+        };
+        let staff = tournament.staff.iter().filter(|_| tournament.shows_names_to(authority));
+        let mut staff: Vec<StaffView> =
+            staff.map(|(&person, &role)| StaffView { person: self.people.get(person), role }).collect();
+        staff.sort_by_key(|member| std::cmp::Reverse(member.role));
+        let open = tournament.plan.self_registration && tournament.stages.is_empty();
+        TournamentView {
+            summary: TournamentDigest::of(tournament),
+            settings: Settings::of(tournament),
+            card_set: self.cards.name().to_owned(),
+            stages: (0..tournament.plan.stages.len()).map(|stage| self.stage_view(stage)).collect(),
+            round: tournament.last_round(),
+            ends: tournament.open_pairings().filter_map(|pairing| pairing.ends).max(),
+            waiting: tournament.entries.values().filter(|entry| entry.status == EntryStatus::Waiting).count(),
+            lists_locked: tournament.lists_locked,
+            champion: tournament.champion().map(|champion| self.people.get(champion)),
+            staff,
+            announcements: tournament
+                .announcements
+                .iter()
+                .rev()
+                .map(|(at, text)| notice(*at, text.as_str().to_owned(), None))
+                .collect(),
+            notices: tournament
+                .incidents
+                .iter()
+                .rev()
+                .map(|(stamp, incident)| {
+                    let (text, about) = self.incident(stamp.actor, incident);
+                    notice(stamp.at, text, about)
+                })
+                .collect(),
+            you: You {
+                role: authority.role,
+                entry: authority.player.and_then(|player| self.entry(player)),
+                pairing: authority
+                    .player
+                    .and_then(|player| tournament.live_pairings().rfind(|pairing| pairing.seats(player)))
+                    .map(|pairing| self.pairing(pairing)),
+                can_enter: open && authority.player.is_none(),
+            },
+            head: self.head,
+        }
+    }
+
+    fn stage_view(&self, index: usize) -> StageView {
+        let (tournament, stage) = (&self.tournament, &self.tournament.plan.stages[index]);
+        let begun = index < tournament.stages.len();
+        let rounds = Some(tournament.planned_rounds(index))
+            .filter(|&rounds| rounds > 0 && (begun || stage.format.fixed_rounds().is_some()));
+        let games = if stage.format.has_pods() { "one game".to_owned() } else { format!("best of {}", stage.best_of) };
+        let timing = match stage.timing {
+            Timing::Untimed => "no clock".to_owned(),
+            Timing::Minutes(minutes) => crate::text::count(minutes, "minute"),
+            Timing::Days(days) => format!("{} a round", crate::text::count(days, "day")),
+        };
+        let terms: Vec<String> =
+            rounds.map(|rounds| crate::text::count(rounds, "round")).into_iter().chain([games, timing]).collect();
+        StageView {
+            number: index + 1,
+            name: super::settings::stage_name(stage),
+            terms: terms.join(" · "),
+            is_bracket: stage.format.is_bracket(),
+            begun,
+        }
+    }
+}

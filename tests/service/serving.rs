@@ -1,0 +1,41 @@
+//! Starting and stopping.
+
+use std::process::Output;
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+
+use crate::support::{Server, landledger};
+
+#[track_caller]
+fn assert_one_sentence(output: Output, words: &str) {
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && message.lines().count() == 1 && message.contains(words), "{message}");
+}
+
+#[test]
+fn what_stops_a_start_gets_one_sentence() {
+    let server = Server::start();
+    assert_one_sentence(
+        server.command(&["serve", "--listen", server.url.trim_start_matches("http://")]),
+        "already in use",
+    );
+    assert_one_sentence(server.command(&["serve", "--listen", "127.0.0.1:0"]), "already serving");
+    let no_socket = format!("postgres:///db?host={}", server.data.path().display());
+    assert_one_sentence(
+        landledger().args(["serve", "--listen", "127.0.0.1:0"]).env("DATABASE_URL", no_socket).output().unwrap(),
+        "Cannot reach",
+    );
+}
+
+#[test]
+fn ctrl_c_stops_postgres_and_a_start_follows_any_kill() {
+    let mut server = Server::start();
+    let token = String::from_utf8(server.command(&["admin", "token"]).stdout).unwrap();
+    server.stop(Signal::SIGKILL);
+    kill(Pid::from_raw(server.postmaster().unwrap()[0].parse().unwrap()), Signal::SIGKILL).unwrap();
+    server.relaunch();
+    assert_eq!(server.client(&token).get("/me")["is_admin"], true);
+    assert!(server.stop(Signal::SIGINT) && server.postmaster().is_none());
+    assert!(server.command(&["rebuild"]).status.success() && server.postmaster().is_none());
+}

@@ -1,0 +1,172 @@
+//! Tournaments through the API: secrets, corrections, crowds and files.
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, Server, landledger, text};
+
+fn create(organizer: &Client, settings: Value) -> String {
+    format!("/tournaments/{}", text(&organizer.post("/tournaments", settings).expect(201)["id"]))
+}
+
+fn open_matches(client: &Client, tournament: &str) -> Vec<String> {
+    let tables = client.get(&format!("{tournament}/tables"));
+    tables["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(|table| Some(format!("/matches/{}", table["match"].as_str()?)))
+        .collect()
+}
+
+#[test]
+fn a_closed_list_leaks_through_nothing_and_an_off_list_card_is_flagged_to_judges_alone() {
+    let server = Server::start();
+    let ([organizer, ana, ben], stranger) =
+        (["olive", "ana", "ben"].map(|name| server.account(name)), server.client(""));
+    let tournament = create(&organizer, json!({"name": "Cup"}));
+    for player in [&ana, &ben] {
+        player.post(&format!("{tournament}/entries"), json!({})).expect(201);
+    }
+    let list = format!("{tournament}/entries/{}/list", ana.id);
+    ana.send("PUT", &list, include_str!("../../assets/decks/dragon.txt")).expect(201);
+    ana.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(403);
+    organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
+    let played = open_matches(&stranger, &tournament).remove(0);
+    let pasted = "Game: LandFight\nA: Ana\nB: Ben\nLand A: Cinder Caldera\nLand B: Glass Lagoon\nFirst: A\nA summon Gravel Pup\nB end\nA end";
+    ben.send("POST", &format!("{played}/games/1/notation"), pasted.replace("A: Ana\nB: Ben", "A: Ben\nB: Ana"))
+        .expect(422);
+    ben.send("POST", &format!("{played}/games/1/notation"), pasted).expect(201);
+    let call = &organizer.get(&played)["calls"][0];
+    assert_eq!((&call["rule"], &call["unrecorded"]), (&json!("not-your-turn"), &json!("B end\nA end")));
+    let (replay, notation) = (format!("{played}/games/1/replay"), format!("{played}/games/1/notation"));
+    assert_eq!(
+        [&organizer, &ben].map(|viewer| viewer.get(&replay)["steps"][0]["flags"].as_array().unwrap().len()),
+        [1, 0]
+    );
+    assert!(ben.get(&replay)["decks"] == json!([]) && !text(&ben.get(&notation)).contains("Deck A"));
+    for (viewer, path) in [(&ben, &list), (&stranger, &list), (&stranger, &replay), (&stranger, &notation)] {
+        viewer.send("GET", path, "").expect(403);
+    }
+    server.sql("DO $$ BEGIN ASSERT NOT EXISTS (SELECT FROM events WHERE convert_from(record, 'UTF8') ~ 'Wyvern|Cup|olive'); END $$").unwrap();
+    ana.post(&format!("{played}/rulings"), json!({"reason": "Mine", "score": {"wins": [2, 0]}})).expect(403);
+    organizer
+        .post(&format!("{played}/rulings"), json!({"reason": "Deck error", "notes": "Hush", "score": {"wins": [0, 2]}}))
+        .expect(201);
+    assert!(stranger.get(&list)["text"].is_string() && !stranger.get(&played).to_string().contains("Hush"));
+}
+
+#[test]
+fn a_changed_winner_is_carried_forward_and_a_stale_preview_is_refused() {
+    let server = Server::start();
+    let organizer = server.admin();
+    let tournament = create(&organizer, json!({"name": "Cup", "game": "take-the-land"}));
+    organizer.send("POST", &format!("{tournament}/roster"), "Ana\nBen\nChloé").expect(201);
+    organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
+    let report =
+        |played: &str, wins| drop(organizer.post(&format!("{played}/reports"), json!({"wins": wins})).expect(201));
+    let semifinal = open_matches(&organizer, &tournament).remove(0);
+    report(&semifinal, [2, 0]);
+    let (last, mut correction) =
+        (open_matches(&organizer, &tournament).remove(0), json!({"reason": "Slip misread", "score": {"wins": [0, 2]}}));
+    let preview = || {
+        organizer
+            .post(&format!("{semifinal}/rulings/preview"), json!({"reason": "x", "score": {"wins": [0, 2]}}))
+            .expect(200)
+    };
+    correction["basis"] = preview()["basis"].clone();
+    report(&last, [0, 2]);
+    organizer.post(&format!("{semifinal}/rulings"), correction.clone()).expect(409);
+    assert_eq!(
+        (&organizer.get(&tournament)["champion"]["name"], &preview()["voided"]),
+        (&json!("Ben"), &json!(["Final: Ana v Ben (Ben wins 2–0)"]))
+    );
+    correction["basis"] = preview()["basis"].clone();
+    organizer.post(&format!("{semifinal}/rulings"), correction).expect(201);
+    report(&open_matches(&organizer, &tournament)[0], [0, 2]);
+    assert_eq!(
+        (&organizer.get(&tournament)["champion"]["name"], &organizer.get(&last)["voided"]),
+        (&json!("Chloé"), &json!(true))
+    );
+}
+
+#[test]
+fn two_hundred_results_at_once_all_land_and_their_file_gives_the_same_standings_anywhere() {
+    let server = Server::start();
+    let (organizer, settings) = (server.admin(), json!({"name": "Open", "stages": [{"format": "swiss"}]}));
+    let tournament = create(&organizer, settings.clone());
+    organizer
+        .send(
+            "POST",
+            &format!("{tournament}/roster"),
+            (0..401).map(|number| format!("=P{number}\n")).collect::<Vec<_>>().concat(),
+        )
+        .expect(201);
+    organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
+    organizer
+        .post(
+            &format!("{tournament}/draft/publish"),
+            json!({"version": organizer.get(&format!("{tournament}/desk"))["draft"]["version"]}),
+        )
+        .expect(201);
+    std::thread::scope(|scope| {
+        for played in open_matches(&organizer, &tournament) {
+            let organizer = &organizer;
+            scope.spawn(move || organizer.post(&format!("{played}/reports"), json!({"wins": [2, 1]})).expect(201));
+        }
+    });
+    let (results, copy) = (text(&organizer.get(&format!("{tournament}/results.csv"))), create(&organizer, settings));
+    assert!(results.lines().count() == 202 && !results.contains(",="));
+    assert_eq!(
+        organizer.send("POST", &format!("{copy}/results.csv"), format!("{results}2,=P1,=P2,3,0,0")).expect(422)["line"],
+        203
+    );
+    assert_eq!(organizer.get(&copy)["players"], 0);
+    organizer.send("POST", &format!("{copy}/results.csv"), results.clone()).expect(201);
+    let file = server.data.path().join("results.csv");
+    std::fs::write(&file, results).unwrap();
+    // Each has its own lot, so those who are level can come in any order.
+    let unranked = |csv: String| {
+        csv.lines().map(|row| row.split_once(',').unwrap().1.to_owned()).collect::<std::collections::BTreeSet<_>>()
+    };
+    let printed =
+        unranked(String::from_utf8(landledger().arg("standings").arg(file).output().unwrap().stdout).unwrap());
+    for either in [&tournament, &copy] {
+        assert_eq!(unranked(text(&organizer.get(&format!("{either}/standings.csv")))), printed);
+    }
+    organizer.post(&format!("{copy}/draft"), json!({"round": 2})).expect(201);
+}
+
+#[test]
+fn a_private_tournament_is_hidden_and_a_childrens_one_shows_no_names() {
+    let server = Server::start();
+    let (organizer, stranger) = (server.account("olive"), server.account("sam"));
+    let [private, children] = [
+        json!({"name": "A", "visibility": "private"}),
+        json!({"name": "B", "visibility": "unlisted", "hall_names": true}),
+    ]
+    .map(|settings| {
+        let tournament = create(&organizer, settings);
+        organizer.send("POST", &format!("{tournament}/roster"), "Zelda\nYusuf").expect(201);
+        organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
+        (open_matches(&organizer, &tournament).remove(0), tournament)
+    });
+    for path in [&private.0, &private.1] {
+        stranger.send("GET", path, "").expect(404);
+    }
+    for path in [
+        children.0,
+        format!("{}/entries", children.1),
+        format!("{}/bracket", children.1),
+        "/matches".into(),
+        "/tournaments".into(),
+    ] {
+        assert!(!stranger.get(&path).to_string().contains("Zelda"), "{path}");
+    }
+    let links =
+        |body| organizer.post(&format!("{}/guest-links", private.1), body).expect(201)["items"][0]["token"].clone();
+    let guest = server.client(&text(&links(json!({}))));
+    let replaced = links(json!({"player": guest.get(&private.1)["you"]["entry"]["player"]["id"]}));
+    guest.send("GET", &private.1, "").expect(401);
+    stranger.post("/me/claims", json!({"token": replaced})).expect(204);
+    assert_eq!(stranger.get(&private.0)["you"]["seat"], "A");
+}
