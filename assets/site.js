@@ -66,6 +66,7 @@ async function load(url, init, isRefresh) {
   }
   if (!isRefresh) history.replaceState(null, "", response.url);
   enhance();
+  if (source?.readyState === EventSource.OPEN && new URL(source.url).pathname !== livePath()) follow();
 }
 
 /**
@@ -89,21 +90,25 @@ const showsAnswer = document.body.hasAttribute("data-posted");
 
 /** @type {EventSource | undefined} */
 let source;
+const tabs = new BroadcastChannel("live");
+const livePath = () => (document.hidden || showsAnswer ? undefined : document.querySelector("main")?.dataset.live);
 
-/** A browser has six connections to a host, so a page holds one stream at most, and none while it is hidden. */
+/** A browser has six connections to a host, so only the tab used last holds a stream. Other visible tabs poll. */
 function follow() {
   source?.close();
-  const main = document.querySelector("main");
-  if (!main?.dataset.live || document.hidden || showsAnswer) return;
-  const opened = new EventSource(main.dataset.live);
-  let upToDate = source === undefined;
-  opened.onmessage = (message) => {
-    refreshOwed ||= !(upToDate && message.data === main.dataset.head);
-    upToDate = false;
+  const path = livePath();
+  if (!path) return;
+  let head = source ? undefined : document.querySelector("main")?.dataset.head;
+  source = new EventSource(path);
+  source.onmessage = (message) => {
+    refreshOwed ||= message.data !== head;
+    head = undefined;
   };
-  // The browser retries a dropped connection by itself, but not one that the server refused.
-  opened.onerror = () => opened.readyState === EventSource.CLOSED && setTimeout(follow, 5000);
-  source = opened;
+  tabs.postMessage(path);
+}
+
+function poll() {
+  refreshOwed ||= livePath() !== undefined && source?.readyState !== EventSource.OPEN;
 }
 
 async function refreshWhenOwed() {
@@ -210,6 +215,9 @@ if (document.querySelector("[data-projector]")) setInterval(turnPage, 8000);
 document.addEventListener("visibilitychange", follow);
 addEventListener("pagehide", () => source?.close());
 addEventListener("pageshow", follow);
+addEventListener("focus", follow);
+tabs.onmessage = () => source?.close();
+setInterval(poll, 3000);
 setInterval(tick, 1000);
 enhance();
 void refreshWhenOwed();

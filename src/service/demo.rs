@@ -115,7 +115,7 @@ impl Demo<'_> {
                 Next::Results if rounds == Some(played) => return self.leave_running(&open).await,
                 Next::Results => {
                     for (index, id) in open.into_iter().enumerate() {
-                        self.play_match(id, index < 2).await?;
+                        self.play_match(id, index < 2, rounds.is_some()).await?;
                     }
                     played += 1;
                 }
@@ -147,10 +147,12 @@ impl Demo<'_> {
             .collect())
     }
 
-    async fn play_match(&mut self, id: MatchId, recorded: bool) -> Outcome<()> {
+    /// With `keep_ana`, the player whom visitors sign in as wins, so that she has a match left for them to try.
+    async fn play_match(&mut self, id: MatchId, recorded: bool, keep_ana: bool) -> Outcome<()> {
         let seated = self.seated(id).await?;
-        if !recorded {
-            let score = Score::read(["2-0", "1-2", "2-1"][self.roll(3)], 2)?;
+        let ana = seated.iter().position(|player| keep_ana && player.viewer.id == self.players[0].viewer.id);
+        if !recorded || ana.is_some() {
+            let score = Score::read(["2-1", "1-2", "2-0"][ana.unwrap_or_else(|| self.roll(3))], 2)?;
             matches::command(self.app, &seated[0], id, Command::ReportResult(score)).await?;
             return matches::command(self.app, &seated[1], id, Command::Confirm { version: None }).await.map(drop);
         }

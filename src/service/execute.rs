@@ -246,7 +246,19 @@ impl<'a> Work<'a> {
         self.matches.values().for_each(|held| self.app.shelve(&held.now));
         // A call or a report changes the staff's pages without any event in the tournament's own stream.
         let desks = digests.iter().filter_map(|digest| digest.tournament).map(|tournament| tournament.0);
-        self.app.live.announce(streams.iter().map(|stream| stream.id).chain(desks));
+        // And a new clock changes each open match's page without any event in the match's.
+        let tables = self.tournament.iter().filter_map(|held| Some((held.before.as_ref()?, &held.now))).flat_map(
+            |(before, now)| {
+                let retimed = before
+                    .state
+                    .pairings
+                    .iter()
+                    .zip(&now.state.pairings)
+                    .filter(|(before, now)| before.ends != now.ends);
+                retimed.filter_map(|(_, now)| Some(now.match_id?.0))
+            },
+        );
+        self.app.live.announce(streams.iter().map(|stream| stream.id).chain(desks).chain(tables));
         Ok(())
     }
 }

@@ -71,9 +71,11 @@ pub async fn feature(app: &App, caller: &Caller, id: MatchId, featured: bool) ->
         .await
 }
 
-/// Lets the league reports stand that have gone unanswered for two days.
-pub async fn let_unanswered_reports_stand(app: &App) -> Outcome<()> {
-    let patience = Duration::hours(48);
+/// How long a league's report waits for the opponent.
+pub const LEAGUE_PATIENCE: Duration = Duration::hours(48);
+
+/// Lets the league reports stand that have gone unanswered for longer than `patience`.
+pub async fn let_unanswered_reports_stand(app: &App, patience: Duration) -> Outcome<()> {
     let due = {
         let mut db = app.db().await?;
         let since = store::now(&mut db).await? - patience;

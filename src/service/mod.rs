@@ -18,6 +18,9 @@ pub mod rulings;
 mod settle;
 pub mod tournaments;
 
+#[cfg(all(test, unix))]
+mod tests;
+
 use sqlx::PgPool;
 use sqlx::pool::PoolConnection;
 

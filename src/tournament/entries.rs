@@ -98,7 +98,11 @@ impl Tournament {
             })?;
         }
         let status = self.require_entry(player)?.status;
-        require(status != EntryStatus::Disqualified, Refusal::NotNow, "That player has been disqualified.")?;
+        if status == EntryStatus::Disqualified {
+            require(matches!(change, EntryChange::Return), Refusal::NotNow, "That player has been disqualified.")?;
+            require(authority.player != Some(player), Refusal::Forbidden, "Nobody rules on themselves.")?;
+            authority.require(Role::HeadJudge)?;
+        }
         Ok(vec![match *change {
             EntryChange::CheckIn(present) => Event::PlayerCheckedIn { player, present },
             EntryChange::Drop if self.stages.is_empty() || status == EntryStatus::Waiting => {

@@ -9,6 +9,7 @@ pub enum Incident {
     Corrected { id: MatchId, before: MatchResult, after: Option<MatchResult> },
     Voided(MatchId),
     Disqualified { player: PersonId, reason: Text },
+    Reinstated(PersonId),
     DraftEdited { round: u32, players: [PersonId; 2] },
     DraftDiscarded { round: u32, stale: bool },
 }
@@ -29,6 +30,9 @@ impl Incident {
             Event::MatchVoided { r#match } => Some(Self::Voided(*r#match)),
             Event::PlayerDisqualified { player, reason } => {
                 Some(Self::Disqualified { player: *player, reason: reason.clone() })
+            }
+            Event::PlayerReturned { player } => {
+                tournament.is_disqualified(*player).then_some(Self::Reinstated(*player))
             }
             Event::DraftEdited { players } => Some(Self::DraftEdited { round: draft?.round, players: *players }),
             Event::DraftDiscarded {} => {

@@ -38,7 +38,7 @@ impl Tournament {
         }
     }
 
-    fn is_disqualified(&self, player: PersonId) -> bool {
+    pub(super) fn is_disqualified(&self, player: PersonId) -> bool {
         self.entries.get(&player).is_some_and(|entry| entry.status == EntryStatus::Disqualified)
     }
 

@@ -129,7 +129,12 @@ pub fn table(game: &LandFight, names: &[String]) -> LandFightTable {
 /// Why a creature is as strong as it is.
 pub fn working(game: &LandFight, creature: &Creature) -> String {
     let card = &game.cards()[creature.card];
-    let auras = game.lands().map(|land| (land.aura_on(card), format!("from {}", land.name)));
+    let mut lands: Vec<_> = game.lands().collect();
+    lands.sort_by_key(|land| &land.name);
+    let auras = lands.chunk_by(|one, other| one.name == other.name).map(|alike| {
+        let times = if alike.len() > 1 { format!("{} × ", alike.len()) } else { String::new() };
+        (alike.iter().map(|land| land.aura_on(card)).sum(), format!("from {times}{}", alike[0].name))
+    });
     let changes =
         auras.chain([(creature.lasting, "from effects".to_owned()), (creature.this_turn, "this turn".to_owned())]);
     let terms: Vec<String> = changes

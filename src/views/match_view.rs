@@ -101,8 +101,18 @@ pub struct You {
     pub can_rule: bool,
     pub can_swap: bool,
     pub can_call_time: bool,
+    /// Your next table in the tournament, once it is up.
+    pub next: Option<NextTable>,
     /// What your confirmation would make count.
     pub to_confirm: Vec<String>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct NextTable {
+    pub round: String,
+    pub table: u32,
+    #[serde(rename = "match")]
+    pub match_id: MatchId,
 }
 
 /// What a player chooses their next game's deck from.
@@ -119,6 +129,16 @@ pub struct SwapView {
 impl MatchView {
     pub fn title(&self) -> String {
         self.seats.iter().map(|seat| seat.player.name.as_str()).collect::<Vec<_>>().join(" v ")
+    }
+
+    /// The stream that its pages follow. A player who has finished here is waiting for the tournament's next round.
+    pub fn live_path(&self) -> String {
+        match &self.placement {
+            Some(placement) if self.you.seat.is_some() && !self.you.can_enter => {
+                format!("/api/v1/tournaments/{}/live", placement.tournament)
+            }
+            _ => format!("/api/v1/matches/{}/live", self.id),
+        }
     }
 
     pub fn is_results_only(&self) -> bool {
@@ -205,6 +225,18 @@ impl MatchScene {
         }
     }
 
+    fn next_table(&self) -> Option<NextTable> {
+        let (tournament, _) = self.pairing()?;
+        let player = self.record.player(self.record.seat_of(&self.viewer)?);
+        let pairing = tournament.open_pairings().find(|pairing| pairing.seats(player))?;
+        let match_id = pairing.match_id.filter(|&id| id != self.record.id)?;
+        Some(NextTable {
+            round: super::pairings::round_name(tournament, pairing),
+            table: pairing.table.number,
+            match_id,
+        })
+    }
+
     fn you(&self, names: &[String]) -> You {
         let (record, party) = (&self.record, self.given.party);
         let can_enter = party != Party::Spectator && record.result().is_none() && !record.voided;
@@ -215,6 +247,7 @@ impl MatchScene {
             seat: if let Party::Player(seat) = party { Some(seat) } else { None },
             role: if let Party::Staff(role) = party { Some(role) } else { None },
             can_enter,
+            next: self.next_table(),
             can_rule: party.is_judge() && !record.voided,
             can_swap: self.swap().is_some(),
             can_call_time: record.ends(self.given.round_ends).is_some()

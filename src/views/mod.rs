@@ -9,6 +9,7 @@ mod cards;
 mod desk;
 mod digests;
 mod entries;
+mod files;
 mod game;
 mod landfight;
 mod landfight_words;

@@ -179,6 +179,9 @@ impl TournamentScene {
                 (format!("{by} disqualified {}: {}", self.people.name(*player), reason.as_str()), None)
             }
             Incident::Disqualified { player, .. } => (format!("{} was disqualified.", self.people.name(*player)), None),
+            Incident::Reinstated(player) => {
+                (format!("{by} lifted the disqualification of {}.", self.people.name(*player)), None)
+            }
             Incident::DraftEdited { round, players } => (
                 format!(
                     "{by} edited the draft of round {round}: {} changed places.",

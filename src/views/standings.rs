@@ -1,14 +1,12 @@
-//! Standings with the working of each tiebreak, final places, and both as CSV.
+//! Standings with the working of each tiebreak, and final places.
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{PersonView, TournamentScene};
 use crate::common::PersonId;
-use crate::matches::Refusal;
-use crate::text::table;
-use crate::tournament::results_file::{self, DOUBLE_LOSS};
-use crate::tournament::standings::{Fraction, Row, Tiebreaks};
+use crate::text::count;
+use crate::tournament::standings::{Fraction, Opponent, Row, Tiebreaks};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct StandingsView {
@@ -16,6 +14,8 @@ pub struct StandingsView {
     pub stage: usize,
     /// The last round that is counted.
     pub round: u32,
+    /// Tables of that round whose result is not in yet.
+    pub tables_out: usize,
     /// The tiebreaks in the order that they apply; the lot follows them.
     pub tiebreaks: Vec<TiebreakName>,
     /// How many would go on to the next stage.
@@ -89,7 +89,7 @@ fn percent(rate: f64) -> String {
 
 impl TournamentScene {
     /// The stage asked for, from 1, or else the latest that has standings.
-    fn ranked_stage(&self, stage: Option<usize>) -> Option<(usize, Tiebreaks)> {
+    pub(super) fn ranked_stage(&self, stage: Option<usize>) -> Option<(usize, Tiebreaks)> {
         let mut begun = (0..self.tournament.stages.len()).filter(|index| stage.is_none_or(|stage| stage == index + 1));
         begun
             .rfind(|&index| self.tournament.tiebreaks(index).is_some())
@@ -124,10 +124,15 @@ impl TournamentScene {
             own: self.authority.player == Some(row.player),
         };
         let last = tournament.pairings_of(stage).map(|pairing| pairing.round).max().unwrap_or(0);
+        let round = through.map_or(last, |through| through.min(last));
         let cut = tournament.stages.get(stage + 1).cloned().unwrap_or_else(|| tournament.qualifiers(stage + 1));
         Some(StandingsView {
             stage: stage + 1,
-            round: through.map_or(last, |through| through.min(last)),
+            round,
+            tables_out: tournament
+                .open_pairings()
+                .filter(|pairing| pairing.stage == stage && pairing.round <= round)
+                .count(),
             tiebreaks: rows
                 .first()
                 .map(|row| figures(row, tiebreaks).into_iter().map(|(name, _)| name).collect())
@@ -152,7 +157,7 @@ impl TournamentScene {
             };
             format!("{} / {} = {}{raised}", fraction.over, fraction.under, percent(fraction.value()))
         };
-        let each = |pick: fn(&crate::tournament::standings::Opponent<PersonId>) -> Fraction| -> Vec<String> {
+        let each = |pick: fn(&Opponent<PersonId>) -> Fraction| -> Vec<String> {
             row.opponents
                 .iter()
                 .map(|opponent| {
@@ -160,9 +165,8 @@ impl TournamentScene {
                 })
                 .collect()
         };
-        let missed = (row.record.missed > 0)
-            .then(|| format!("{} lost 0–2", crate::text::count(row.record.missed, "missed round")));
-        let byes = (row.record.byes > 0).then(|| format!("{} won 2–0", crate::text::count(row.record.byes, "bye")));
+        let missed = (row.record.missed > 0).then(|| format!("{} lost 0–2", count(row.record.missed, "missed round")));
+        let byes = (row.record.byes > 0).then(|| format!("{} won 2–0", count(row.record.byes, "bye")));
         let explain = |(name, value): (TiebreakName, f64)| {
             let (method, lines) = match name.id {
                 "gw" => (
@@ -190,101 +194,5 @@ impl TournamentScene {
             .into_iter()
             .map(|place| PlaceView { place: place.place, player: self.people.get(place.player) })
             .collect()
-    }
-
-    /// A stage's standings, or with no stage named in a tournament that has reached its bracket, the places.
-    pub fn standings_csv(&self, stage: Option<usize>) -> String {
-        let in_bracket = self.tournament.stage_plan().format.is_bracket()
-            && stage.is_none_or(|stage| stage == self.tournament.stages.len());
-        match self.standings(stage, None, None).filter(|_| !in_bracket) {
-            Some(standings) => {
-                let header: Vec<&str> = ["rank", "player", "points"]
-                    .into_iter()
-                    .chain(standings.tiebreaks.iter().map(|tiebreak| tiebreak.id))
-                    .collect();
-                table::write(
-                    &header,
-                    standings.rows.iter().map(|row| {
-                        results_file::standing_cells(row.rank, &row.player.name, row.points, &row.tiebreaks)
-                    }),
-                )
-            }
-            None => {
-                let row = |place: PlaceView| {
-                    vec![place.place.map(|place| place.to_string()).unwrap_or_default(), place.player.name]
-                };
-                table::write(&["place", "player"], self.places().into_iter().map(row))
-            }
-        }
-    }
-
-    /// The finished tables of a stage, from 1, with those of the stages that count in it.
-    pub fn results_csv(&self, stage: Option<usize>) -> Result<String, Refusal> {
-        let tournament = &self.tournament;
-        let stage = stage.or(self.ranked_stage(None).map(|(index, _)| index + 1)).unwrap_or(1).wrapping_sub(1);
-        let plan = tournament
-            .plan
-            .stages
-            .get(stage)
-            .ok_or_else(|| Refusal::Invalid("The tournament has no such stage.".into()))?;
-        let mut played: Vec<_> = tournament
-            .counted_pairings(stage)
-            .filter_map(|pairing| Some((pairing, pairing.result.as_ref()?)))
-            .collect();
-        played.sort_by_key(|(pairing, _)| (pairing.round, pairing.table.number == 0, pairing.table.number));
-        let before = played.first().map_or(0, |(pairing, _)| pairing.round - 1);
-        let names = self.distinct_names();
-        let name = |player: Option<&PersonId>| player.and_then(|player| names.get(player)).cloned().unwrap_or_default();
-        if plan.format.has_pods() {
-            let rows = played.iter().flat_map(|&(pairing, result)| {
-                let won = |index| u8::from(result.winners.iter().any(|seat| seat.index() == index)).to_string();
-                let row = |(index, player)| {
-                    vec![
-                        (pairing.round - before).to_string(),
-                        pairing.table.number.to_string(),
-                        name(Some(player)),
-                        won(index),
-                    ]
-                };
-                pairing.table.players.iter().enumerate().map(row).collect::<Vec<_>>()
-            });
-            return Ok(table::write(&["round", "table", "player", "won"], rows));
-        }
-        // No score can say that both lost, so a file that needs to has one more column.
-        let reasons = played.iter().any(|(_, result)| result.winners.is_empty());
-        let rows = played.iter().map(|&(pairing, result)| {
-            let (players, wins) =
-                (&pairing.table.players, |index: usize| result.wins.get(index).unwrap_or(&0).to_string());
-            let mut row = vec![
-                (pairing.round - before).to_string(),
-                name(players.first()),
-                name(players.get(1)),
-                wins(0),
-                wins(1),
-                result.draws.to_string(),
-            ];
-            row.extend(reasons.then(|| if result.winners.is_empty() { DOUBLE_LOSS } else { "" }.to_owned()));
-            row
-        });
-        let header = ["round", "player1", "player2", "wins1", "wins2", "draws", "reason"];
-        Ok(table::write(&header[..6 + usize::from(reasons)], rows))
-    }
-
-    /// A results file knows players by name alone, so namesakes are numbered.
-    fn distinct_names(&self) -> std::collections::HashMap<PersonId, String> {
-        let mut taken = std::collections::HashSet::from(["bye".to_owned()]);
-        let distinct = |&player: &PersonId| {
-            let name = self.people.name(player);
-            let numbered = (2..).map(|number| format!("{name} ({number})"));
-            (
-                player,
-                [name.clone()]
-                    .into_iter()
-                    .chain(numbered)
-                    .find(|name| taken.insert(name.to_lowercase()))
-                    .unwrap_or_default(),
-            )
-        };
-        self.tournament.entries.keys().map(distinct).collect()
     }
 }

@@ -11,6 +11,7 @@ test("the demo has both games running and finished, and each kind of page fits a
       assert.deepEqual((await page.locator(".tiles li", { hasText: game }).locator(".tag").allTextContents()).sort(), ["finished", "running"]);
     }
     if (role) await page.getByRole("button", { name: role }).click();
+    if (role === "Ana") await page.locator(".rows", { hasText: "Winter Open" }).waitFor();
     const [queue, visits] = [["/"], new Map()];
     for (const path of queue) {
       assert.equal((await page.goto(path)).status(), 200, path);

@@ -170,3 +170,69 @@ fn a_private_tournament_is_hidden_and_a_childrens_one_shows_no_names() {
     stranger.post("/me/claims", json!({"token": replaced})).expect(204);
     assert_eq!(stranger.get(&private.0)["you"]["seat"], "A");
 }
+
+#[test]
+fn before_the_start_come_the_waiting_list_check_in_bans_fixed_tables_and_invited_staff() {
+    let server = Server::start();
+    let [organizer, helper, ana] = ["olive", "sam", "ana"].map(|name| server.account(name));
+    let settings = json!({"name": "Cup", "cap": 3, "check_in": true, "lists": "required", "banned": ["muster"], "stages": [{"format": "swiss"}]});
+    let tournament = create(&organizer, settings);
+    let link =
+        text(&organizer.post(&format!("{tournament}/invitations"), json!({"role": "scorekeeper"})).expect(201)["link"]);
+    for (invited, status) in [(&helper, 204), (&ana, 404)] {
+        invited.post("/me/invitations", json!({"token": link.rsplit('/').next()})).expect(status);
+    }
+    helper.send("POST", &format!("{tournament}/roster"), "name,table\nBen,\nChloé,40\nDai,").expect(201);
+    ana.post(&format!("{tournament}/entries"), json!({})).expect(201);
+    let entries = || organizer.get(&format!("{tournament}/entries"))["items"].as_array().unwrap().clone();
+    let statuses = || entries().iter().map(|entry| text(&entry["status"])).collect::<Vec<_>>();
+    let change = |by: &Client, seed: usize, change| {
+        by.post(
+            &format!("{tournament}/entries/{}/changes", text(&entries()[seed]["player"]["id"])),
+            json!({"change": change}),
+        )
+    };
+    assert_eq!(statuses()[3], "waiting");
+    change(&ana, 0, "drop").expect(403);
+    change(&helper, 0, "drop").expect(201);
+    change(&helper, 0, "check-in").expect(201);
+    change(&ana, 2, "check-in").expect(201);
+    let list = ana.send(
+        "PUT",
+        &format!("{tournament}/entries/{}/list", ana.id),
+        include_str!("../../assets/decks/dragon.txt"),
+    );
+    assert_eq!(list.expect(422)["rule"], "banned-card");
+    organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(409);
+    organizer.post(&format!("{tournament}/stages"), json!({"stage": 1, "without_lists": true})).expect(201);
+    assert_eq!(statuses(), ["active", "dropped", "active"]);
+    assert_eq!(helper.get(&format!("{tournament}/desk"))["draft"]["tables"][0]["table"], 40);
+}
+
+#[test]
+fn a_round_that_fails_leaves_nothing_and_one_published_twice_across_a_restart_is_whole_once() {
+    let mut server = Server::start();
+    let organizer = server.admin();
+    let tournament = create(&organizer, json!({"name": "Cup", "stages": [{"format": "swiss"}]}));
+    organizer.send("POST", &format!("{tournament}/roster"), "A1\nA2\nA3\nA4\nA5\nA6").expect(201);
+    organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
+    let draft = organizer.get(&format!("{tournament}/desk"))["draft"].clone();
+    let publish =
+        |by: &Client| by.post(&format!("{tournament}/draft/publish"), json!({"version": draft["version"]})).status;
+    server.sql("ALTER TABLE matches ADD CONSTRAINT planted CHECK (false)").unwrap();
+    assert_eq!((publish(&organizer), &organizer.get(&tournament)["round"]), (500, &json!(0)));
+    server.sql("ALTER TABLE matches DROP CONSTRAINT planted").unwrap();
+    server.stop(nix::sys::signal::Signal::SIGKILL);
+    server.relaunch();
+    let organizer = server.admin();
+    let mut clicks = std::thread::scope(|scope| {
+        [(); 2].map(|()| scope.spawn(|| publish(&organizer))).map(|click| click.join().unwrap())
+    });
+    clicks.sort_unstable();
+    let seated =
+        |tables: &Value| tables.as_array().unwrap().iter().map(|table| table["players"].clone()).collect::<Vec<_>>();
+    assert_eq!(
+        (clicks, seated(&organizer.get(&format!("{tournament}/rounds/1"))["pairings"])),
+        ([201, 409], seated(&draft["tables"]))
+    );
+}
