@@ -24,15 +24,18 @@ impl Match {
     pub fn report_to_confirm(&self, party: Party) -> Option<&MatchResult> {
         let mut others =
             self.reports.iter().filter(|(seat, _)| party != Party::Player(**seat)).map(|(_, result)| result);
-        others.next().filter(|first| party != Party::Spectator && others.all(|other| other.same_score(first)))
+        let agreed =
+            others.next().filter(|first| party != Party::Spectator && others.all(|other| other.same_score(first)));
+        agreed.filter(|result| result.includes(&self.tally(false).0))
     }
 
     /// When something was last entered that is waiting for the other side, unless it is in dispute.
     pub fn unanswered_since(&self) -> Option<Time> {
         let staff = Party::Staff(super::Role::Organizer);
-        let waiting = self.report_to_confirm(staff).is_some()
-            || (self.current_game().is_none() && !self.games_to_confirm(staff).is_empty());
-        (waiting && self.open_calls().next().is_none()).then_some(self.changed_at)
+        let games_wait =
+            self.reports.is_empty() && self.current_game().is_none() && !self.games_to_confirm(staff).is_empty();
+        let disputed = self.calls.iter().any(|call| call.answered_by.is_none() || call.stamp.number > self.version);
+        ((self.report_to_confirm(staff).is_some() || games_wait) && !disputed).then_some(self.changed_at)
     }
 
     pub(super) fn game_winners(&self, winners: &[Seat]) -> Result<Vec<Seat>, Refusal> {
@@ -58,7 +61,14 @@ impl Match {
             )?,
             None => self.require_current(game)?,
         }
+        let mut won = self.tally(false).0;
+        if let ([winner], None) = (&winners[..], reported) {
+            won[winner.index()] += 1;
+        }
+        let denies_report =
+            !given.party.is_staff() && self.report_to_confirm(given.party).is_some_and(|result| !result.includes(&won));
         let mut events = vec![Event::GameReported { game, winners }];
+        events.extend(self.disagreement(Some(game)).filter(|_| denies_report));
         events.extend(given.party.is_staff().then_some(Event::GameConfirmed { game }));
         Ok(events)
     }
@@ -66,8 +76,7 @@ impl Match {
     pub(super) fn report_result(&self, score: &Score, given: &Conditions) -> Result<Vec<Event>, Refusal> {
         let result = self.terms.result_of(score)?;
         self.require_undecided()?;
-        let (won, _) = self.tally(true);
-        let keeps_games = won.iter().zip(&result.wins).all(|(won, reported)| won <= reported);
+        let keeps_games = result.includes(&self.tally(true).0);
         require(
             keeps_games,
             Refusal::Invalid,
@@ -82,7 +91,11 @@ impl Match {
         )?;
         let mut others = self.reports.iter().filter(|(other, _)| **other != seat).peekable();
         if others.peek().is_none() {
-            Ok(vec![Event::ResultReported { seat, result }])
+            let denies_games = !result.includes(&self.tally(false).0) && !self.games_to_confirm(given.party).is_empty();
+            Ok([Event::ResultReported { seat, result }]
+                .into_iter()
+                .chain(self.disagreement(None).filter(|_| denies_games))
+                .collect())
         } else if others.all(|(_, other)| other.same_score(&result)) {
             Ok(vec![Event::ResultDeclared { result }])
         } else {
@@ -143,10 +156,12 @@ impl Match {
         require(!self.time_called, Refusal::NotNow, "Time has already been called at this table.")?;
         let run_out = self.ends(given.round_ends).is_some_and(|ends| ends <= given.now);
         require(run_out || given.party.is_staff(), Refusal::NotNow, "The clock is still running.")?;
+        // Between games the call would itself settle the match, which no player does alone.
+        let under_way = self.current_game().and_then(|game| self.play(game)).is_some();
         require(
-            !self.games.is_empty(),
+            under_way || (given.party.is_staff() && !self.games.is_empty()),
             Refusal::NotNow,
-            "No game is recorded here. Finish the extra turns, then report the score.",
+            "No game is being recorded here. Finish the extra turns, then report the score.",
         )?;
         Ok(vec![Event::TimeCalled {}])
     }

@@ -101,6 +101,11 @@ impl MatchResult {
         if let [winner] = self.winners[..] { Some(winner) } else { None }
     }
 
+    /// Whether this score has room for the games that each seat is known to have won.
+    pub fn includes(&self, won: &[u8]) -> bool {
+        won.iter().zip(&self.wins).all(|(won, counted)| won <= counted)
+    }
+
     pub fn same_score(&self, other: &Self) -> bool {
         (&self.wins, self.draws, &self.winners) == (&other.wins, other.draws, &other.winners)
     }

@@ -203,7 +203,14 @@ impl Match {
                 self.declare_game(game, stamp, winners, true)?;
             }
             Remedy::MatchResult { result } => self.declare(stamp, Some(result)),
-            Remedy::MoreTime { minutes } => self.extra_minutes = self.extra_minutes.saturating_add(minutes),
+            Remedy::MoreTime { minutes } => {
+                self.extra_minutes = self.extra_minutes.saturating_add(minutes);
+                // An extension takes back a call of time, unless the match has been settled under it.
+                if self.result().is_none() {
+                    self.time_called = false;
+                    self.games.iter_mut().filter_map(|game| game.play.as_mut()).for_each(|play| play.last_turn = None);
+                }
+            }
         }
         Ok(())
     }

@@ -37,7 +37,7 @@ impl Table {
             lists: [].into(),
             lists_open: false,
             results_only: false,
-            round_ends: None,
+            round_ends: Some(Time::UNIX_EPOCH),
         };
         let actor = if let Party::Player(seat) = party { Some(self.0.player(seat)) } else { None };
         for event in self.0.decide(&command, &given)? {
@@ -131,4 +131,30 @@ fn only_the_one_who_entered_an_action_undoes_it_and_only_a_judge_rewinds() {
     table.send(ANA, undo).unwrap();
     table.send(JUDGE, rewind).unwrap();
     assert_eq!(table.0.play(1).map(|play| (play.length, play.steps.len())), Some((1, 3)));
+}
+
+#[test]
+fn a_player_cannot_settle_the_match_by_calling_time_and_an_extension_takes_a_call_back() {
+    let mut table = Table::new(true);
+    table.send(JUDGE, Command::ReportGame { game: 1, winners: vec![Seat::A] }).unwrap();
+    assert!(table.send(ANA, Command::CallTime).is_err());
+    let mut table = Table::new(false);
+    table.begin(&[]);
+    table.send(ANA, Command::CallTime).unwrap();
+    table
+        .send(JUDGE, Command::Rule(Order { reason: "Slow start".into(), minutes: Some(5), ..Order::default() }))
+        .unwrap();
+    table.act(&["A end", "B end", "A end", "B end", "A end", "B end"]);
+    assert!(table.0.games[0].ending.is_none());
+}
+
+#[test]
+fn a_score_that_the_other_side_contradicts_game_by_game_never_stands_by_itself() {
+    let mut table = Table::new(false);
+    table.report(ANA, "2-0").unwrap();
+    assert!(table.0.unanswered_since().is_some());
+    table.send(BEN, Command::ReportGame { game: 1, winners: vec![Seat::B] }).unwrap();
+    assert_eq!(table.0.open_calls().count(), 1);
+    table.send(JUDGE, Command::Rule(Order { reason: "Looking into it".into(), ..Order::default() })).unwrap();
+    assert!(table.0.unanswered_since().is_none());
 }

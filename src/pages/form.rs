@@ -53,6 +53,10 @@ impl Form {
         self.fields.iter().rfind(|(field, _)| field == name).map_or("", |(_, value)| value)
     }
 
+    pub fn is(&self, name: &str, value: impl Display) -> bool {
+        self.get(name) == value.to_string()
+    }
+
     pub fn has(&self, name: &str) -> bool {
         !self.get(name).trim().is_empty()
     }

@@ -36,7 +36,7 @@ fn play(game: GameKind, dealt: bool, players: usize, seed: u64) -> Playout {
             .into_iter()
             .zip(&lists)
             .map(|(seat, starter)| (seat, starter.list.deck.clone()))
-            .filter(|_| dealt || seed % 3 > 0)
+            .filter(|_| dealt || !seed.is_multiple_of(3))
             .collect();
     }
     let mut playout =

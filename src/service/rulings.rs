@@ -34,7 +34,8 @@ async fn rule(work: &mut Work<'_>, viewer: &Viewer, id: MatchId, order: &Order, 
             pairing.slot.is_none() && (pairing.round < tournament.last_round() || pairing.stage < tournament.stage())
         })
     };
-    let overtaken = record.result() != before.result() && work.tournament().is_ok_and(later);
+    let overtaken =
+        record.result().is_some() && record.result() != before.result() && work.tournament().is_ok_and(later);
     if pair_again {
         require(
             overtaken,

@@ -43,7 +43,7 @@ impl Work<'_> {
         let (head, result) = (folded.stream.head, folded.state.result());
         let changed = self.tournament()?.pairing(id).is_some_and(|pairing| pairing.result != result);
         let events = self.tournament()?.record(id, result, head.number, head.hash.to_string());
-        events.into_iter().try_for_each(|event| self.append_to_tournament(actor, event))?;
+        Box::pin(self.record(actor, events)).await?;
         Ok(changed)
     }
 

@@ -43,7 +43,8 @@ pub async fn create(app: &App, caller: &Caller, settings: &Settings) -> Outcome<
 
 pub async fn revise(app: &App, caller: &Caller, id: TournamentId, settings: &Settings) -> Outcome<Receipt> {
     let cards = app.chosen_set(&mut *app.db().await?, settings.cards.as_ref(), settings.game).await?;
-    command(app, caller, id, Command::Revise { details: settings.details()?, plan: settings.plan(&cards)? }).await
+    command(app, caller, id, Command::Revise { details: settings.details()?, plan: settings.plan(&cards)?.into() })
+        .await
 }
 
 pub async fn command(app: &App, caller: &Caller, id: TournamentId, command: Command) -> Outcome<Receipt> {

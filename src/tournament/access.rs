@@ -74,6 +74,13 @@ impl Tournament {
         shown || authority.player == Some(owner) || authority.sees_secrets()
     }
 
+    /// Whether these players may all see each other's lists.
+    pub fn opens_lists_between(&self, players: &[PersonId]) -> bool {
+        players.iter().all(|&me| {
+            players.iter().all(|&owner| self.shows_list_to(owner, Authority { role: None, player: Some(me) }))
+        })
+    }
+
     /// Whether those away from the table may follow a match's actions, which would show what its decks hold.
     pub fn shows_actions_of(&self, pairing: &Pairing) -> bool {
         let stranger = Authority { role: None, player: None };

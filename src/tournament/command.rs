@@ -23,7 +23,7 @@ pub struct Conditions<'a> {
 pub enum Command {
     Revise {
         details: Details,
-        plan: Plan,
+        plan: Box<Plan>,
     },
     GiveRole {
         person: PersonId,
@@ -111,7 +111,7 @@ impl Tournament {
         Ok(match command {
             Command::Revise { details, plan } => {
                 self.check_revision(plan)?;
-                let mut events = vec![Event::TournamentRevised { details: details.clone(), plan: plan.clone() }];
+                let mut events = vec![Event::TournamentRevised { details: details.clone(), plan: Plan::clone(plan) }];
                 events.extend(self.admissions(plan.cap, 0));
                 events
             }

@@ -97,6 +97,18 @@ impl Tournament {
                 Role::Scorekeeper
             })?;
         }
+        let opponent = authority.player.is_some_and(|me| {
+            me != player && self.open_pairings().any(|pairing| pairing.seats(me) && pairing.seats(player))
+        });
+        let removes = matches!(change, EntryChange::Drop | EntryChange::Disqualify(_));
+        require(
+            !(opponent && removes),
+            Refusal::Forbidden,
+            "Nobody removes their own opponent. Ask someone else on the staff.",
+        )?;
+        if authority.player == Some(player) && matches!(change, EntryChange::AwardByes(_)) {
+            authority.require(Role::Organizer)?;
+        }
         let status = self.require_entry(player)?.status;
         if status == EntryStatus::Disqualified {
             require(matches!(change, EntryChange::Return), Refusal::NotNow, "That player has been disqualified.")?;

@@ -112,19 +112,32 @@ impl Tournament {
         let changed = self.pairing(id).filter(|pairing| !pairing.voided && pairing.result != result);
         let mut events: Vec<Event> =
             changed.and(self.finished).map(|_| Event::TournamentReopened {}).into_iter().collect();
-        if let (Some(pairing), Some(result)) = (changed, &result) {
+        if let Some(pairing) = changed {
             let absent = |result: &MatchResult| -> Vec<PersonId> {
                 let seated = Seat::ALL.iter().zip(&pairing.table.players);
                 let missed =
                     result.reason == Reason::NoShow && self.plan.drop_no_shows && pairing.table.players.len() == 2;
                 seated.filter(|(seat, _)| missed && !result.winners.contains(seat)).map(|(_, &player)| player).collect()
             };
-            let (before, now) = (pairing.result.as_ref().map(absent).unwrap_or_default(), absent(result));
+            let (before, now) = (
+                pairing.result.as_ref().map(absent).unwrap_or_default(),
+                result.as_ref().map(absent).unwrap_or_default(),
+            );
             let status = |player: &PersonId| self.entries.get(player).map(|entry| entry.status);
             // Someone marked absent by mistake comes back with the correction.
             let back =
                 before.iter().filter(|player| !now.contains(player) && status(player) == Some(EntryStatus::Dropped));
-            events.extend(back.map(|&player| Event::PlayerReturned { player }));
+            for &player in back {
+                events.push(Event::PlayerReturned { player });
+                // What they forfeited in the bracket meanwhile is opened again.
+                let since = self.live_pairings().skip_while(|other| other.match_id != Some(id)).skip(1);
+                let forfeited = since
+                    .filter(|later| later.slot.is_some() && later.seats(player))
+                    .filter_map(|later| later.match_id);
+                for voided in forfeited.map(|id| Event::MatchVoided { r#match: id }) {
+                    events.extend((!events.contains(&voided)).then_some(voided));
+                }
+            }
             events.extend(
                 now.iter().filter(|&&player| self.is_active(player)).map(|&player| Event::PlayerDropped { player }),
             );

@@ -132,7 +132,7 @@ pub fn rank<P: Copy + Eq + Hash>(
     let (points, floor) = (tiebreaks.points(scoring), tiebreaks.floor(scoring));
     let mut records: HashMap<P, Record> =
         competitors.iter().map(|competitor| (competitor.player, Record::default())).collect();
-    let mut decided: HashMap<P, Vec<(Seat, &Played<P>, &MatchResult)>> = HashMap::new();
+    let mut decided: HashMap<P, Vec<_>> = HashMap::new();
     for table in tables {
         for (seat, &player) in Seat::ALL.into_iter().zip(table.players) {
             let record = records.entry(player).or_default();

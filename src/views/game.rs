@@ -102,7 +102,9 @@ impl MatchScene {
         match &game.ending {
             // A game can end off the board: at time, by a report or by a ruling.
             Some(ending) if at == play.length => (board.finished, board.winners) = (true, ending.winners.clone()),
-            None if at == play.length && self.can_record(number) => actions = self.legal_lines(&position),
+            None if at == play.length && self.can_record(number) => {
+                actions = self.legal_lines(&self.offered_position(play)?)
+            }
             _ => {}
         }
         Ok(Some(GameState { number, version: game.version, at, length: play.length, board, actions }))
@@ -188,8 +190,7 @@ impl MatchScene {
 
     pub fn notation(&self, number: usize) -> Result<Option<String>, Refusal> {
         let Some((game, play)) = self.recorded(number)? else { return Ok(None) };
-        let (names, mut setup, mut labels) = (self.names(), play.setup.clone(), Vec::new());
-        setup.decks_mut().into_iter().for_each(|decks| decks.retain(|&seat, _| self.shows_list(seat)));
+        let (names, setup, mut labels) = (self.names(), self.shown_setup(play), Vec::new());
         if let Some((tournament, pairing)) = self.pairing() {
             labels.extend([
                 ("Event", tournament.details.name.as_str().to_owned()),

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::People;
 use crate::common::{PersonId, Time, Viewer};
-use crate::matches::{Conditions, Match, Party, Role};
-use crate::rules::{CardSet, Seat};
-use crate::tournament::{ListsShown, Pairing, Tournament};
+use crate::matches::{Conditions, Match, Party, Play, Role};
+use crate::rules::{CardSet, Position, Seat, Setup, Violation};
+use crate::tournament::{Pairing, Tournament};
 
 pub struct MatchScene {
     pub(super) record: Arc<Match>,
@@ -37,7 +37,7 @@ pub fn conditions(
         now,
         cards,
         lists: record.terms.seats().filter_map(list).collect(),
-        lists_open: tournament.is_some_and(|tournament| tournament.lists_shown() != ListsShown::Closed),
+        lists_open: tournament.is_some_and(|tournament| tournament.opens_lists_between(&record.terms.players)),
         results_only: tournament.is_some_and(|tournament| tournament.plan.results_only),
         round_ends: tournament.and_then(|tournament| tournament.pairing(record.id)?.ends),
     }
@@ -89,9 +89,34 @@ impl MatchScene {
         Some((tournament, tournament.pairing(self.record.id)?))
     }
 
+    /// Staff who also play could scout, so they see a closed match only while it is calling for a judge.
     pub(super) fn shows_actions(&self) -> bool {
-        self.given.party != Party::Spectator
-            || self.pairing().is_none_or(|(tournament, pairing)| tournament.shows_actions_of(pairing))
+        let Some((tournament, pairing)) = self.pairing() else { return true };
+        let entitled = match self.given.party {
+            Party::Player(_) => true,
+            Party::Staff(_) if tournament.authority(&self.viewer).player.is_none() => true,
+            party => party.is_judge() && self.record.open_calls().next().is_some(),
+        };
+        entitled || tournament.shows_actions_of(pairing)
+    }
+
+    /// The position from which moves are offered: without the lists that this viewer may not see, which the moves would name.
+    pub(super) fn offered_position(&self, play: &Play) -> Result<Position, Violation> {
+        let setup = self.shown_setup(play);
+        if setup == play.setup {
+            return Ok(play.position.clone());
+        }
+        play.standing().try_fold(Position::start(&play.cards, &setup)?, |position, step| position.after(&step.action))
+    }
+
+    pub(super) fn shown_setup(&self, play: &Play) -> Setup {
+        let mut setup = play.setup.clone();
+        setup.decks_mut().into_iter().for_each(|decks| decks.retain(|&seat, _| self.shows_list(seat)));
+        setup
+    }
+
+    pub(super) fn shows_names(&self) -> bool {
+        self.tournament.as_ref().is_none_or(|tournament| tournament.shows_names_to(tournament.authority(&self.viewer)))
     }
 
     pub(super) fn shows_list(&self, seat: Seat) -> bool {

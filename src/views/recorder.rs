@@ -81,12 +81,13 @@ impl MatchScene {
         if !self.can_record(number) {
             return Ok(Recorder { can_undo, ..Recorder::default() });
         }
+        let now = self.offered_position(play)?;
         // A line that the board has overtaken is simply dropped.
-        let begun = unfinished.and_then(|line| play.position.read_action(line).ok()).and_then(|action| {
-            let position = play.position.after(&action).ok().filter(|next| next.require_rest().is_err())?;
+        let begun = unfinished.and_then(|line| now.read_action(line).ok()).and_then(|action| {
+            let position = now.after(&action).ok().filter(|next| next.require_rest().is_err())?;
             Some((action.to_string(), position))
         });
-        let (position, names) = (begun.as_ref().map_or(&play.position, |(_, position)| position), self.names());
+        let (position, names) = (begun.as_ref().map_or(&now, |(_, position)| position), self.names());
         let mut recorder = match position {
             Position::LandFight(game) => {
                 self.landfight_moves(position, game, begun.as_ref().map(|(line, _)| line.as_str()), &names)

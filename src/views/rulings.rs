@@ -103,7 +103,13 @@ impl MatchScene {
             by: self.people.actor(ruling.stamp.actor),
             at: ruling.stamp.at,
             time: self.clock_time(ruling.stamp.at),
-            reason: ruling.reason.as_str().to_owned(),
+            // Free text can name a child.
+            reason: if self.shows_names() {
+                ruling.reason.as_str()
+            } else {
+                "The reason is shown to players and staff."
+            }
+            .to_owned(),
             notes: ruling.notes.as_ref().filter(|_| self.given.party.is_judge()).map(|notes| notes.as_str().to_owned()),
             changes: self.changes_of(ruling),
             correction: ruling.before.is_some() && ruling.before != ruling.after,
@@ -161,7 +167,10 @@ impl MatchScene {
         RulingPreview {
             basis,
             changes: after.record.rulings.last().map(|ruling| self.changes_of(ruling)).unwrap_or_default(),
-            board: game.and_then(|game| after.record.play(game)).map(|play| Board::of(&play.position, &self.names())),
+            board: game
+                .filter(|_| self.shows_actions())
+                .and_then(|game| after.record.play(game))
+                .map(|play| Board::of(&play.position, &self.names())),
             voided: after.voided.iter().filter_map(|&(id, _)| table(id)).collect(),
             effects: changed
                 .zip(self.pairing())

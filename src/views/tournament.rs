@@ -176,6 +176,7 @@ impl TournamentScene {
             announcements: tournament
                 .announcements
                 .iter()
+                .filter(|_| tournament.shows_names_to(authority))
                 .rev()
                 .map(|(at, text)| notice(*at, text.as_str().to_owned(), None))
                 .collect(),

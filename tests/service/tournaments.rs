@@ -150,6 +150,9 @@ fn a_private_tournament_is_hidden_and_a_childrens_one_shows_no_names() {
         organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
         (open_matches(&organizer, &tournament).remove(0), tournament)
     });
+    organizer.post(&format!("{}/rulings", children.0), json!({"reason": "Zelda asked"})).expect(201);
+    organizer.post(&format!("{}/announcements", children.1), json!({"text": "Zelda, to the desk"})).expect(201);
+    assert!(!stranger.get(&children.1).to_string().contains("Zelda"));
     for path in [&private.0, &private.1] {
         stranger.send("GET", path, "").expect(404);
     }
@@ -235,4 +238,47 @@ fn a_round_that_fails_leaves_nothing_and_one_published_twice_across_a_restart_is
         (clicks, seated(&organizer.get(&format!("{tournament}/rounds/1"))["pairings"])),
         ([201, 409], seated(&draft["tables"]))
     );
+}
+
+#[test]
+fn a_no_show_entered_by_mistake_is_undone_with_the_forfeits_that_it_caused() {
+    let server = Server::start();
+    let organizer = server.admin();
+    let tournament = create(&organizer, json!({"name": "Cup", "stages": [{"format": "double-elimination"}]}));
+    organizer.send("POST", &format!("{tournament}/roster"), "Ana\nBen\nChloé\nDai").expect(201);
+    organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
+    let first_round = open_matches(&organizer, &tournament);
+    for (played, reason) in first_round.iter().zip(["no-show", "played"]) {
+        organizer.post(&format!("{played}/reports"), json!({"wins": [2, 0], "reason": reason})).expect(201);
+    }
+    let playing = || organizer.get(&format!("{tournament}/tables")).to_string().contains("Dai");
+    assert!(!playing());
+    organizer
+        .post(&format!("{}/rulings", first_round[0]), json!({"reason": "Dai did play", "score": {"wins": [2, 0]}}))
+        .expect(201);
+    assert!(playing());
+}
+
+#[test]
+fn staff_who_also_play_neither_scout_nor_remove_their_opponent() {
+    let server = Server::start();
+    let [organizer, ana, ben, keeper] = ["olive", "ana", "ben", "sam"].map(|name| server.account(name));
+    let tournament = create(&organizer, json!({"name": "Cup", "stages": [{"lists": "opponents"}]}));
+    organizer.post(&format!("{tournament}/staff"), json!({"username": "sam", "role": "scorekeeper"})).expect(201);
+    organizer.send("POST", &format!("{tournament}/roster"), "@olive\n@ana\nChloé\n@ben").expect(201);
+    ana.send("PUT", &format!("{tournament}/entries/{}/list", ana.id), include_str!("../../assets/decks/dragon.txt"))
+        .expect(201);
+    organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
+    organizer.post(&format!("{tournament}/entries/{}/changes", ben.id), json!({"change": "drop"})).expect(403);
+    let played = open_matches(&organizer, &tournament).remove(1);
+    let state = format!("{played}/games/1/state");
+    ana.post(&format!("{played}/games/1"), json!({"lands": ["Cinder Caldera", "Glass Lagoon"], "first": "A"}))
+        .expect(201);
+    assert_eq!(
+        [&ana, &keeper].map(|viewer| viewer.get(&state)["actions"].to_string().contains("A summon Gravel Pup")),
+        [false, true]
+    );
+    organizer.send("GET", &state, "").expect(403);
+    ana.post(&format!("{played}/calls"), json!({})).expect(201);
+    organizer.get(&state);
 }
