@@ -18,7 +18,7 @@ pub fn choice_words(choice: &Choice, game: &LandFight, names: &[String]) -> Stri
         Choice::Zone(zone) => creature_in(game, *zone),
         Choice::Card(card) => card.to_string(),
         Choice::Die(value) => format!("a roll of {value}"),
-        Choice::Nothing => "nothing".to_owned(),
+        Choice::Nothing => "no card found".to_owned(),
     }
 }
 
