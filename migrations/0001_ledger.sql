@@ -67,3 +67,10 @@ CREATE TABLE card_sets (
 
 CREATE TRIGGER card_sets_never_change BEFORE UPDATE OR DELETE OR TRUNCATE ON card_sets
     FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+
+-- Ed25519 keys. The newest signs; the others stay published, so that what they signed can still be checked.
+CREATE TABLE signing_keys (
+    number     integer PRIMARY KEY,
+    secret     bytea NOT NULL CHECK (length(secret) = 32),
+    created_at timestamptz NOT NULL DEFAULT now()
+);

@@ -12,6 +12,7 @@
 
 mod accounts;
 mod api;
+mod audit;
 mod cli;
 mod common;
 mod database;

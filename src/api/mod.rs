@@ -1,6 +1,7 @@
 //! The REST API. A handler reads its request, calls one use case, and sends a view.
 
 mod accounts;
+mod audit;
 mod call;
 mod card_sets;
 mod entries;
@@ -28,6 +29,7 @@ fn operations(config: &mut ServiceConfig) {
         matches::routes,
         games::routes,
         judging::routes,
+        audit::routes,
     ] {
         group(config);
     }

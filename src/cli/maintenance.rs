@@ -16,6 +16,10 @@ pub async fn admin_token(location: Location) -> anyhow::Result<Report> {
     Ok(Report { text: with_app(&location, service::accounts::admin_token).await?.0 + "\n", sound: true })
 }
 
+pub async fn replace_key(location: Location) -> anyhow::Result<Report> {
+    Ok(Report { text: format!("{}\n", with_app(&location, service::export::replace_key).await?), sound: true })
+}
+
 pub async fn rebuild(location: Location) -> anyhow::Result<Report> {
     let rebuilt = with_app(&location, service::rebuild::rebuild).await?;
     let matches = if rebuilt.matches == 1 { "1 match".to_owned() } else { format!("{} matches", rebuilt.matches) };

@@ -6,6 +6,7 @@ mod input;
 mod maintenance;
 mod serve;
 mod swiss;
+mod verify;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -51,6 +52,9 @@ enum Command {
         #[arg(long, default_value_t = 0)]
         seed: u64,
     },
+    /// Check the export of a match or tournament, with no server.
+    #[command(after_help = "Exit status: 0 sound, 1 altered or against the rules, 2 unreadable.")]
+    Verify(verify::Options),
     /// Make the derived tables again from the events.
     Rebuild(Data),
     /// Administer the site.
@@ -69,6 +73,8 @@ enum Deck {
 enum Admin {
     /// Print an administrator's API token.
     Token(Data),
+    /// Sign with a new key from now on, and print it. Earlier receipts stay good.
+    ReplaceKey(Data),
 }
 
 #[derive(Args)]
@@ -118,6 +124,8 @@ pub fn main() -> ExitCode {
         Command::Serve(options) => (with_runtime(serve::run(options)), 1),
         Command::Rebuild(data) => (with_runtime(maintenance::rebuild(data.location())), 1),
         Command::Admin(Admin::Token(data)) => (with_runtime(maintenance::admin_token(data.location())), 1),
+        Command::Admin(Admin::ReplaceKey(data)) => (with_runtime(maintenance::replace_key(data.location())), 1),
+        Command::Verify(options) => (verify::run(&options), UNREADABLE),
         Command::Audit(check) => (audit::run(&check), UNREADABLE),
         Command::Deck(Deck::Check(check)) => (deck::run(&check), UNREADABLE),
         Command::Standings { results } => (swiss::standings(&results), UNREADABLE),

@@ -9,7 +9,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use crate::common::{EventNumber, PersonId, SEALED_KEY, Stamp, Time};
+use crate::common::{Audience, EventNumber, PersonId, SEALED_KEY, Stamp, Time};
 
 /// The labels carry the format version, and keep a hash of one kind from passing as the other.
 const EVENT_LABEL: &[u8] = b"landledger/1/event\n";
@@ -112,6 +112,24 @@ impl Link {
         Head { number: self.number, hash: self.hash }
     }
 
+    /// Keeps the sealed parts whose audience is `shown`. The rest stand as their digests alone.
+    pub fn showing(mut self, shown: impl Fn(Audience) -> bool) -> Self {
+        let mut record: Value =
+            if self.parts.is_empty() { Value::Null } else { serde_json::from_slice(&self.record).unwrap_or_default() };
+        let open = |sealed: &serde_json::Map<String, Value>| {
+            let audience = Audience::deserialize(sealed.get("audience")?).ok()?;
+            Hash::deserialize(sealed.get("digest")?).ok().filter(|_| shown(audience))
+        };
+        let digests: Vec<Hash> = sealed_in(&mut record).into_iter().filter_map(|sealed| open(sealed)).collect();
+        self.parts.retain(|part| digests.contains(&part.digest()));
+        self
+    }
+
+    /// How many of its sealed parts are not at hand.
+    pub fn withheld(&self) -> usize {
+        sealed_in(&mut serde_json::from_slice(&self.record).unwrap_or_default()).len().saturating_sub(self.parts.len())
+    }
+
     pub fn damage(&self, cause: impl fmt::Display) -> Damage {
         Damage { stream: self.stream, number: self.number, cause: cause.to_string() }
     }
@@ -154,7 +172,7 @@ fn sealed_in(value: &mut Value) -> Vec<&mut serde_json::Map<String, Value>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::common::{Audience, Text};
+    use crate::common::Text;
 
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
     #[serde(tag = "type", content = "body", rename_all = "kebab-case")]
@@ -172,8 +190,11 @@ mod tests {
     #[test]
     fn the_documented_vector_is_what_is_stored() {
         let (_, link) = announced();
+        let receipt =
+            serde_json::to_string(&crate::ledger::signing::SecretKey::new(&[9; 32]).receipt(link.stream, link.head()))
+                .unwrap();
         let manual = include_str!("../../docs/ledger-format.md");
-        for value in [String::from_utf8(link.record.clone()).unwrap(), link.hash.to_string()] {
+        for value in [String::from_utf8(link.record.clone()).unwrap(), link.hash.to_string(), receipt] {
             assert!(manual.contains(&value), "the manual lacks {value}");
         }
     }

@@ -4,6 +4,7 @@ use sqlx::PgConnection;
 use uuid::Uuid;
 
 use super::chain::{Hash, Head, Link, Part};
+use super::signing::SecretKey;
 use crate::common::{EventNumber, PersonId, Time};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -195,6 +196,30 @@ pub async fn point_key(
         number.cast_signed()
     );
     pointed.execute(db).await.map(drop)
+}
+
+/// Adds the key that signs from now on. With `only_first`, it is added only if there is none.
+pub async fn add_key(db: &mut PgConnection, secret: &[u8; 32], only_first: bool) -> sqlx::Result<()> {
+    let added = sqlx::query!(
+        "INSERT INTO signing_keys (number, secret)
+         SELECT CASE WHEN $2 THEN 1 ELSE coalesce(max(number), 0) + 1 END, $1 FROM signing_keys
+         ON CONFLICT DO NOTHING",
+        &secret[..],
+        only_first
+    );
+    added.execute(db).await.map(drop)
+}
+
+/// The newest first.
+pub async fn keys(db: &mut PgConnection) -> sqlx::Result<Vec<SecretKey>> {
+    let secrets = sqlx::query_scalar!("SELECT secret FROM signing_keys ORDER BY number DESC").fetch_all(db).await?;
+    Ok(secrets.iter().map(|secret| SecretKey::new(&bytes32(secret))).collect())
+}
+
+pub async fn current_key(db: &mut PgConnection) -> sqlx::Result<SecretKey> {
+    let secret =
+        sqlx::query_scalar!("SELECT secret FROM signing_keys ORDER BY number DESC LIMIT 1").fetch_one(db).await?;
+    Ok(SecretKey::new(&bytes32(&secret)))
 }
 
 /// Makes every writer wait until this transaction ends. Readers go on.

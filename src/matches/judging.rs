@@ -30,6 +30,13 @@ pub struct Ruling {
     pub after: Option<MatchResult>,
 }
 
+impl Ruling {
+    /// It changed a result that had stood.
+    pub fn is_correction(&self) -> bool {
+        self.before.is_some() && self.before != self.after
+    }
+}
+
 /// A ruling as a judge asks for it. With no remedy it is "no change".
 #[derive(Debug, Clone, Default)]
 pub struct Order {

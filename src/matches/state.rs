@@ -33,8 +33,12 @@ pub struct Match {
 }
 
 impl Match {
-    pub fn open(id: MatchId, stamp: Stamp, terms: Terms) -> Self {
-        Self {
+    pub fn open(id: MatchId, stamp: Stamp, event: Event) -> Result<Self, String> {
+        let Event::MatchOpened(terms) = event else { return Err("the match was never opened".into()) };
+        if !(2..=4).contains(&terms.players.len()) {
+            return Err("a match has 2 to 4 players".into());
+        }
+        Ok(Self {
             id,
             terms,
             opened: stamp,
@@ -49,7 +53,7 @@ impl Match {
             changed_at: stamp.at,
             version: stamp.number,
             declared: None,
-        }
+        })
     }
 
     pub fn seat_of(&self, viewer: &Viewer) -> Option<Seat> {

@@ -24,7 +24,15 @@ impl Table {
             options: Options::default(),
             tournament: None,
         };
-        Self(Match::open(MatchId(uuid::Uuid::nil()), Stamp { number: 1, at: Time::UNIX_EPOCH, actor: None }, terms), 1)
+        Self(
+            Match::open(
+                MatchId(uuid::Uuid::nil()),
+                Stamp { number: 1, at: Time::UNIX_EPOCH, actor: None },
+                Event::MatchOpened(terms),
+            )
+            .unwrap(),
+            1,
+        )
     }
 
     fn send(&mut self, party: Party, command: Command) -> Result<(), Refusal> {

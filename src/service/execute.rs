@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde::Serialize;
 use sqlx::{PgConnection, Postgres, Transaction};
-use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::load::{Access, Folded, State};
-use super::{App, Failure, Outcome};
+use super::{App, Failure, Outcome, Receipt};
 use crate::accounts::random;
 use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time, TournamentId, Viewer};
 use crate::ledger::chain::{Head, Link};
@@ -55,22 +53,6 @@ impl From<Viewer> for Caller {
     }
 }
 
-/// Where a command stands in the ledger. It is given only after the commit.
-#[derive(Debug, Clone, Serialize, ToSchema)]
-pub struct Receipt {
-    /// The match or tournament.
-    pub stream: Uuid,
-    /// The last event that the command added to it.
-    pub number: EventNumber,
-    pub hash: String,
-}
-
-impl Receipt {
-    fn of(stream: Uuid, head: Head) -> Self {
-        Self { stream, number: head.number, hash: head.hash.to_string() }
-    }
-}
-
 /// A stream that this transaction has locked or made.
 struct Held<S> {
     before: Option<Folded<S>>,
@@ -101,6 +83,7 @@ pub async fn execute(
     task: impl AsyncFnOnce(&mut Work) -> Outcome<Uuid>,
 ) -> Outcome<Receipt> {
     let mut work = Work::begin(app).await?;
+    let key = store::current_key(work.db()).await?;
     let retry = caller.viewer.id.zip(caller.retry.as_ref());
     if let Some((person, retry)) = retry
         && let Some(first) = store::claim_key(work.db(), person, &retry.key, &retry.fingerprint).await?
@@ -110,7 +93,7 @@ pub async fn execute(
             Refusal::Invalid,
             "That Idempotency-Key was used for a different request.",
         )?;
-        return Ok(Receipt::of(first.stream, first.head));
+        return Ok(key.receipt(first.stream, first.head));
     }
     let stream = task(&mut work).await?;
     let head = work
@@ -122,7 +105,7 @@ pub async fn execute(
         store::point_key(work.db(), person, &retry.key, stream, head.number).await?;
     }
     work.commit().await?;
-    Ok(Receipt::of(stream, head))
+    Ok(key.receipt(stream, head))
 }
 
 /// Runs `task` as [`execute`] would, and keeps nothing.

@@ -73,12 +73,7 @@ impl State for Match {
     }
 
     fn first(id: Uuid, stamp: Stamp, event: Self::Event) -> Result<Self, String> {
-        match event {
-            matches::Event::MatchOpened(terms) if (2..=4).contains(&terms.players.len()) => {
-                Ok(Match::open(MatchId(id), stamp, terms))
-            }
-            _ => Err("the match was never opened".into()),
-        }
+        Match::open(MatchId(id), stamp, event)
     }
 
     fn next(&mut self, stamp: Stamp, event: Self::Event, sets: &CardSets) -> Result<(), String> {

@@ -39,7 +39,11 @@ pub(super) async fn scene_of(
         .ok_or(Failure::NotFound("match"))
 }
 
-async fn tournament_of(app: &App, db: &mut PgConnection, record: &Match) -> Outcome<Option<Arc<Tournament>>> {
+pub(super) async fn tournament_of(
+    app: &App,
+    db: &mut PgConnection,
+    record: &Match,
+) -> Outcome<Option<Arc<Tournament>>> {
     let Some(id) = record.terms.tournament else { return Ok(None) };
     Ok(Some(app.load(db, id.0, Access::Read).await?.state))
 }

@@ -5,6 +5,7 @@ pub mod card_sets;
 pub mod demo;
 pub mod entries;
 mod execute;
+pub mod export;
 mod failure;
 pub mod friendly;
 pub mod history;
@@ -24,9 +25,10 @@ mod tests;
 use sqlx::PgPool;
 use sqlx::pool::PoolConnection;
 
-pub use execute::{Caller, Receipt, Retry};
+pub use execute::{Caller, Retry};
 pub use failure::{Failure, Outcome};
 
+pub use crate::ledger::signing::Receipt;
 use crate::rules::{CardSet, GameKind};
 
 /// What a server shares between requests. Nothing in it matters beyond speed, so many servers can share one Postgres.
@@ -42,6 +44,7 @@ impl App {
         for game in GameKind::ALL {
             crate::queries::card_sets::insert(&mut transaction, CardSet::shipped(game), None).await?;
         }
+        crate::ledger::store::add_key(&mut transaction, &crate::accounts::random(), true).await?;
         transaction.commit().await?;
         Ok(Self { pool, cache: load::Cache::default(), live: live::Live::default() })
     }

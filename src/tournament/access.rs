@@ -1,7 +1,7 @@
 //! Who someone is to a tournament, and so what they may see of it.
 
 use super::{ListsShown, Pairing, Status, Tournament, Visibility};
-use crate::common::{PersonId, Viewer};
+use crate::common::{Audience, PersonId, Viewer};
 use crate::matches::{Refusal, Role, require};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,6 +72,15 @@ impl Tournament {
             ListsShown::Closed => false,
         };
         shown || authority.player == Some(owner) || authority.sees_secrets()
+    }
+
+    /// Whether someone may see a sealed part of this tournament's own stream.
+    pub fn is_among(&self, audience: Audience, authority: Authority) -> bool {
+        match audience {
+            Audience::Everyone => true,
+            Audience::Table | Audience::Judges => authority.sees_secrets(),
+            Audience::ListOf(owner) => self.shows_list_to(owner, authority),
+        }
     }
 
     /// Whether these players may all see each other's lists.

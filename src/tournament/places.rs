@@ -52,7 +52,7 @@ impl Tournament {
             self.counted_pairings(stage).filter(|pairing| through.is_none_or(|through| pairing.round <= through));
         let tables: Vec<Played<PersonId>> = pairings
             .map(|pairing| Played {
-                round: pairing.round - before,
+                round: pairing.round.saturating_sub(before),
                 players: &pairing.table.players,
                 result: pairing.result.as_ref(),
             })

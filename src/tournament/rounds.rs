@@ -75,10 +75,8 @@ impl Tournament {
                 (round_robin::round(&self.stages[self.stage()], groups, self.rounds_played()), None)
             }
             _ => {
-                let rests = |player: &PersonId| {
-                    self.stage() == 0 && self.entries.get(player).is_some_and(|entry| entry.awarded_byes >= round)
-                };
-                let (resting, playing): (Vec<PersonId>, Vec<PersonId>) = self.field().into_iter().partition(rests);
+                let (resting, playing): (Vec<PersonId>, Vec<PersonId>) =
+                    self.field().into_iter().partition(|&player| self.rests(player, round));
                 let mut groups = self.pair_by_points(&playing, round, lot);
                 groups.extend(resting.into_iter().map(|player| vec![player]));
                 (groups, Some(lot))
@@ -88,13 +86,49 @@ impl Tournament {
         Ok(self.draft.iter().map(|_| Event::DraftDiscarded {}).chain([drafted]).collect())
     }
 
-    /// Pairs `players` on the rounds before `round`.
-    fn pair_by_points(&self, players: &[PersonId], round: u32, lot: Seed) -> Vec<Vec<PersonId>> {
-        let points: HashMap<PersonId, u32> =
-            self.standings(self.stage(), Some(round - 1)).into_iter().map(|row| (row.player, row.points)).collect();
+    /// `players` as the rounds before `round` leave them.
+    fn contenders(&self, players: &[PersonId], round: u32, lot: Seed) -> Vec<Contender> {
+        let points: HashMap<PersonId, u32> = self
+            .standings(self.stage(), Some(round.saturating_sub(1)))
+            .into_iter()
+            .map(|row| (row.player, row.points))
+            .collect();
         let history = self.counted_pairings(self.stage()).filter(|pairing| pairing.round < round);
         let contender = |player: &PersonId| (points.get(player).copied().unwrap_or(0), lot.ticket(*player));
-        let field = Contender::field(players, contender, history.map(|pairing| &pairing.table.players[..]));
+        Contender::field(players, contender, history.map(|pairing| &pairing.table.players[..]))
+    }
+
+    /// Whether `tables` seat everyone who is due, at the least cost. `None` outside Swiss, where no best is promised.
+    pub fn is_best_pairing(&self, round: u32, tables: &[Table], lot: Seed) -> Option<bool> {
+        matches!(self.stage_plan().format, Format::Swiss { .. }).then_some(())?;
+        let seated: HashSet<&PersonId> = self
+            .pairings_of(self.stage())
+            .filter(|pairing| pairing.round == round)
+            .flat_map(|pairing| &pairing.table.players)
+            .collect();
+        let awarded = |table: &&Table| matches!(table.players[..], [player] if self.rests(player, round));
+        let resting: HashSet<&PersonId> = tables.iter().filter(awarded).flat_map(|table| &table.players).collect();
+        let due: Vec<PersonId> =
+            self.field().into_iter().filter(|player| !seated.contains(player) && !resting.contains(player)).collect();
+        let mut index: HashMap<&PersonId, usize> = due.iter().zip(0..).collect();
+        let paired = tables.iter().filter(|table| !awarded(table));
+        let paired: Option<Vec<Vec<usize>>> =
+            paired.map(|table| table.players.iter().map(|player| index.remove(player)).collect()).collect();
+        let field = self.contenders(&due, round, lot);
+        Some(paired.is_some_and(|paired| {
+            index.is_empty()
+                && paired.len() == due.len().div_ceil(2)
+                && swiss::cost(&field, &paired) == swiss::cost(&field, &swiss::pair(&field))
+        }))
+    }
+
+    /// Whether the player has an awarded bye in this round.
+    fn rests(&self, player: PersonId, round: u32) -> bool {
+        self.stage() == 0 && self.entries.get(&player).is_some_and(|entry| entry.awarded_byes >= round)
+    }
+
+    fn pair_by_points(&self, players: &[PersonId], round: u32, lot: Seed) -> Vec<Vec<PersonId>> {
+        let field = self.contenders(players, round, lot);
         let groups = if self.stage_plan().format.has_pods() { pods::seat(&field) } else { swiss::pair(&field) };
         groups.into_iter().map(|group| group.into_iter().map(|index| players[index]).collect()).collect()
     }
@@ -197,9 +231,7 @@ impl Tournament {
             let undone = self.draft.iter().map(|_| Event::DraftDiscarded {}).chain(self.pairings_of(stage).map(void));
             return Ok(undone.chain([Event::StageCancelled {}, Event::StageBegun { players }]).collect());
         }
-        let awarded = |pairing: &Pairing| {
-            pairing.match_id.is_none() && self.entries[&pairing.table.players[0]].awarded_byes >= round
-        };
+        let awarded = |pairing: &Pairing| pairing.match_id.is_none() && self.rests(pairing.table.players[0], round);
         let this_round = self.pairings_of(stage).filter(|pairing| pairing.round == round);
         let (again, kept): (Vec<&Pairing>, Vec<&Pairing>) =
             this_round.partition(|pairing| waits(pairing) && !awarded(pairing));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::People;
-use crate::common::{PersonId, Time, Viewer};
+use crate::common::{Audience, PersonId, Time, Viewer};
 use crate::matches::{Conditions, Match, Party, Play, Role};
 use crate::rules::{CardSet, Position, Seat, Setup, Violation};
 use crate::tournament::{Pairing, Tournament};
@@ -123,6 +123,22 @@ impl MatchScene {
         self.tournament.as_ref().is_none_or(|tournament| {
             tournament.shows_list_to(self.record.player(seat), tournament.authority(&self.viewer))
         })
+    }
+
+    /// An export's open bytes hold every action, and ids that lead to names.
+    pub fn may_export(&self) -> bool {
+        self.shows_actions() && self.shows_names()
+    }
+
+    pub fn is_among(&self, audience: Audience) -> bool {
+        match audience {
+            Audience::Everyone => true,
+            Audience::Table => self.at_table(),
+            Audience::Judges => self.given.party.is_judge(),
+            Audience::ListOf(owner) => {
+                self.record.terms.seats().any(|seat| self.record.player(seat) == owner && self.shows_list(seat))
+            }
+        }
     }
 
     /// The players and the judges.

@@ -98,6 +98,7 @@ pub struct You {
     /// Your role here. Staff have none in their own match.
     pub role: Option<Role>,
     pub can_enter: bool,
+    pub can_export: bool,
     pub can_rule: bool,
     pub can_swap: bool,
     pub can_call_time: bool,
@@ -247,6 +248,7 @@ impl MatchScene {
             seat: if let Party::Player(seat) = party { Some(seat) } else { None },
             role: if let Party::Staff(role) = party { Some(role) } else { None },
             can_enter,
+            can_export: self.may_export(),
             next: self.next_table(),
             can_rule: party.is_judge() && !record.voided,
             can_swap: self.swap().is_some(),

@@ -38,6 +38,7 @@ pub use match_view::{MatchView, SwapView};
 pub use pairings::{PairingView, RoundView, Seating};
 pub use people::{People, PersonView};
 pub use recorder::{Recorder, SetupChoices};
+pub use result::ResultView;
 pub use rulings::{Consequences, RulingPreview};
 pub use settings::{FormatName, Settings, StageSettings};
 pub use standings::{PlaceView, StandingRow, StandingsView};

@@ -112,7 +112,7 @@ impl MatchScene {
             .to_owned(),
             notes: ruling.notes.as_ref().filter(|_| self.given.party.is_judge()).map(|notes| notes.as_str().to_owned()),
             changes: self.changes_of(ruling),
-            correction: ruling.before.is_some() && ruling.before != ruling.after,
+            correction: ruling.is_correction(),
         };
         self.record.rulings.iter().map(view).collect()
     }

@@ -55,6 +55,21 @@ pub fn suggested_rounds(players: usize) -> u32 {
     3 + [8, 16, 32, 64, 128, 226, 409].into_iter().filter(|&most| players > most).count() as u32
 }
 
+/// Rematches, second byes, the bye's points and the squared gaps. The least, in that order, is the best.
+pub fn cost(field: &[Contender], tables: &[Vec<usize>]) -> [u64; 4] {
+    let of_table = |table: &Vec<usize>| match table[..] {
+        [one, other] => [
+            field[one].met.contains(&other).into(),
+            0,
+            0,
+            u64::from(field[one].points.abs_diff(field[other].points)).pow(2),
+        ],
+        [alone] => [0, field[alone].had_bye.into(), field[alone].points.into(), 0],
+        _ => [1, 0, 0, 0],
+    };
+    tables.iter().map(of_table).fold([0; 4], |sum, costs| std::array::from_fn(|index| sum[index] + costs[index]))
+}
+
 /// The tables as indices into the field: the most points first, and the bye, alone, last.
 pub fn pair(field: &[Contender]) -> Vec<Vec<usize>> {
     let rank = |player: usize| (Reverse(field[player].points), field[player].ticket);

@@ -3,19 +3,11 @@
 use super::*;
 use crate::tournament::lot::ticket;
 
-fn cost(field: &[Contender], tables: &[Vec<usize>]) -> [u32; 4] {
+fn cost(field: &[Contender], tables: &[Vec<usize>]) -> [u64; 4] {
     let mut seated: Vec<usize> = tables.concat();
     seated.sort_unstable();
     assert!(seated.into_iter().eq(0..field.len()), "everyone is seated once");
-    tables.iter().fold([0; 4], |[rematches, second_byes, bye_points, gaps], table| match table[..] {
-        [one, other] => [
-            rematches + u32::from(field[one].met.contains(&other)),
-            second_byes,
-            bye_points,
-            gaps + field[one].points.abs_diff(field[other].points).pow(2),
-        ],
-        _ => [rematches, second_byes + u32::from(field[table[0]].had_bye), bye_points + field[table[0]].points, gaps],
-    })
+    super::cost(field, tables)
 }
 
 #[test]
