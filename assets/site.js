@@ -75,6 +75,8 @@ async function load(url, init, isRefresh) {
  */
 async function visit(url, init) {
   userLoads++;
+  // The buttons move with each action, so a second tap would land on someone else's.
+  if (init.method === "POST") document.documentElement.classList.add("settling");
   try {
     await load(url, init, false);
   } catch {
@@ -83,6 +85,7 @@ async function visit(url, init) {
     document.querySelector("#said")?.replaceChildren(note);
   }
   userLoads--;
+  setTimeout(() => document.documentElement.classList.remove("settling"), 350);
 }
 
 /** Pages that show the answer to a post, such as a preview or a new link, would lose it in a refresh. */
@@ -179,6 +182,8 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("input", ({ target }) => {
+  // A preview no longer shows what the form says.
+  if (target instanceof Element && target.closest("#ruling")) document.querySelector("#preview")?.remove();
   if (target instanceof HTMLInputElement && target.type === "range") target.form?.requestSubmit();
   else enhance();
 });

@@ -123,8 +123,9 @@ impl Match {
     pub(super) fn undo(&self, game: usize, version: EventNumber, given: &Conditions) -> Result<Vec<Event>, Refusal> {
         let play = self.seen_play(game, version)?;
         self.require_undecided()?;
-        let settled =
-            self.game(game).and_then(|game| game.ending.as_ref()).is_some_and(|end| end.confirmed || end.declared);
+        let settled = self.game(game).and_then(|game| game.ending.as_ref()).is_some_and(|end| {
+            end.declared || (end.confirmed && end.entered_by.is_some_and(|by| self.terms.players.contains(&by)))
+        });
         require(
             !settled && game == self.games.len(),
             Refusal::NotNow,

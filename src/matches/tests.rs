@@ -47,7 +47,8 @@ impl Table {
             results_only: false,
             round_ends: Some(Time::UNIX_EPOCH),
         };
-        let actor = if let Party::Player(seat) = party { Some(self.0.player(seat)) } else { None };
+        let actor =
+            if let Party::Player(seat) = party { Some(self.0.player(seat)) } else { Some(PersonId(uuid::Uuid::max())) };
         for event in self.0.decide(&command, &given)? {
             self.1 += 1;
             self.0.apply(Stamp { number: self.1, at: given.now, actor }, event, &sets).unwrap();
@@ -81,6 +82,15 @@ fn no_player_writes_a_result_alone() {
     assert_eq!(table.0.result(), None);
     table.send(BEN, Command::Confirm { version: None }).unwrap();
     assert_eq!(table.0.result().unwrap().wins, [2, 0]);
+}
+
+#[test]
+fn staff_can_undo_their_own_action_that_ended_a_game() {
+    let mut table = Table::new(true);
+    table.begin(&[]);
+    table.send(JUDGE, Command::Act { game: 1, version: table.0.games[0].version, line: "B concede".into() }).unwrap();
+    table.send(JUDGE, Command::Undo { game: 1, version: table.0.games[0].version }).unwrap();
+    assert_eq!(table.0.current_game(), Some(1));
 }
 
 #[test]

@@ -96,7 +96,8 @@ async fn enter_slip(page: &Page, t: &TournamentView, tables: &[PairingView]) -> 
     service::matches::command(page.app(), &page.caller, id, report).await?;
     let view = service::matches::scene(page.app(), page.viewer(), id).await?.view();
     Ok(format!(
-        "Table {number}: {}.",
+        "Table {number}: {}. {}.",
+        view.title(),
         view.result
             .map_or_else(|| "you play there, so your opponent must confirm".to_owned(), |result| result.sentence)
     ))

@@ -7,7 +7,7 @@ use askama::Template;
 use super::page::{Page, Reply};
 use crate::common::TournamentId;
 use crate::service::{links, tournaments};
-use crate::views::{PairingView, Seating, TournamentView};
+use crate::views::{PairingView, PlaceView, Seating, TournamentView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(projector).service(pairings).service(slips).service(guest_codes);
@@ -36,6 +36,7 @@ struct Projector<'a> {
     page: &'a Page,
     t: TournamentView,
     seatings: Vec<Seating>,
+    places: Vec<PlaceView>,
     code: Code,
 }
 
@@ -43,7 +44,9 @@ struct Projector<'a> {
 async fn projector(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
     let code = Code::new("On your phone".to_owned(), format!("{}/tournaments/{id}", page.base_url));
-    page.show(&Projector { page: &page, t: scene.view(), seatings: scene.seatings(), code })
+    let t = scene.view();
+    let places = if t.has_finished() { scene.places() } else { Vec::new() };
+    page.show(&Projector { page: &page, t, seatings: scene.seatings(), places, code })
 }
 
 #[derive(Template)]

@@ -39,7 +39,9 @@ impl CardSet {
         let lines = Lines::of(text);
         let document = DeTable::parse(text).map_err(|error| {
             let line = error.span().map(|span| lines.at(span.start));
-            vec![Unreadable { line, cause: format!("This is not valid TOML: {}.", error.message()) }]
+            let curly = line.and_then(|line| text.lines().nth(line - 1)).is_some_and(|line| line.contains(['“', '”']));
+            let hint = if curly { " Use straight quotes, not curly ones." } else { "" };
+            vec![Unreadable { line, cause: format!("This is not valid TOML: {}.{hint}", error.message()) }]
         })?;
         let root = Fields::root(document.get_ref(), &lines);
         let (game, name) = read_heading(&root).map_err(|mistake| vec![mistake])?;

@@ -1,6 +1,6 @@
 //! Keeping a stage's matches in step with its bracket.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::elimination::{Bracket, Shape};
 use super::{Event, Format, Pairing, Status, Tournament};
@@ -56,7 +56,17 @@ impl Tournament {
             }
         }
         let in_use = self.open_pairings().filter(|pairing| pairing.match_id.is_none_or(|id| !voided.contains(&id)));
-        let tables = self.number_tables(groups, in_use.map(|pairing| pairing.table.number).collect());
+        let mut taken: HashSet<u32> = in_use.map(|pairing| pairing.table.number).collect();
+        // Nobody stays at the table that they just won at, where a slip entered twice would decide their next match.
+        let last_tables: HashMap<PersonId, u32> = self
+            .pairings_of(self.stage())
+            .flat_map(|pairing| pairing.table.players.iter().map(|&player| (player, pairing.table.number)))
+            .collect();
+        let fixed: HashSet<u32> = self.active().filter_map(|entry| entry.fixed_table).collect();
+        taken.extend(
+            groups.iter().flatten().filter_map(|player| last_tables.get(player)).filter(|table| !fixed.contains(table)),
+        );
+        let tables = self.number_tables(groups, taken);
         let paired = slots.into_iter().zip(tables).map(|(slot, table)| Event::SlotPaired {
             slot,
             round: bracket.shape.slots[slot].wave,

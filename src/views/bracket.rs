@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use super::{PersonView, TournamentScene};
 use crate::common::{MatchId, PersonId};
+use crate::matches::Reason;
 use crate::tournament::elimination::{Occupant, Shape, Side, Slot, Source};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -37,6 +38,8 @@ pub struct SlotView {
     pub match_id: Option<MatchId>,
     /// Its table, while it is being played.
     pub table: Option<u32>,
+    /// Why it ended, if not by play.
+    pub forfeit: Option<&'static str>,
     pub seats: Vec<SlotSeat>,
 }
 
@@ -122,6 +125,13 @@ impl TournamentScene {
             rounds[slot.round as usize - 1].slots.push(SlotView {
                 match_id: pairing.and_then(|pairing| pairing.match_id),
                 table: pairing.filter(|pairing| pairing.is_open()).map(|pairing| pairing.table.number),
+                forfeit: pairing.and_then(|pairing| match pairing.result.as_ref()?.reason {
+                    Reason::Conceded => Some("conceded"),
+                    Reason::NoShow => Some("no-show"),
+                    Reason::Penalty => Some("penalty"),
+                    Reason::DoubleLoss => Some("double loss"),
+                    Reason::Played | Reason::Time | Reason::AgreedDraw | Reason::Bye => None,
+                }),
                 seats: standing.occupants.iter().map(seat).collect(),
             });
         }

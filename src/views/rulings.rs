@@ -186,11 +186,10 @@ fn effects(before: &Tournament, after: &Tournament, corrected: &Pairing, people:
     let mut effects: Vec<String> = Vec::new();
     // Only a bracket's new matches are shown. Swiss tables come from the lot, which nobody may see before it is drawn.
     for pairing in after.pairings.iter().skip(before.pairings.len()).filter(|pairing| pairing.slot.is_some()) {
-        effects.push(format!(
-            "New match in the {}: {}.",
-            super::pairings::round_name(after, pairing).to_lowercase(),
-            people.names(&pairing.table.players).join(" v ")
-        ));
+        let (round, names) = (super::pairings::round_name(after, pairing), people.names(&pairing.table.players));
+        let forfeited =
+            pairing.result.as_ref().map(|result| format!(" {} at once.", ResultView::of(result, &names).sentence));
+        effects.push(format!("{round}, new match: {}.{}", names.join(" v "), forfeited.unwrap_or_default()));
     }
     let ranks = |tournament: &Tournament| {
         tournament

@@ -16,6 +16,8 @@ pub struct StandingsView {
     pub round: u32,
     /// Tables of that round whose result is not in yet.
     pub tables_out: usize,
+    /// What results are worth, in words.
+    pub scoring: String,
     /// The tiebreaks in the order that they apply; the lot follows them.
     pub tiebreaks: Vec<TiebreakName>,
     /// How many would go on to the next stage.
@@ -128,6 +130,15 @@ impl TournamentScene {
         let cut = tournament.stages.get(stage + 1).cloned().unwrap_or_else(|| tournament.qualifiers(stage + 1));
         Some(StandingsView {
             stage: stage + 1,
+            scoring: match (tiebreaks, tournament.plan.scoring) {
+                (Tiebreaks::Pods, points) => format!(
+                    "A win scores {}. A shared win scores {}, and shows as a draw.",
+                    points.pod_win, points.pod_share
+                ),
+                (_, points) => {
+                    format!("A win scores {}, a draw {} and a loss {}.", points.win, points.draw, points.loss)
+                }
+            },
             round,
             tables_out: tournament
                 .open_pairings()

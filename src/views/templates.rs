@@ -63,7 +63,7 @@ impl Template {
             (
                 "children",
                 "Children's event",
-                "Take The Land in pods: unlisted, results only, 15-minute rounds, names only in the hall.",
+                "Take The Land in pods: unlisted, results only, 15-minute rounds, and only players and staff see names.",
                 children,
             ),
         ]

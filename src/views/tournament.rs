@@ -94,6 +94,14 @@ impl TournamentView {
         self.you.role == Some(Role::Organizer)
     }
 
+    pub fn hides_names(&self) -> bool {
+        self.settings.hall_names && self.you.role.is_none() && self.you.entry.is_none()
+    }
+
+    pub fn is_in_bracket(&self) -> bool {
+        self.stages.iter().any(|stage| stage.begun && stage.is_bracket)
+    }
+
     pub fn has_begun(&self) -> bool {
         self.summary.status != Status::Registration
     }

@@ -73,6 +73,7 @@ fn a_changed_winner_is_carried_forward_and_a_stale_preview_is_refused() {
             .post(&format!("{semifinal}/rulings/preview"), json!({"reason": "x", "score": {"wins": [0, 2]}}))
             .expect(200)
     };
+    assert_ne!(organizer.get(&last)["placement"]["table"], organizer.get(&semifinal)["placement"]["table"]);
     correction["basis"] = preview()["basis"].clone();
     report(&last, [0, 2]);
     organizer.post(&format!("{semifinal}/rulings"), correction.clone()).expect(409);
