@@ -9,13 +9,13 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::call::{Accepted, Call, Reply, accepted, ok};
 use super::matches::{GivenScore, command};
 use crate::common::MatchId;
-use crate::matches::{Command, Order};
+use crate::matches::{Command, Infraction, Order, Penalty, Severity, Verdict};
 use crate::rules::Seat;
 use crate::service::rulings;
 use crate::views::RulingPreview;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(call_judge).service(preview_ruling).service(make_ruling);
+    config.service(call_judge).service(take_call).service(appeal_ruling).service(preview_ruling).service(make_ruling);
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -41,6 +41,47 @@ async fn call_judge(call: Call, id: Path<MatchId>) -> Reply {
     command(&call, *id, Command::CallJudge { game, action, message }).await
 }
 
+/// Take a call, so that other judges leave it to you
+#[utoipa::path(tag = "Judging", params(("id" = MatchId, Path), ("event" = u32, Path)), responses((status = 201, body = Accepted)))]
+#[post("/api/v1/matches/{id}/calls/{event}/take")]
+async fn take_call(call: Call, path: Path<(MatchId, u32)>) -> Reply {
+    command(&call, path.0, Command::TakeCall(path.1)).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewAppeal {
+    /// The ruling's `event`.
+    ruling: u32,
+    #[serde(default)]
+    message: String,
+}
+
+/// Appeal a ruling to the head judge
+#[utoipa::path(tag = "Judging", params(("id" = MatchId, Path)), request_body = NewAppeal, responses((status = 201, body = Accepted)))]
+#[post("/api/v1/matches/{id}/appeals")]
+async fn appeal_ruling(call: Call, id: Path<MatchId>) -> Reply {
+    let NewAppeal { ruling, message } = call.json()?;
+    command(&call, *id, Command::Appeal { ruling, message }).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewPenalty {
+    seat: Seat,
+    severity: Severity,
+    infraction: Infraction,
+}
+
+/// The head judge's answer to an appeal.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewVerdict {
+    /// The appealed ruling's `event`.
+    ruling: u32,
+    upheld: bool,
+}
+
 /// With no remedy, the ruling is "no change".
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -62,6 +103,8 @@ struct NewRuling {
     score: Option<GivenScore>,
     /// More time for this table.
     minutes: Option<u32>,
+    penalty: Option<NewPenalty>,
+    verdict: Option<NewVerdict>,
     /// After a correction, pair again the later tables that have not started.
     #[serde(default)]
     pair_again: bool,
@@ -71,8 +114,22 @@ struct NewRuling {
 
 impl NewRuling {
     fn split(self) -> (Order, bool, Option<String>) {
-        let Self { reason, notes, game, rewind_to, adjustments, game_winners, score, minutes, pair_again, basis } =
-            self;
+        let Self {
+            reason,
+            notes,
+            game,
+            rewind_to,
+            adjustments,
+            game_winners,
+            score,
+            minutes,
+            penalty,
+            verdict,
+            pair_again,
+            basis,
+        } = self;
+        let penalty = penalty.map(|NewPenalty { seat, severity, infraction }| Penalty { seat, severity, infraction });
+        let verdict = verdict.map(|NewVerdict { ruling, upheld }| Verdict { ruling, upheld });
         (
             Order {
                 reason,
@@ -83,6 +140,8 @@ impl NewRuling {
                 game_winners,
                 score: score.map(Into::into),
                 minutes,
+                penalty,
+                verdict,
             },
             pair_again,
             basis,

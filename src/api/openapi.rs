@@ -73,6 +73,16 @@ mod tests {
     }
 
     #[test]
+    fn the_rules_are_described_by_their_ids() {
+        let description: serde_json::Value = serde_json::from_str(&super::JSON).unwrap();
+        let ids = serde_json::json!(crate::rules::Rule::ALL.iter().map(|rule| rule.id()).collect::<Vec<_>>());
+        assert_eq!(
+            (&description["components"]["schemas"]["Rule"]["enum"], &serde_json::json!(crate::rules::Rule::ALL)),
+            (&ids, &ids)
+        );
+    }
+
+    #[test]
     fn every_reference_resolves_and_every_operation_has_its_own_id() {
         let description: serde_json::Value = serde_json::from_str(&super::JSON).unwrap();
         for reference in super::JSON.split("\"$ref\": \"#").skip(1) {

@@ -68,6 +68,20 @@ pub struct Conditions {
     pub results_only: bool,
     /// When the round's clock runs out, before any extension for this table.
     pub round_ends: Option<Time>,
+    pub tournament_finished: Option<Time>,
+}
+
+impl Conditions {
+    pub(super) fn require_disputable(&self) -> Result<(), Refusal> {
+        const DAYS: i64 = 30;
+        let in_time = self.party.is_staff()
+            || self.tournament_finished.is_none_or(|finished| self.now - finished <= chrono::Duration::days(DAYS));
+        require(
+            in_time,
+            Refusal::NotNow,
+            format!("A match can be disputed for {DAYS} days after its tournament, and those have passed."),
+        )
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -113,7 +127,12 @@ pub enum Command {
         action: Option<usize>,
         message: String,
     },
+    TakeCall(EventNumber),
     Rule(Order),
+    Appeal {
+        ruling: EventNumber,
+        message: String,
+    },
 }
 
 impl Match {
@@ -135,7 +154,11 @@ impl Match {
             Command::Confirm { version } => self.confirm(*version, given),
             Command::Forfeit { seats, reason } => self.forfeit(seats, *reason, given),
             Command::CallTime => self.call_time(given),
-            Command::CallJudge { game, action, message } => self.call_judge(*game, *action, message),
+            Command::CallJudge { game, action, message } => {
+                given.require_disputable().and_then(|()| self.call_judge(*game, *action, message))
+            }
+            Command::TakeCall(call) => self.take_call(*call, given),
+            Command::Appeal { ruling, message } => self.appeal(*ruling, message, given),
             Command::Rule(order) => self.rule(order, given),
         }
     }

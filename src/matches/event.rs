@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::MatchResult;
+use super::{MatchResult, Penalty, Verdict};
 use crate::common::{EventNumber, PersonId, Sealed, Text, TournamentId};
 use crate::rules::landfight::Deck;
 use crate::rules::{Action, GameKind, Options, Rule, Seat, SetDigest, Setup};
@@ -84,6 +84,15 @@ pub enum Event {
         reason: Text,
         notes: Option<Text>,
         remedies: Vec<Remedy>,
+        verdict: Option<Verdict>,
+    },
+    /// Its actor is the judge who will answer the call.
+    CallTaken {
+        call: EventNumber,
+    },
+    RulingAppealed {
+        ruling: EventNumber,
+        message: Option<Text>,
     },
     /// A correction elsewhere means that these players should not have met.
     MatchVoided {},
@@ -92,9 +101,30 @@ pub enum Event {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "remedy", rename_all = "kebab-case")]
 pub enum Remedy {
-    Rewind { game: usize, keep: usize },
-    Adjust { game: usize, action: Action },
-    GameResult { game: usize, winners: Vec<Seat> },
-    MatchResult { result: MatchResult },
-    MoreTime { minutes: u32 },
+    Rewind {
+        game: usize,
+        keep: usize,
+    },
+    Adjust {
+        game: usize,
+        action: Action,
+    },
+    GameResult {
+        game: usize,
+        winners: Vec<Seat>,
+    },
+    MatchResult {
+        result: MatchResult,
+    },
+    Penalty(Penalty),
+    /// Enters again an action that an overturned ruling struck.
+    Restore {
+        game: usize,
+        action: Action,
+    },
+    /// Withdraws a declared result, so that the games count again.
+    Resume {},
+    MoreTime {
+        minutes: u32,
+    },
 }

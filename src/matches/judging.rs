@@ -1,10 +1,13 @@
 //! Judge calls and rulings. A correction is a ruling that changes the result.
 
-use super::{Conditions, Event, Match, MatchResult, Party, Refusal, Remedy, Score, free_text, require};
-use crate::common::{Audience, EventNumber, Stamp, Text};
+use super::appeal::Found;
+use super::{
+    Conditions, Event, Match, MatchResult, Party, Penalty, Refusal, Remedy, Score, Verdict, free_text, require,
+};
+use crate::common::{Audience, EventNumber, PersonId, Stamp, Text};
 use crate::rules::{Rule, Seat};
 
-const LONGEST_TEXT: usize = 2_000;
+pub(super) const LONGEST_TEXT: usize = 2_000;
 const MOST_OPEN_CALLS: usize = 5;
 const MOST_EXTRA_MINUTES: u32 = 7 * 24 * 60;
 
@@ -17,6 +20,9 @@ pub struct Call {
     pub message: Option<Text>,
     pub rule: Option<Rule>,
     pub unrecorded: Option<Text>,
+    /// The ruling that it appeals, which only the head judge answers.
+    pub appeal: Option<EventNumber>,
+    pub taken_by: Option<PersonId>,
     pub answered_by: Option<EventNumber>,
 }
 
@@ -28,9 +34,50 @@ pub struct Ruling {
     pub remedies: Vec<Remedy>,
     pub before: Option<MatchResult>,
     pub after: Option<MatchResult>,
+    pub verdict: Option<Verdict>,
+    pub(super) found: Found,
+}
+
+impl Call {
+    pub(super) fn raised(stamp: Stamp, message: Option<Text>) -> Self {
+        Self {
+            stamp,
+            game: None,
+            action: None,
+            message,
+            rule: None,
+            unrecorded: None,
+            appeal: None,
+            taken_by: None,
+            answered_by: None,
+        }
+    }
+}
+
+impl Remedy {
+    pub(super) fn game(&self) -> Option<usize> {
+        match self {
+            Self::Rewind { game, .. }
+            | Self::Adjust { game, .. }
+            | Self::Restore { game, .. }
+            | Self::GameResult { game, .. } => Some(*game),
+            Self::MatchResult { .. } | Self::Penalty(_) | Self::Resume {} | Self::MoreTime { .. } => None,
+        }
+    }
 }
 
 impl Ruling {
+    /// The game that it changes.
+    pub fn game(&self) -> Option<usize> {
+        self.remedies.iter().find_map(Remedy::game)
+    }
+
+    pub fn penalty(&self) -> Option<Penalty> {
+        self.remedies
+            .iter()
+            .find_map(|remedy| if let Remedy::Penalty(penalty) = remedy { Some(*penalty) } else { None })
+    }
+
     /// It changed a result that had stood.
     pub fn is_correction(&self) -> bool {
         self.before.is_some() && self.before != self.after
@@ -49,6 +96,9 @@ pub struct Order {
     pub game_winners: Option<Vec<Seat>>,
     pub score: Option<Score>,
     pub minutes: Option<u32>,
+    pub penalty: Option<Penalty>,
+    /// The answer to an appeal, which brings its own remedies.
+    pub verdict: Option<Verdict>,
 }
 
 impl Match {
@@ -74,6 +124,14 @@ impl Match {
         Ok(vec![Event::JudgeCalled { game, action, message, rule: None, unrecorded: None }])
     }
 
+    pub(super) fn take_call(&self, call: EventNumber, given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        require(given.party.is_judge(), Refusal::Forbidden, "Only a judge takes a call.")?;
+        let free =
+            self.open_calls().any(|open| open.stamp.number == call && open.taken_by.is_none() && open.appeal.is_none());
+        require(free, Refusal::NotNow, "Another judge has that call, or it has been answered.")?;
+        Ok(vec![Event::CallTaken { call }])
+    }
+
     pub(super) fn rule(&self, order: &Order, given: &Conditions) -> Result<Vec<Event>, Refusal> {
         require(!matches!(given.party, Party::Player(_)), Refusal::Forbidden, "Nobody rules on their own match.")?;
         let remedies = self.remedies(order, given)?;
@@ -85,11 +143,16 @@ impl Match {
         )?;
         let reason = free_text("A reason", &order.reason, LONGEST_TEXT, Audience::Everyone)?;
         Ok(vec![Event::RulingMade {
-            calls: self.open_calls().filter(|_| given.party.is_judge()).map(|call| call.stamp.number).collect(),
+            calls: self
+                .open_calls()
+                .filter(|call| given.party.is_judge() && call.appeal == order.verdict.map(|verdict| verdict.ruling))
+                .map(|call| call.stamp.number)
+                .collect(),
             reason: reason
                 .ok_or_else(|| Refusal::Invalid("Give the reason for the ruling. Everyone can read it.".into()))?,
             notes: free_text("The notes", &order.notes, LONGEST_TEXT, Audience::Judges)?,
             remedies,
+            verdict: order.verdict,
         }])
     }
 
@@ -101,6 +164,19 @@ impl Match {
             remedies.push(remedy.clone());
             trial.remedy(Stamp { at: given.now, ..self.opened }, remedy).map_err(Refusal::Invalid)
         };
+        if let Some(verdict) = order.verdict {
+            let alone = order.keep.is_none()
+                && order.adjustments.is_empty()
+                && order.game_winners.is_none()
+                && order.score.is_none()
+                && order.penalty.is_none();
+            require(
+                alone,
+                Refusal::Invalid,
+                "An appeal is upheld or overturned. Make any other change in a ruling of its own.",
+            )?;
+            self.remedies_for(verdict, given.party)?.into_iter().try_for_each(|remedy| add(&mut trial, remedy))?;
+        }
         if let Some(keep) = order.keep {
             let (game, record) = (game()?, self.game(game()?));
             let length = self.play(game).map_or(0, |play| play.length);
@@ -134,6 +210,10 @@ impl Match {
                 self.require_current(game)?;
             }
             add(&mut trial, Remedy::GameResult { game, winners: self.game_winners(winners)? })?;
+        }
+        if let Some(penalty) = order.penalty {
+            let consequence = trial.consequence(penalty, order.game)?;
+            [Remedy::Penalty(penalty)].into_iter().chain(consequence).try_for_each(|remedy| add(&mut trial, remedy))?;
         }
         if let Some(score) = &order.score {
             add(&mut trial, Remedy::MatchResult { result: self.terms.result_of(score)? })?;

@@ -12,7 +12,7 @@ use crate::text::fold;
 impl Match {
     /// The game that a swap made now would be for.
     pub fn swap_game(&self) -> Option<usize> {
-        self.current_game().filter(|&game| game > 1 && self.play(game).is_none())
+        self.current_game().filter(|&game| !self.is_first_played(game) && self.play(game).is_none())
     }
 
     pub(super) fn swap(&self, deck: &Deck, given: &Conditions) -> Result<Vec<Event>, Refusal> {
@@ -40,7 +40,7 @@ impl Match {
         let holding =
             |seat, list: &rules::landfight::DeckList| match self.swaps.get(&(game, seat)).and_then(Sealed::value) {
                 Some(swapped) => swapped.clone(),
-                None if game == 1 => list.deck.clone(),
+                None if self.is_first_played(game) => list.deck.clone(),
                 None => list.pool(),
             };
         given.lists.iter().map(|(&seat, list)| (seat, holding(seat, list))).collect()

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::appeal::Found;
 use super::game_record::Ending;
 use super::{Call, Event, GameRecord, MatchResult, Play, Reason, Remedy, Ruling, Terms};
 use crate::common::{EventNumber, MatchId, PersonId, Sealed, Stamp, Time, Viewer};
@@ -165,9 +166,25 @@ impl Match {
                 unfinished.filter_map(|game| game.play.as_mut()).for_each(Play::call_time);
             }
             Event::JudgeCalled { game, action, message, rule, unrecorded } => {
-                self.calls.push(Call { stamp, game, action, message, rule, unrecorded, answered_by: None });
+                self.calls.push(Call { game, action, rule, unrecorded, ..Call::raised(stamp, message) });
             }
-            Event::RulingMade { calls, reason, notes, remedies } => {
+            Event::RulingAppealed { ruling, message } => {
+                self.calls.push(Call { appeal: Some(ruling), ..Call::raised(stamp, message) })
+            }
+            Event::CallTaken { call } => {
+                self.calls.iter_mut().find(|open| open.stamp.number == call).ok_or("there is no such call")?.taken_by =
+                    stamp.actor;
+            }
+            Event::RulingMade { calls, reason, notes, remedies, verdict } => {
+                let game = remedies.iter().find_map(Remedy::game).and_then(|game| self.game(game));
+                let found = Found {
+                    declared: self.declared.clone(),
+                    length: game.and_then(|game| game.play.as_ref()).map_or(0, |play| play.length),
+                    winners: game
+                        .and_then(|game| game.ending.clone())
+                        .filter(|ending| ending.confirmed)
+                        .map(|ending| ending.winners),
+                };
                 for call in self.calls.iter_mut().filter(|call| calls.contains(&call.stamp.number)) {
                     call.answered_by = Some(stamp.number);
                 }
@@ -179,6 +196,8 @@ impl Match {
                     remedies,
                     before: before.clone(),
                     after: self.result(),
+                    verdict,
+                    found,
                 });
             }
             Event::MatchVoided {} => (self.voided, self.version) = (true, stamp.number),
@@ -198,7 +217,12 @@ impl Match {
                 self.declare(stamp, None);
                 self.rewind(game, stamp, keep)?;
             }
-            Remedy::Adjust { game, action } => {
+            Remedy::Penalty(penalty) if penalty.seat.index() >= self.terms.players.len() => {
+                return Err("an empty seat is penalized".into());
+            }
+            Remedy::Penalty(_) => {}
+            Remedy::Resume {} => self.declare(stamp, None),
+            Remedy::Adjust { game, action } | Remedy::Restore { game, action } => {
                 self.take(game, stamp, action)?;
                 self.change_game(game, stamp)?.ending.iter_mut().for_each(|ending| ending.confirmed = true);
             }

@@ -46,6 +46,7 @@ impl Table {
             lists_open: false,
             results_only: false,
             round_ends: Some(Time::UNIX_EPOCH),
+            tournament_finished: None,
         };
         let actor =
             if let Party::Player(seat) = party { Some(self.0.player(seat)) } else { Some(PersonId(uuid::Uuid::max())) };
@@ -175,4 +176,33 @@ fn a_score_that_the_other_side_contradicts_game_by_game_never_stands_by_itself()
     assert_eq!(table.0.open_calls().count(), 1);
     table.send(JUDGE, Command::Rule(Order { reason: "Looking into it".into(), ..Order::default() })).unwrap();
     assert!(table.0.unanswered_since().is_none());
+}
+
+#[test]
+fn an_overturned_match_loss_is_put_back_and_cannot_be_appealed_again() {
+    let mut table = Table::new(true);
+    table.report(JUDGE, "2-1").unwrap();
+    let (before, order) = (table.0.result(), Order { reason: "Because".into(), ..Order::default() });
+    let penalty = Some(Penalty { seat: Seat::A, severity: Severity::MatchLoss, infraction: Infraction::Conduct });
+    table.send(JUDGE, Command::Rule(Order { penalty, ..order.clone() })).unwrap();
+    assert_eq!(table.0.result().unwrap().winners, [Seat::B]);
+    let appeal = |ruling| Command::Appeal { ruling, message: String::new() };
+    let (ruling, head) = (table.1, Party::Staff(Role::HeadJudge));
+    let overturn = Command::Rule(Order { verdict: Some(Verdict { ruling, upheld: false }), ..order });
+    assert!(table.send(head, overturn.clone()).is_err());
+    table.send(ANA, appeal(ruling)).unwrap();
+    assert!(table.send(JUDGE, overturn.clone()).is_err());
+    table.send(head, overturn).unwrap();
+    assert_eq!((table.0.result(), table.0.open_calls().count()), (before, 0));
+    assert!(table.send(BEN, appeal(ruling)).is_err() && table.send(BEN, appeal(table.1)).is_err());
+}
+
+#[test]
+fn after_a_game_loss_before_the_match_the_first_game_played_has_no_swap() {
+    let mut table = Table::new(true);
+    let penalty = Some(Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Lateness });
+    table.send(JUDGE, Command::Rule(Order { reason: "Late".into(), penalty, ..Order::default() })).unwrap();
+    assert_eq!((table.0.current_game(), table.0.swap_game()), (Some(2), None));
+    table.send(JUDGE, Command::ReportGame { game: 2, winners: vec![Seat::A] }).unwrap();
+    assert_eq!(table.0.swap_game(), Some(3));
 }

@@ -46,6 +46,11 @@ pub(super) async fn enter(page: &Page, id: MatchId) -> Outcome<&'static str> {
         "score" => (Command::ReportResult(Score::read(form.get("score"), form.required("players")?)?), ""),
         "game" => (Command::ReportGame { game: form.required("game")?, winners: winners(form.get("winners")) }, ""),
         "confirm" => (Command::Confirm { version: Some(form.required("version")?) }, "Confirmed."),
+        "take" => (Command::TakeCall(form.required("call")?), ""),
+        "appeal" => (
+            Command::Appeal { ruling: form.required("ruling")?, message: form.text("message") },
+            "The head judge has your appeal.",
+        ),
         "time" => (Command::CallTime, "Time is called."),
         "call" => {
             let call = Command::CallJudge {

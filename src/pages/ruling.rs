@@ -7,7 +7,7 @@ use askama::Template;
 use super::form::Form;
 use super::page::{Page, Reply};
 use crate::common::MatchId;
-use crate::matches::{Order, Refusal, Score, require};
+use crate::matches::{Order, Penalty, Refusal, Score, Verdict, require};
 use crate::service::{Outcome, matches, rulings};
 use crate::views::{MatchView, RulingPreview};
 
@@ -52,7 +52,16 @@ async fn make_ruling(mut page: Page, id: Path<MatchId>) -> Reply {
 
 fn order(form: &Form, players: usize) -> Outcome<Order> {
     let adjustments = form.get("adjustments").lines().filter(|line| !line.trim().is_empty());
+    let penalty = || -> Outcome<_> {
+        Ok(Penalty {
+            seat: form.required("penalized")?,
+            severity: form.word("severity")?,
+            infraction: form.word("infraction")?,
+        })
+    };
     Ok(Order {
+        penalty: form.has("severity").then(penalty).transpose()?,
+        verdict: form.optional("appealed")?.map(|ruling| Verdict { ruling, upheld: form.is("verdict", "uphold") }),
         reason: form.text("reason"),
         notes: form.text("notes"),
         game: form.optional("game")?,

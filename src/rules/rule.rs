@@ -6,9 +6,10 @@ macro_rules! rules {
     ($($variant:ident $id:literal $summary:literal,)*) => {
         /// A rule that a deck or an action can break.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+        #[serde(rename_all = "kebab-case")]
         #[non_exhaustive]
         pub enum Rule {
-            $(#[doc = $summary] #[serde(rename = $id)] $variant,)*
+            $(#[doc = $summary] $variant,)*
         }
 
         impl Rule {

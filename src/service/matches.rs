@@ -132,7 +132,12 @@ impl Work<'_> {
         let (had_result, in_tournament) = (before.result().is_some(), tournament.is_some());
         drop((seen, before, tournament));
         self.append_to_match(id, actor, events).await?;
-        if in_tournament && (had_result || self.lock_match(id).await?.state.result().is_some()) {
+        let (after, ruled) = (self.lock_match(id).await?.state, in_tournament && matches!(command, Command::Rule(_)));
+        if ruled {
+            // Before anything follows from the result, lest it be forfeited by someone who has just been let back in.
+            super::rulings::note_penalty(self, actor, &after).await?;
+        }
+        if ruled || (in_tournament && (had_result || after.result().is_some())) {
             if alone {
                 return Err(crate::matches::Refusal::Stale.into());
             }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::execute::{Work, execute, rehearse};
 use super::{App, Caller, Failure, Outcome, Receipt, load};
-use crate::common::{MatchId, Viewer};
-use crate::matches::{Command, Match, Order, Refusal, require};
-use crate::tournament::Tournament;
+use crate::common::{MatchId, PersonId, Viewer};
+use crate::matches::{Command, Match, Order, Refusal, Severity, require};
+use crate::tournament::{Event, Tournament};
 use crate::views::{Consequences, RulingPreview};
 
 /// What a ruling has led to.
@@ -27,6 +27,12 @@ impl Ruled {
 async fn rule(work: &mut Work<'_>, viewer: &Viewer, id: MatchId, order: &Order, pair_again: bool) -> Outcome<Ruled> {
     let in_tournament = work.lock_tournament_of(id).await?.is_some();
     let before = work.lock_match(id).await?.state;
+    let disqualified = order.penalty.filter(|penalty| penalty.severity == Severity::Disqualification);
+    if let (Some(&player), Ok(tournament)) =
+        (disqualified.and_then(|penalty| before.terms.players.get(penalty.seat.index())), work.tournament())
+    {
+        tournament.require_removable(player, tournament.authority(viewer))?;
+    }
     work.carry_out(viewer, id, &Command::Rule(order.clone())).await?;
     let record = work.lock_match(id).await?.state;
     let later = |tournament: Arc<Tournament>| {
@@ -52,6 +58,28 @@ async fn rule(work: &mut Work<'_>, viewer: &Viewer, id: MatchId, order: &Order, 
     };
     ruled.basis = ruled.consequences(work).basis(before.version);
     Ok(ruled)
+}
+
+/// Carries the last ruling's penalty, or the lifting of one, into the tournament.
+pub(super) async fn note_penalty(work: &mut Work<'_>, actor: Option<PersonId>, record: &Match) -> Outcome<()> {
+    let Some(last) = record.rulings.last() else { return Ok(()) };
+    let overturned = last.verdict.filter(|verdict| !verdict.upheld).and_then(|verdict| record.ruling(verdict.ruling));
+    let Some(penalty) = overturned.unwrap_or(last).penalty() else { return Ok(()) };
+    let (player, r#match, ruling) = (record.player(penalty.seat), record.id, overturned.unwrap_or(last).stamp.number);
+    let noted = if overturned.is_some() {
+        Event::PenaltyLifted { r#match, ruling }
+    } else {
+        Event::PenaltyNoted { player, r#match, ruling, penalty }
+    };
+    work.record(actor, vec![noted]).await?;
+    if penalty.severity == Severity::Disqualification {
+        let change = match overturned {
+            Some(_) => Event::PlayerReturned { player },
+            None => Event::PlayerDisqualified { player, reason: last.reason.clone() },
+        };
+        work.record(actor, vec![change]).await?;
+    }
+    Ok(())
 }
 
 pub async fn preview(

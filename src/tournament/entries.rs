@@ -84,6 +84,16 @@ impl Tournament {
             .collect()
     }
 
+    /// Staff who also play would win their own match by removing their opponent.
+    pub fn require_removable(&self, player: PersonId, authority: Authority) -> Result<(), Refusal> {
+        let meets = |me| me != player && self.open_pairings().any(|pairing| pairing.seats(me) && pairing.seats(player));
+        require(
+            !authority.player.is_some_and(meets),
+            Refusal::Forbidden,
+            "Nobody removes their own opponent. Ask someone else on the staff.",
+        )
+    }
+
     pub(super) fn change_entry(
         &self,
         player: PersonId,
@@ -97,15 +107,9 @@ impl Tournament {
                 Role::Scorekeeper
             })?;
         }
-        let opponent = authority.player.is_some_and(|me| {
-            me != player && self.open_pairings().any(|pairing| pairing.seats(me) && pairing.seats(player))
-        });
-        let removes = matches!(change, EntryChange::Drop | EntryChange::Disqualify(_));
-        require(
-            !(opponent && removes),
-            Refusal::Forbidden,
-            "Nobody removes their own opponent. Ask someone else on the staff.",
-        )?;
+        if matches!(change, EntryChange::Drop | EntryChange::Disqualify(_)) {
+            self.require_removable(player, authority)?;
+        }
         if authority.player == Some(player) && matches!(change, EntryChange::AwardByes(_)) {
             authority.require(Role::Organizer)?;
         }

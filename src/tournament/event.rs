@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::lot::Seed;
 use super::{Details, Plan};
 use crate::common::{EventNumber, MatchId, PersonId, Sealed, Text};
-use crate::matches::{MatchResult, Role};
+use crate::matches::{MatchResult, Penalty, Role};
 use crate::rules::landfight::DeckList;
 
 /// Who sits where. One player alone has a bye, at table 0.
@@ -124,6 +124,17 @@ pub enum Event {
         result: Option<MatchResult>,
         number: EventNumber,
         hash: String,
+    },
+    /// `ruling` is the event of the match that gave it.
+    PenaltyNoted {
+        player: PersonId,
+        r#match: MatchId,
+        ruling: EventNumber,
+        penalty: Penalty,
+    },
+    PenaltyLifted {
+        r#match: MatchId,
+        ruling: EventNumber,
     },
     MatchVoided {
         r#match: MatchId,

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::lot::Seed;
 use super::{Details, Event, Incident, Plan, StagePlan, Table};
 use crate::common::{EventNumber, MatchId, PersonId, Sealed, Stamp, Text, Time, TournamentId};
-use crate::matches::{MatchResult, Role};
+use crate::matches::{MatchResult, Penalty, Role};
 use crate::rules::landfight::DeckList;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -28,6 +28,8 @@ pub struct Tournament {
     pub pairings: Vec<Pairing>,
     pub announcements: Vec<(Time, Text)>,
     pub incidents: Vec<(Stamp, Incident)>,
+    /// The penalties that stand, by the match and ruling that gave each.
+    pub penalties: BTreeMap<(MatchId, EventNumber), (PersonId, Penalty)>,
     pub finished: Option<Time>,
     pub(super) lot: Seed,
     by_match: HashMap<MatchId, usize>,
@@ -139,6 +141,7 @@ impl Tournament {
             pairings: Vec::new(),
             announcements: Vec::new(),
             incidents: Vec::new(),
+            penalties: BTreeMap::new(),
             finished: None,
             lot,
             by_match: HashMap::new(),
@@ -290,6 +293,10 @@ impl Tournament {
                     .rfind(|pairing| pairing.round == round && pairing.table.players == [player]);
                 bye.ok_or("there is no such bye")?.voided = true;
             }
+            Event::PenaltyNoted { player, r#match, ruling, penalty } => {
+                self.penalties.insert((r#match, ruling), (player, penalty));
+            }
+            Event::PenaltyLifted { r#match, ruling } => self.penalties.retain(|given, _| *given != (r#match, ruling)),
             Event::TournamentFinished {} => self.finished = Some(stamp.at),
             Event::TournamentReopened {} => self.finished = None,
         }

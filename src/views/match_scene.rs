@@ -39,6 +39,7 @@ pub fn conditions(
         lists: record.terms.seats().filter_map(list).collect(),
         lists_open: tournament.is_some_and(|tournament| tournament.opens_lists_between(&record.terms.players)),
         results_only: tournament.is_some_and(|tournament| tournament.plan.results_only),
+        tournament_finished: tournament.and_then(|tournament| tournament.finished),
         round_ends: tournament.and_then(|tournament| tournament.pairing(record.id)?.ends),
     }
 }
@@ -73,8 +74,11 @@ impl MatchScene {
         let stamps = steps
             .chain(record.calls.iter().map(|call| call.stamp))
             .chain(record.rulings.iter().map(|ruling| ruling.stamp));
-        let mut cast: Vec<PersonId> =
-            stamps.filter_map(|stamp| stamp.actor).chain(record.terms.players.iter().copied()).collect();
+        let mut cast: Vec<PersonId> = stamps
+            .filter_map(|stamp| stamp.actor)
+            .chain(record.calls.iter().filter_map(|call| call.taken_by))
+            .chain(record.terms.players.iter().copied())
+            .collect();
         cast.sort_unstable();
         cast.dedup();
         cast

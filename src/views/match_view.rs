@@ -36,6 +36,8 @@ pub struct MatchView {
     /// For the players and judges.
     pub calls: Vec<CallView>,
     pub rulings: Vec<RulingView>,
+    /// For judges: these players' penalties so far in the tournament.
+    pub penalties: Vec<String>,
     pub you: You,
     #[serde(skip)]
     pub head: EventNumber,
@@ -142,6 +144,10 @@ impl MatchView {
         }
     }
 
+    pub fn hears_appeals(&self) -> bool {
+        self.you.role >= Some(Role::HeadJudge)
+    }
+
     pub fn is_results_only(&self) -> bool {
         self.placement.as_ref().is_some_and(|placement| placement.results_only)
     }
@@ -187,6 +193,7 @@ impl MatchScene {
             reports: record.reports.iter().filter(|_| self.given.party != Party::Spectator).map(report).collect(),
             calls: self.calls(),
             rulings: self.rulings(),
+            penalties: self.penalties(),
             you: self.you(&names),
             head: self.head,
         }

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::result::{ResultView, winners_sentence};
 use super::{Board, MatchScene, People};
 use crate::common::{EventNumber, MatchId, PersonId, Text, Time};
-use crate::matches::{Call, Match, MatchResult, Remedy, Ruling};
+use crate::matches::{Call, Command, Match, MatchResult, Remedy, Ruling, Severity};
 use crate::rules::Rule;
 use crate::text::{count, listed};
 use crate::tournament::{Pairing, Tournament};
@@ -29,6 +29,9 @@ pub struct CallView {
     pub rule: Option<Rule>,
     /// The pasted lines from the broken rule on.
     pub unrecorded: Option<String>,
+    /// The ruling that it appeals.
+    pub appeal: Option<EventNumber>,
+    pub taken_by: Option<String>,
     pub open: bool,
 }
 
@@ -46,6 +49,8 @@ pub struct RulingView {
     pub changes: Vec<String>,
     /// It changed a result that had stood.
     pub correction: bool,
+    /// You may appeal it.
+    pub can_appeal: bool,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -92,6 +97,8 @@ impl MatchScene {
             message: text(&call.message),
             rule: call.rule,
             unrecorded: text(&call.unrecorded),
+            appeal: call.appeal,
+            taken_by: call.taken_by.map(|judge| self.people.name(judge)),
             open: call.answered_by.is_none() && !self.record.voided,
         };
         self.record.calls.iter().filter(|_| self.at_table()).map(view).collect()
@@ -113,8 +120,34 @@ impl MatchScene {
             notes: ruling.notes.as_ref().filter(|_| self.given.party.is_judge()).map(|notes| notes.as_str().to_owned()),
             changes: self.changes_of(ruling),
             correction: ruling.is_correction(),
+            can_appeal: self
+                .record
+                .decide(&Command::Appeal { ruling: ruling.stamp.number, message: String::new() }, &self.given)
+                .is_ok(),
         };
         self.record.rulings.iter().map(view).collect()
+    }
+
+    /// For judges: what this match's players have been given so far in the tournament.
+    pub(super) fn penalties(&self) -> Vec<String> {
+        let standing = self
+            .tournament
+            .iter()
+            .filter(|_| self.given.party.is_judge())
+            .flat_map(|tournament| tournament.penalties.values());
+        let here: Vec<_> = standing.filter(|(player, _)| self.record.terms.players.contains(player)).collect();
+        let line = |(index, (player, penalty)): (usize, &&(PersonId, crate::matches::Penalty))| {
+            let alike = here[..index].iter().filter(|(other, earlier)| {
+                other == player && (earlier.severity, earlier.infraction) == (Severity::Warning, penalty.infraction)
+            });
+            let proposal = if penalty.severity == Severity::Warning && alike.count() >= 1 {
+                " Another should be a game loss."
+            } else {
+                ""
+            };
+            format!("{}: {penalty}.{proposal}", self.people.name(*player))
+        };
+        here.iter().enumerate().map(line).collect()
     }
 
     fn changes_of(&self, ruling: &Ruling) -> Vec<String> {
@@ -128,9 +161,14 @@ impl MatchScene {
                 Some(format!("Game {game}: {}.", winners_sentence(winners, &names)))
             }
             Remedy::MoreTime { minutes } => Some(format!("The table gets {} more.", count(minutes, "minute"))),
-            Remedy::MatchResult { .. } => None,
+            Remedy::Penalty(penalty) => Some(format!("{} gets {penalty}.", names[penalty.seat.index()])),
+            Remedy::MatchResult { .. } | Remedy::Resume {} | Remedy::Restore { .. } => None,
         };
-        let mut changes: Vec<String> = ruling.remedies.iter().filter_map(remedy).collect();
+        let mut changes: Vec<String> = match ruling.verdict {
+            Some(verdict) if verdict.upheld => vec!["The earlier ruling is upheld on appeal.".to_owned()],
+            Some(_) => vec!["The earlier ruling is overturned on appeal, and what it changed is put back.".to_owned()],
+            None => ruling.remedies.iter().filter_map(remedy).collect(),
+        };
         let said = |result: &MatchResult| ResultView::of(result, &names).sentence;
         changes.extend(match (&ruling.before, &ruling.after) {
             (before, after) if before == after => changes.is_empty().then(|| "Nothing changes.".to_owned()),

@@ -283,3 +283,31 @@ fn staff_who_also_play_neither_scout_nor_remove_their_opponent() {
     ana.post(&format!("{played}/calls"), json!({})).expect(201);
     organizer.get(&state);
 }
+
+#[test]
+fn two_warnings_propose_a_game_loss_and_an_overturned_disqualification_lets_the_player_back() {
+    let server = Server::start();
+    let [organizer, ana] = ["olive", "ana"].map(|name| server.account(name));
+    let tournament = create(&organizer, json!({"name": "Cup", "stages": [{"format": "double-elimination"}]}));
+    organizer.send("POST", &format!("{tournament}/roster"), "@ana\nBen").expect(201);
+    organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
+    let played = open_matches(&organizer, &tournament).remove(0);
+    let rule = |mut ruling: Value| {
+        ruling["reason"] = "Because".into();
+        organizer.post(&format!("{played}/rulings"), ruling).expect(201)["receipt"]["number"].clone()
+    };
+    let penalize = |severity| rule(json!({"penalty": {"seat": "A", "severity": severity, "infraction": "slow-play"}}));
+    for proposed in [false, true] {
+        penalize("warning");
+        assert_eq!(organizer.get(&played)["penalties"].to_string().contains("game loss"), proposed);
+    }
+    let ruling = penalize("disqualification");
+    assert_eq!(organizer.get(&tournament)["champion"]["name"], "Ben");
+    ana.post(&format!("{played}/appeals"), json!({"ruling": ruling})).expect(201);
+    rule(json!({"verdict": {"ruling": ruling, "upheld": false}}));
+    assert_eq!(
+        (&ana.get(&tournament)["you"]["entry"]["status"], open_matches(&ana, &tournament)),
+        (&json!("active"), vec![played.clone()])
+    );
+    assert_eq!([&organizer, &ana].map(|viewer| viewer.get(&played)["penalties"].as_array().unwrap().len()), [2, 0]);
+}

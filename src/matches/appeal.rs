@@ -1,0 +1,89 @@
+//! Appeals. An overturning is one more ruling, whose remedies put back what the first one changed.
+
+use serde::{Deserialize, Serialize};
+
+use super::judging::LONGEST_TEXT;
+use super::{Conditions, Event, Match, MatchResult, Party, Refusal, Remedy, Role, Ruling, free_text, require};
+use crate::common::{Audience, EventNumber};
+use crate::rules::Seat;
+
+/// The head judge's answer to the appeal against a ruling.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub ruling: EventNumber,
+    pub upheld: bool,
+}
+
+/// What a ruling found, kept so that it can be put back.
+#[derive(Debug, Clone)]
+pub struct Found {
+    pub(super) declared: Option<MatchResult>,
+    /// Of the game that the ruling is about.
+    pub(super) length: usize,
+    pub(super) winners: Option<Vec<Seat>>,
+}
+
+impl Match {
+    pub fn ruling(&self, event: EventNumber) -> Option<&Ruling> {
+        self.rulings.iter().find(|ruling| ruling.stamp.number == event)
+    }
+
+    /// A ruling is appealed once, and the answer to an appeal is final.
+    pub fn can_be_appealed(&self, ruling: &Ruling) -> bool {
+        ruling.verdict.is_none() && self.calls.iter().all(|call| call.appeal != Some(ruling.stamp.number))
+    }
+
+    pub(super) fn appeal(&self, ruling: EventNumber, message: &str, given: &Conditions) -> Result<Vec<Event>, Refusal> {
+        require(matches!(given.party, Party::Player(_)), Refusal::Forbidden, "Only the match's players appeal.")?;
+        given.require_disputable()?;
+        let open = self.ruling(ruling).is_some_and(|ruling| self.can_be_appealed(ruling));
+        require(open, Refusal::NotNow, "A ruling is appealed once, and the head judge's answer is final.")?;
+        Ok(vec![Event::RulingAppealed {
+            ruling,
+            message: free_text("An appeal", message, LONGEST_TEXT, Audience::Table)?,
+        }])
+    }
+
+    /// The remedies that a verdict needs.
+    pub(super) fn remedies_for(&self, verdict: Verdict, party: Party) -> Result<Vec<Remedy>, Refusal> {
+        require(
+            matches!(party, Party::Staff(role) if role >= Role::HeadJudge),
+            Refusal::Forbidden,
+            "Only the head judge answers an appeal.",
+        )?;
+        let appealed =
+            self.ruling(verdict.ruling).filter(|_| self.open_calls().any(|call| call.appeal == Some(verdict.ruling)));
+        let ruling = appealed.ok_or_else(|| Refusal::NotNow("No appeal against that ruling is waiting.".into()))?;
+        let mut remedies = Vec::new();
+        if verdict.upheld {
+            return Ok(remedies);
+        }
+        if let Some(game) = ruling.game() {
+            let built_on =
+                self.rulings.iter().any(|later| later.stamp.number > verdict.ruling && later.game() == Some(game));
+            require(
+                !built_on,
+                Refusal::NotNow,
+                "A later ruling has changed the same game. Uphold this one, and put the game right with a new ruling.",
+            )?;
+            let kept = ruling
+                .remedies
+                .iter()
+                .find_map(|remedy| if let Remedy::Rewind { keep, .. } = remedy { Some(*keep) } else { None });
+            remedies.push(Remedy::Rewind { game, keep: kept.unwrap_or(ruling.found.length) });
+            let struck = self
+                .play(game)
+                .into_iter()
+                .flat_map(|play| &play.steps)
+                .filter(|step| step.struck_by == Some(verdict.ruling));
+            remedies.extend(struck.map(|step| Remedy::Restore { game, action: step.action.clone() }));
+            remedies.extend(ruling.found.winners.clone().map(|winners| Remedy::GameResult { game, winners }));
+        }
+        if ruling.game().is_some() || ruling.remedies.iter().any(|remedy| matches!(remedy, Remedy::MatchResult { .. }))
+        {
+            remedies
+                .push(ruling.found.declared.clone().map_or(Remedy::Resume {}, |result| Remedy::MatchResult { result }));
+        }
+        Ok(remedies)
+    }
+}

@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { LAPTOP, PHONE, openSite, press, sees } from "./site.js";
+
+test("a call leads to a rewind, a game loss, an appeal and its overturning", async (t) => {
+  const site = await openSite(t);
+  const [head, judge, ana] = [await site.account("Olive", LAPTOP), await site.account("Jude", PHONE), await site.account("Ana", PHONE)];
+  await head.goto("/tournaments/new");
+  await head.getByLabel("Name", { exact: true }).fill("Cup");
+  await head.getByLabel("Game").first().selectOption("take-the-land");
+  await press(head, "Create the tournament");
+  const front = head.url().replace("/desk", "");
+  await press(head, "Staff");
+  await head.getByLabel("Their username").fill("jude");
+  await press(head, "Add");
+  await press(head, "Players");
+  for (const name of ["Ben", "@ana", "Dai"]) {
+    await head.getByLabel("Add a guest").fill(name);
+    await press(head, "Add");
+  }
+  await press(head, "Desk");
+  await press(head, "Start the tournament");
+
+  await ana.goto(front);
+  await press(ana, "Open your match");
+  const match = ana.url();
+  await judge.goto(match);
+  await press(judge, "Dai");
+  await press(ana, "Record game 2");
+  await press(ana, "Begin the game");
+  await press(ana, "Land 3");
+  await press(ana, "13");
+  await sees(ana, "Ana plays the 13.");
+  await press(ana, "Call a judge");
+
+  await judge.goto(`${front}/desk`);
+  await judge.locator("#calls a").click();
+  await press(judge, "I'll take it");
+  await sees(ana, "Jude is on the way");
+  await press(judge, "Review game 2 at action 2");
+  await judge.getByLabel("Rewind: strike action 2").check();
+  await judge.getByText("Penalty, game result").click();
+  await judge.locator("[name=severity]").selectOption("game-loss");
+  await judge.getByLabel("Notes for judges alone").fill("Watch this table.");
+  await judge.getByLabel("Reason").fill("Played before the Land was turned.");
+  await press(judge, "Preview");
+  await sees(judge, "Final, new match: Ben v Dai.");
+  await press(judge, "Confirm the ruling");
+  await sees(judge, "Ana: a game loss for an error of play");
+
+  await ana.goto(match);
+  await ana.getByText("Appeal to the head judge").click();
+  await press(ana, "Appeal");
+  await judge.reload();
+  assert.equal(await judge.getByRole("button", { name: "Overturn" }).count(), 0);
+  await head.goto(match);
+  await head.getByLabel("Your reason").fill("The Land was face up.");
+  await press(head, "Overturn");
+  await sees(head, "Final: Ben v Dai");
+  await press(head, "Confirm the ruling");
+
+  const stranger = await site.visitor(PHONE);
+  await stranger.goto(match);
+  for (const text of ["Ana gets a game loss", "The Land was face up.", "is overturned on appeal"]) await sees(stranger, text);
+  assert.ok(!(await stranger.content()).includes("Watch this table."));
+  await press(ana, "Record game 2");
+  await sees(ana, "Ana plays the 13.");
+  await stranger.goto(front);
+  await sees(stranger, "to be decided");
+});
