@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::page::{Page, Reply, unknown_deed};
 use crate::common::{PersonId, TournamentId};
-use crate::service::{Failure, Outcome, entries, tournaments};
+use crate::service::{Failure, Outcome, entries, matches, tournaments};
 use crate::tournament::{Command, EntryChange};
 use crate::views::{BracketView, PairingView, PlaceView, RoundView, StandingRow, StandingsView, TournamentView};
 
@@ -33,7 +33,13 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         }
     }
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
-    let (t, bracket) = (scene.view(), scene.bracket());
+    let (mut t, bracket) = (scene.view(), scene.bracket());
+    // A player's clock is their own table's, which a judge may have extended.
+    if let Some(own) =
+        t.you.pairing.as_ref().filter(|pairing| pairing.ends.is_some()).and_then(|pairing| pairing.match_id)
+    {
+        t.ends = matches::scene(page.app(), page.viewer(), own).await?.view().ends;
+    }
     let finished = t.summary.status == crate::tournament::Status::Finished;
     let tables = if finished || bracket.is_some() { Vec::new() } else { scene.current_tables() };
     page.show(&Front { page: &page, t, bracket, tables, places: if finished { scene.places() } else { Vec::new() } })

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use super::result::ResultView;
 use super::{PersonView, TournamentScene};
 use crate::common::{MatchId, PersonId, Time};
+use crate::tournament::elimination::Shape;
 use crate::tournament::{Incident, Pairing, Tournament};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -67,10 +68,14 @@ impl PairingView {
 }
 
 pub(super) fn round_name(tournament: &Tournament, pairing: &Pairing) -> String {
+    round_name_in(tournament.shape(pairing.stage).as_ref(), pairing)
+}
+
+fn round_name_in(shape: Option<&Shape>, pairing: &Pairing) -> String {
     let slot = pairing
         .slot
-        .zip(tournament.shape(pairing.stage))
-        .and_then(|(slot, shape)| Some(super::bracket::round_name(&shape, shape.slots.get(slot)?)));
+        .zip(shape)
+        .and_then(|(slot, shape)| Some(super::bracket::round_name(shape, shape.slots.get(slot)?)));
     slot.unwrap_or_else(|| format!("Round {}", pairing.round))
 }
 
@@ -95,11 +100,8 @@ impl TournamentScene {
     /// By table, the byes last.
     pub(super) fn tables<'a>(&self, pairings: impl Iterator<Item = &'a Pairing>) -> Vec<PairingView> {
         let shape = self.tournament.shape(self.tournament.stage());
-        let name = |pairing: &Pairing| match (pairing.slot, &shape) {
-            (Some(slot), Some(shape)) => super::bracket::round_name(shape, &shape.slots[slot]),
-            _ => format!("Round {}", pairing.round),
-        };
-        let mut tables: Vec<PairingView> = pairings.map(|pairing| self.named_pairing(pairing, name(pairing))).collect();
+        let named = |pairing| self.named_pairing(pairing, round_name_in(shape.as_ref(), pairing));
+        let mut tables: Vec<PairingView> = pairings.map(named).collect();
         tables.sort_by_key(|pairing| (pairing.table == 0, pairing.table));
         tables
     }

@@ -1,24 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { LAPTOP, PHONE, openSite, press, sees } from "./site.js";
+import { LAPTOP, PHONE, addPlayers, appointJudge, createTournament, openSite, press, sees } from "./site.js";
 
 test("five players go from registration to a champion", async (t) => {
   const site = await openSite(t);
   const [organizer, judge] = [await site.account("Olive", LAPTOP), await site.account("Jude", LAPTOP)];
   const [dai, elif] = [await site.account("Dai", PHONE), await site.account("Elif", PHONE, { javaScriptEnabled: false })];
 
-  await press(organizer, "Run a tournament");
-  await organizer.getByLabel("Name", { exact: true }).fill("Spring <b>Cup</b>");
-  await press(organizer, "Create the tournament");
-  const front = organizer.url().replace("/desk", "");
-  await press(organizer, "Staff");
-  await organizer.getByLabel("Their username").fill("jude");
-  await press(organizer, "Add");
-  await press(organizer, "Players");
-  for (const guest of ["Ana", "Ben", "Chloé"]) {
-    await organizer.getByLabel("Add a guest").fill(guest);
-    await press(organizer, "Add");
-  }
+  const front = await createTournament(organizer, "Spring <b>Cup</b>");
+  await appointJudge(organizer, "jude");
+  await addPlayers(organizer, ["Ana", "Ben", "Chloé"]);
 
   for (const [player, starter] of [[dai, "Dragon"], [elif, "Earth"]]) {
     await player.goto(front);

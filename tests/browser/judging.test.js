@@ -1,29 +1,31 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { LAPTOP, PHONE, openSite, press, sees } from "./site.js";
+import { LAPTOP, PHONE, addPlayers, appointJudge, createTournament, openSite, press, sees } from "./site.js";
 
 test("a call leads to a rewind, a game loss, an appeal and its overturning", async (t) => {
   const site = await openSite(t);
   const [head, judge, ana] = [await site.account("Olive", LAPTOP), await site.account("Jude", PHONE), await site.account("Ana", PHONE)];
-  await head.goto("/tournaments/new");
-  await head.getByLabel("Name", { exact: true }).fill("Cup");
-  await head.getByLabel("Game").first().selectOption("take-the-land");
-  await press(head, "Create the tournament");
-  const front = head.url().replace("/desk", "");
-  await press(head, "Staff");
-  await head.getByLabel("Their username").fill("jude");
-  await press(head, "Add");
-  await press(head, "Players");
-  for (const name of ["Ben", "@ana", "Dai"]) {
-    await head.getByLabel("Add a guest").fill(name);
-    await press(head, "Add");
-  }
+  const choose = () => head.getByLabel("Game").first().selectOption("take-the-land");
+  const front = await createTournament(head, "Cup", { choose });
+  await appointJudge(head, "jude");
+  await addPlayers(head, ["Ben", "@ana", "Dai"]);
   await press(head, "Desk");
   await press(head, "Start the tournament");
 
   await ana.goto(front);
+  const ends = async () => Number(await ana.locator(".clock").getAttribute("data-ends"));
+  const unextended = await ends();
   await press(ana, "Open your match");
   const match = ana.url();
+  await judge.goto(`${match}/ruling`);
+  await judge.getByText("Penalty, game result").click();
+  await judge.getByLabel("Extra minutes").fill("5");
+  await judge.getByLabel("Reason").fill("A late start.");
+  await press(judge, "Preview");
+  await press(judge, "Confirm the ruling");
+  await ana.goto(front);
+  assert.equal((await ends()) - unextended, 5 * 60_000);
+  await ana.goto(match);
   await judge.goto(match);
   await press(judge, "Dai");
   await press(ana, "Record game 2");
@@ -49,7 +51,7 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await sees(judge, "Ana: a game loss for an error of play");
 
   await ana.goto(match);
-  await ana.getByText("Appeal to the head judge").click();
+  await ana.getByText("Appeal to the head judge").last().click();
   await press(ana, "Appeal");
   await judge.reload();
   assert.equal(await judge.getByRole("button", { name: "Overturn" }).count(), 0);

@@ -57,3 +57,26 @@ export async function press(page, name, within = page) {
 }
 
 export const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
+
+/** Creates a tournament from the form, lets `choose` change its settings first, and returns its address. */
+export async function createTournament(page, name, { template = "knockout", choose } = {}) {
+  await page.goto(`/tournaments/new?template=${template}`);
+  await page.getByLabel("Name", { exact: true }).fill(name);
+  await choose?.();
+  await press(page, "Create the tournament");
+  return page.url().replace("/desk", "");
+}
+
+export async function appointJudge(page, username) {
+  await press(page, "Staff");
+  await page.getByLabel("Their username").fill(username);
+  await press(page, "Add");
+}
+
+export async function addPlayers(page, names) {
+  await press(page, "Players");
+  for (const name of names) {
+    await page.getByLabel("Add a guest").fill(name);
+    await press(page, "Add");
+  }
+}

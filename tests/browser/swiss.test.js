@@ -1,18 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { LAPTOP, PHONE, openSite, press, sees } from "./site.js";
+import { LAPTOP, PHONE, createTournament, openSite, press, sees } from "./site.js";
 
 test("thirteen players play Swiss and a top 4 on a day that goes badly", async (t) => {
   const site = await openSite(t);
   const organizer = await site.account("Olive", LAPTOP);
-  await organizer.goto("/tournaments/new?template=swiss");
-  await organizer.getByLabel("Name", { exact: true }).fill("Friday");
-  await organizer.locator("summary", { hasText: "Format" }).click();
-  const cut = organizer.getByRole("group", { name: "Stage 2" });
-  await cut.getByLabel("Format").selectOption("single-elimination");
-  await cut.getByLabel("Takes the top").fill("4");
-  await press(organizer, "Create the tournament");
-  const front = organizer.url().replace("/desk", "");
+  const choose = async () => {
+    await organizer.locator("summary", { hasText: "Format" }).click();
+    const cut = organizer.getByRole("group", { name: "Stage 2" });
+    await cut.getByLabel("Format").selectOption("single-elimination");
+    await cut.getByLabel("Takes the top").fill("4");
+  };
+  const front = await createTournament(organizer, "Friday", { template: "swiss", choose });
   await press(organizer, "Players");
   await organizer.getByText("Paste or upload a roster").click();
   const names = ["Ana", "Ben", "Chloé", "Dai", "Elif", "Femi", "Goran", "Hana", "Ivo", "Jun", "Kira", "Leo"];
