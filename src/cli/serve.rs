@@ -150,7 +150,7 @@ async fn serve(site: web::Data<Site>, listener: TcpListener, stop: impl Future<O
 
 async fn keep_house(app: &App) {
     loop {
-        if let Err(failure) = matches::let_unanswered_reports_stand(app, matches::LEAGUE_PATIENCE).await {
+        if let Err(failure) = matches::let_unanswered_reports_stand(app).await {
             tracing::warn!(%failure, "unanswered reports were not looked at");
         }
         tokio::time::sleep(Duration::from_secs(60)).await;

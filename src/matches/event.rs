@@ -23,6 +23,15 @@ pub struct Terms {
     pub cards: SetDigest,
     pub options: Options,
     pub tournament: Option<TournamentId>,
+    /// How many turns follow the one in which time is called.
+    #[serde(default = "Terms::usual_extra_turns")]
+    pub extra_turns: u8,
+}
+
+impl Terms {
+    pub fn usual_extra_turns() -> u8 {
+        5
+    }
 }
 
 /// Games are numbered from 1.

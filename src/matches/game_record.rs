@@ -117,10 +117,9 @@ impl Play {
         Ok(())
     }
 
-    /// Gives the game the rest of this turn and five more.
-    pub(super) fn call_time(&mut self) {
-        const EXTRA_TURNS: u32 = 5;
-        self.last_turn = self.position.timed_turn().map(|turn| turn + EXTRA_TURNS);
+    /// Gives the game the rest of this turn and so many more.
+    pub(super) fn call_time(&mut self, extra_turns: u8) {
+        self.last_turn = self.position.timed_turn().map(|turn| turn + u32::from(extra_turns));
     }
 
     /// The winners, by the rules or by the end-of-time procedure. `must_decide` when a draw would leave a bracket match level.

@@ -140,11 +140,11 @@ impl Match {
                 if let Some(decks) = setup.decks_mut().filter(|_| lists_open) {
                     decks.clone_from(&lists);
                 }
-                let time_called = self.time_called;
+                let (time_called, extra_turns) = (self.time_called, self.terms.extra_turns);
                 let record = self.change_game(game, stamp)?;
                 let mut play = Play::begin(cards, setup, lists, record.play.take()).map_err(|error| error.message)?;
                 if time_called {
-                    play.call_time();
+                    play.call_time(extra_turns);
                 }
                 record.play = Some(play);
             }
@@ -163,7 +163,9 @@ impl Match {
             Event::TimeCalled {} => {
                 self.time_called = true;
                 let unfinished = self.games.iter_mut().filter(|game| game.ending.is_none());
-                unfinished.filter_map(|game| game.play.as_mut()).for_each(Play::call_time);
+                unfinished
+                    .filter_map(|game| game.play.as_mut())
+                    .for_each(|play| play.call_time(self.terms.extra_turns));
             }
             Event::JudgeCalled { game, action, message, rule, unrecorded } => {
                 self.calls.push(Call { game, action, rule, unrecorded, ..Call::raised(stamp, message) });

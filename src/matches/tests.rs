@@ -23,6 +23,7 @@ impl Table {
             cards,
             options: Options::default(),
             tournament: None,
+            extra_turns: Terms::usual_extra_turns(),
         };
         Self(
             Match::open(
@@ -205,4 +206,16 @@ fn after_a_game_loss_before_the_match_the_first_game_played_has_no_swap() {
     assert_eq!((table.0.current_game(), table.0.swap_game()), (Some(2), None));
     table.send(JUDGE, Command::ReportGame { game: 2, winners: vec![Seat::A] }).unwrap();
     assert_eq!(table.0.swap_game(), Some(3));
+}
+
+#[test]
+fn the_number_of_extra_turns_is_the_tournaments_choice() {
+    let mut table = Table::new(false);
+    table.0.terms.extra_turns = 1;
+    table.begin(&[]);
+    table.send(JUDGE, Command::CallTime).unwrap();
+    for (line, over) in [("A end", false), ("B end", true)] {
+        table.act(&[line]);
+        assert_eq!(table.0.games[0].ending.is_some(), over);
+    }
 }

@@ -74,12 +74,12 @@ pub async fn needing_attention(db: &mut PgConnection, tournament: TournamentId) 
     Ok(rows.fetch_all(db).await?.into_iter().map(|summary| summary.0).collect())
 }
 
-/// League matches whose report has gone unanswered since before `since`.
-pub async fn unanswered(db: &mut PgConnection, since: Time) -> sqlx::Result<Vec<MatchId>> {
+/// League matches whose report has waited out its time by `now`.
+pub async fn unanswered(db: &mut PgConnection, now: Time) -> sqlx::Result<Vec<MatchId>> {
     let rows = sqlx::query_scalar!(
         "SELECT matches.id FROM matches JOIN tournaments ON tournaments.id = tournament
-         WHERE unanswered_since < $1 AND (tournaments.summary -> 'league')::boolean",
-        since
+         WHERE unanswered_since + make_interval(hours => (tournaments.summary ->> 'report_hours')::int) <= $1",
+        now
     );
     Ok(rows.fetch_all(db).await?.into_iter().map(MatchId).collect())
 }

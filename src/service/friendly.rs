@@ -40,6 +40,7 @@ pub async fn create(app: &App, caller: &Caller, friendly: &Friendly) -> Outcome<
             cards: cards.digest,
             options: Options::default(),
             tournament: None,
+            extra_turns: Terms::usual_extra_turns(),
         };
         work.open_match(id, Some(opener), terms).map(|()| id.0)
     })
@@ -84,6 +85,7 @@ pub async fn import(app: &App, caller: &Caller, text: &str, cards: Option<&SetDi
             cards: cards.digest.clone(),
             options: reading.setup.options(),
             tournament: None,
+            extra_turns: Terms::usual_extra_turns(),
         };
         work.open_match(id, Some(importer), terms)?;
         let events = work.lock_match(id).await?.state.adopt(&cards, reading);

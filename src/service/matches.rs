@@ -75,22 +75,27 @@ pub async fn feature(app: &App, caller: &Caller, id: MatchId, featured: bool) ->
         .await
 }
 
-/// How long a league's report waits for the opponent.
-pub const LEAGUE_PATIENCE: Duration = Duration::hours(48);
+/// Lets the league reports stand that have gone unanswered for as long as their tournament allows.
+pub async fn let_unanswered_reports_stand(app: &App) -> Outcome<()> {
+    let now = store::now(&mut *app.db().await?).await?;
+    let_reports_stand_by(app, now).await
+}
 
-/// Lets the league reports stand that have gone unanswered for longer than `patience`.
-pub async fn let_unanswered_reports_stand(app: &App, patience: Duration) -> Outcome<()> {
-    let due = {
-        let mut db = app.db().await?;
-        let since = store::now(&mut db).await? - patience;
-        queries::matches::unanswered(&mut db, since).await?
-    };
+pub(super) async fn let_reports_stand_by(app: &App, now: Time) -> Outcome<()> {
+    let due = queries::matches::unanswered(&mut *app.db().await?, now).await?;
     for id in due {
         let server = Caller::default();
         let stand = execute(app, &server, async |work| {
-            work.lock_tournament_of(id).await?;
+            let hours = work.lock_tournament_of(id).await?.and_then(|tournament| tournament.report_hours());
             // Another server, or the opponent, may have got there first.
-            if work.lock_match(id).await?.state.unanswered_since().is_some_and(|since| since + patience <= work.now) {
+            if work
+                .lock_match(id)
+                .await?
+                .state
+                .unanswered_since()
+                .zip(hours)
+                .is_some_and(|(since, hours)| since + Duration::hours(hours.into()) <= now)
+            {
                 work.decide_as_server(id, &Command::Confirm { version: None }).await?;
                 let changed = work.record_head(id, None).await?;
                 work.settle(changed).await?;

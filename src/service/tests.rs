@@ -21,6 +21,7 @@ async fn an_unanswered_report_stands_in_a_league_alone_and_only_after_its_time()
     for days in [Some(7), None] {
         let settings = Settings {
             name: "Cup".into(),
+            report_hours: 12,
             stages: vec![StageSettings { days, ..StageSettings::default() }],
             ..Settings::default()
         };
@@ -29,8 +30,8 @@ async fn an_unanswered_report_stands_in_a_league_alone_and_only_after_its_time()
         tournaments::begin_stage(&app, &ana, id, 1, false).await.unwrap();
         let played = tournaments::scene(&app, &ana.viewer, id).await.unwrap().current_tables()[0].match_id.unwrap();
         matches::command(&app, &ana, played, Command::ReportResult(Score::read("2-0", 2).unwrap())).await.unwrap();
-        for (patience, stands) in [(matches::LEAGUE_PATIENCE, false), (chrono::Duration::zero(), days.is_some())] {
-            matches::let_unanswered_reports_stand(&app, patience).await.unwrap();
+        for (hours, stands) in [(11, false), (13, days.is_some())] {
+            matches::let_reports_stand_by(&app, chrono::Utc::now() + chrono::Duration::hours(hours)).await.unwrap();
             assert_eq!(tournaments::scene(&app, &ana.viewer, id).await.unwrap().view().champion.is_some(), stands);
         }
     }

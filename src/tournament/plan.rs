@@ -4,7 +4,7 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
 use crate::common::{Text, Time};
-use crate::matches::{Refusal, require};
+use crate::matches::{Refusal, Terms, require};
 use crate::rules::{GameKind, Name, Options, SetDigest};
 
 pub const MOST_PLAYERS: usize = 50_000;
@@ -40,6 +40,11 @@ pub struct Plan {
     pub drop_no_shows: bool,
     /// The loser of the last decided game chooses who starts the next, where otherwise the dice do.
     pub loser_chooses: bool,
+    #[serde(default = "Terms::usual_extra_turns")]
+    pub extra_turns: u8,
+    /// How long a league's report waits for the opponent before it stands.
+    #[serde(default = "Plan::usual_report_hours")]
+    pub report_hours: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -174,6 +179,10 @@ impl Timing {
 }
 
 impl Plan {
+    pub fn usual_report_hours() -> u32 {
+        48
+    }
+
     pub fn check(&self) -> Result<(), Refusal> {
         let check = |holds, message: &str| require(holds, Refusal::Invalid, message);
         check((1..=4).contains(&self.stages.len()), "A tournament has 1 to 4 stages.")?;
@@ -182,6 +191,8 @@ impl Plan {
             &format!("The cap is from 2 to {MOST_PLAYERS} players."),
         )?;
         check(self.game.has_decks() || self.lists == ListPolicy::Off, &format!("{} has no deck lists.", self.game))?;
+        check(self.extra_turns <= 20, "At most 20 extra turns are played.")?;
+        check((1..=720).contains(&self.report_hours), "A report waits from 1 to 720 hours.")?;
         let Scoring { win, draw, loss, pod_win, pod_share, .. } = self.scoring;
         let ordered = loss <= draw && draw <= win && loss < win && pod_share < pod_win && win.max(pod_win) <= 100;
         check(ordered, "A win is worth more than a loss, a draw lies between them, and none is worth over 100.")?;

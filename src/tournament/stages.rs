@@ -170,6 +170,11 @@ impl Tournament {
             && self.open_pairings().next().is_none()
     }
 
+    /// How long a report waits for the opponent, in a league. Elsewhere it waits for good.
+    pub fn report_hours(&self) -> Option<u32> {
+        matches!(self.stage_plan().timing, super::Timing::Days(_)).then_some(self.plan.report_hours)
+    }
+
     pub fn terms_of(&self, pairing: &Pairing) -> Terms {
         let stage = &self.plan.stages[pairing.stage];
         Terms {
@@ -181,6 +186,7 @@ impl Tournament {
             cards: self.plan.cards.clone(),
             options: self.plan.options,
             tournament: Some(self.id),
+            extra_turns: self.plan.extra_turns,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{People, PersonView};
 use crate::common::{MatchId, PersonId, Time, TournamentId};
 use crate::matches::{Match, MatchResult};
 use crate::rules::GameKind;
-use crate::tournament::{EntryStatus, Status, Timing, Tournament};
+use crate::tournament::{EntryStatus, Status, Tournament};
 
 /// It changes with no secret, and with no action short of a game's last.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -93,8 +93,8 @@ pub struct TournamentDigest {
     pub place: Option<String>,
     /// The start, in the tournament's own time zone.
     pub when: Option<String>,
-    /// Its rounds have deadlines in days.
-    pub league: bool,
+    /// In a league, how long a report waits for the opponent before it stands.
+    pub report_hours: Option<u32>,
 }
 
 impl TournamentDigest {
@@ -111,7 +111,7 @@ impl TournamentDigest {
             when: details
                 .starts
                 .map(|starts| starts.with_timezone(&details.zone).format("%a %-d %b %Y, %H:%M %Z").to_string()),
-            league: matches!(tournament.stage_plan().timing, Timing::Days(_)),
+            report_hours: tournament.report_hours(),
         }
     }
 }

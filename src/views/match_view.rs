@@ -31,6 +31,7 @@ pub struct MatchView {
     #[schema(value_type = Option<String>, format = DateTime)]
     pub ends: Option<Time>,
     pub time_called: bool,
+    pub extra_turns: u8,
     /// Reports that nobody has agreed to yet. For the players and staff.
     pub reports: Vec<ReportView>,
     /// For the players and judges.
@@ -190,6 +191,7 @@ impl MatchScene {
             current_game: record.current_game(),
             ends: record.ends(self.given.round_ends).filter(|_| result.is_none() && !record.voided),
             time_called: record.time_called,
+            extra_turns: record.terms.extra_turns,
             reports: record.reports.iter().filter(|_| self.given.party != Party::Spectator).map(report).collect(),
             calls: self.calls(),
             rulings: self.rulings(),

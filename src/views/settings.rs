@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::common::{Audience, Text};
-use crate::matches::{Refusal, free_text, require};
+use crate::matches::{Refusal, Terms, free_text, require};
 use crate::rules::{CardSet, GameKind, Options, SetDigest};
 use crate::text::{excerpt, tidy};
 use crate::tournament::{
@@ -43,6 +43,10 @@ pub struct Settings {
     pub results_only: bool,
     pub drop_no_shows: bool,
     pub loser_chooses: bool,
+    /// In LandFight!, the turns that follow the one in which time is called.
+    pub extra_turns: u8,
+    /// In a league, how long a report waits for the opponent before it stands.
+    pub report_hours: u32,
     pub first_turn_attack: bool,
     pub carry_ties: bool,
     pub win_points: u32,
@@ -132,6 +136,8 @@ impl Default for Settings {
             results_only: false,
             drop_no_shows: true,
             loser_chooses: false,
+            extra_turns: Terms::usual_extra_turns(),
+            report_hours: Plan::usual_report_hours(),
             first_turn_attack: options.first_turn_attack,
             carry_ties: options.carry_ties,
             win_points: scoring.win,
@@ -220,6 +226,8 @@ impl Settings {
             results_only: plan.results_only,
             drop_no_shows: plan.drop_no_shows,
             loser_chooses: plan.loser_chooses,
+            extra_turns: plan.extra_turns,
+            report_hours: plan.report_hours,
             first_turn_attack: plan.options.first_turn_attack,
             carry_ties: plan.options.carry_ties,
             win_points: plan.scoring.win,
@@ -286,6 +294,8 @@ impl Settings {
             results_only: self.results_only,
             drop_no_shows: self.drop_no_shows,
             loser_chooses: self.loser_chooses,
+            extra_turns: self.extra_turns,
+            report_hours: self.report_hours,
         };
         plan.check().map(|()| plan)
     }
