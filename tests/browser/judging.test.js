@@ -50,7 +50,8 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await press(judge, "Confirm the ruling");
   await sees(judge, "Ana: a game loss for an error of play");
 
-  await ana.goto(match);
+  // The match has ended, so her recorder leaves for its page by itself.
+  await ana.waitForURL(match);
   await ana.getByText("Appeal to the head judge").last().click();
   await press(ana, "Appeal");
   await judge.reload();
