@@ -37,6 +37,8 @@ CREATE TABLE sealed_parts (
     PRIMARY KEY (stream, number, salt)
 );
 
+CREATE INDEX free_text ON sealed_parts (stream) WHERE erasable;
+
 CREATE TRIGGER sealed_parts_never_change BEFORE UPDATE OR TRUNCATE ON sealed_parts
     FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER only_free_text_is_erased BEFORE DELETE ON sealed_parts
@@ -72,5 +74,20 @@ CREATE TRIGGER card_sets_never_change BEFORE UPDATE OR DELETE OR TRUNCATE ON car
 CREATE TABLE signing_keys (
     number     integer PRIMARY KEY,
     secret     bytea NOT NULL CHECK (length(secret) = 32),
+    -- For a key that a restore began: when its backup was taken.
+    restored   timestamptz,
     created_at timestamptz NOT NULL DEFAULT now()
+);
+
+-- Every server moves this forward every few seconds. A gap in it is an outage, which no time bank is charged for.
+CREATE TABLE heartbeat (
+    alone boolean PRIMARY KEY DEFAULT true CHECK (alone),
+    at    timestamptz NOT NULL
+);
+
+INSERT INTO heartbeat (at) VALUES (now());
+
+CREATE TABLE outages (
+    ended timestamptz PRIMARY KEY,
+    began timestamptz NOT NULL
 );

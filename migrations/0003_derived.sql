@@ -7,6 +7,12 @@ CREATE TABLE tournaments (
     listed   boolean NOT NULL,
     -- Whether its matches may appear in public lists and on players' pages.
     shows_matches boolean NOT NULL,
+    game     text NOT NULL,
+    -- The day on which it starts, in its own zone, or else the day on which it was created.
+    day      date NOT NULL,
+    starts   timestamptz,
+    -- Its name and place, folded for searching.
+    words    text NOT NULL,
     summary  jsonb NOT NULL
 );
 
@@ -21,7 +27,11 @@ CREATE TABLE tournament_people (
 CREATE TABLE matches (
     id               uuid PRIMARY KEY,
     tournament       uuid,
+    game             text NOT NULL,
+    players          uuid[] NOT NULL,
+    ruled            boolean NOT NULL,
     voided           boolean NOT NULL,
+    practice         boolean NOT NULL,
     -- Still being played, or waiting for a judge.
     needs_attention  boolean NOT NULL,
     unanswered_since timestamptz,
@@ -31,8 +41,27 @@ CREATE TABLE matches (
 CREATE INDEX matches_needing_attention ON matches (tournament) WHERE needs_attention;
 CREATE INDEX matches_unanswered ON matches (unanswered_since) WHERE unanswered_since IS NOT NULL;
 
-CREATE TABLE match_seats (
-    person   uuid NOT NULL,
-    match_id uuid NOT NULL,
-    PRIMARY KEY (person, match_id)
+CREATE INDEX matches_of_tournament ON matches (tournament, id);
+CREATE INDEX matches_of_player ON matches USING gin (players);
+CREATE INDEX matches_ruled ON matches (id) WHERE ruled;
+
+-- What the last check of each stream found. `landledger admin verify` makes these rows again.
+CREATE TABLE checks (
+    stream  uuid PRIMARY KEY,
+    through integer NOT NULL,
+    at      timestamptz NOT NULL,
+    -- The first event that is wrong, and why.
+    damaged integer,
+    cause   text,
+    CHECK ((damaged IS NULL) = (cause IS NULL))
 );
+
+CREATE INDEX checks_damaged ON checks (stream) WHERE damaged IS NOT NULL;
+
+-- When each online match's first time bank would run out.
+CREATE TABLE deadlines (
+    match_id uuid PRIMARY KEY,
+    at       timestamptz NOT NULL
+);
+
+CREATE INDEX deadlines_due ON deadlines (at);

@@ -20,6 +20,7 @@ mod facade;
 mod http;
 mod ledger;
 mod matches;
+mod outbound;
 mod pages;
 mod queries;
 mod rules;
@@ -32,3 +33,6 @@ pub use cli::main;
 pub use facade::{Replay, replay};
 pub use rules::{CardSet, GameKind, Rule, Seat, Violation};
 pub use text::Unreadable;
+
+#[cfg(all(test, unix))]
+mod secrecy_tests;

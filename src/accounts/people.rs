@@ -4,6 +4,7 @@ use sqlx::PgConnection;
 use uuid::Uuid;
 
 use crate::common::PersonId;
+use crate::text::fold;
 
 /// A person as others know them. A claimed guest goes by the name of the account that claimed them.
 pub struct Known {
@@ -26,11 +27,13 @@ pub async fn create_account(
     password_hash: Option<&str>,
 ) -> sqlx::Result<Option<PersonId>> {
     let created = sqlx::query_scalar!(
-        "INSERT INTO people (id, name, is_guest, username, password_hash) VALUES ($1, $2, false, $3, $4) ON CONFLICT (username) DO NOTHING RETURNING id",
+        "INSERT INTO people (id, name, is_guest, username, password_hash, words) VALUES ($1, $2, false, $3, $4, $5)
+         ON CONFLICT (username) DO NOTHING RETURNING id",
         Uuid::new_v4(),
         name,
         username,
-        password_hash
+        password_hash,
+        fold(name)
     );
     Ok(created.fetch_optional(db).await?.map(PersonId))
 }
@@ -62,8 +65,15 @@ pub async fn set_password_hash(db: &mut PgConnection, id: PersonId, hash: &str) 
     sqlx::query!("UPDATE people SET password_hash = $2 WHERE id = $1", id.0, hash).execute(db).await.map(drop)
 }
 
-pub async fn rename(db: &mut PgConnection, id: PersonId, name: &str) -> sqlx::Result<()> {
-    sqlx::query!("UPDATE people SET name = $2 WHERE id = $1", id.0, name).execute(db).await.map(drop)
+/// False if an administrator has hidden their name.
+pub async fn rename(db: &mut PgConnection, id: PersonId, name: &str) -> sqlx::Result<bool> {
+    let renamed = sqlx::query!(
+        "UPDATE people SET name = $2, words = $3 WHERE id = $1 AND NOT name_hidden",
+        id.0,
+        name,
+        fold(name)
+    );
+    Ok(renamed.execute(db).await?.rows_affected() == 1)
 }
 
 pub async fn known(db: &mut PgConnection, ids: &[PersonId]) -> sqlx::Result<Vec<Known>> {

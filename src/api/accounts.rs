@@ -8,11 +8,12 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use uuid::Uuid;
 
 use super::call::{Call, Paging, Reply, done, ok};
-use crate::accounts::Token;
-use crate::common::{PersonId, Viewer};
-use crate::service::accounts::{self, TokenView};
-use crate::service::history::{self, Listing, PlayerView};
+use crate::accounts::{Grant, Scope, Token};
+use crate::common::{PersonId, TournamentId, Viewer};
+use crate::service::accounts::{self, NewAccount, TokenView};
+use crate::service::history::{self, Listing};
 use crate::service::links;
+use crate::service::personal_data::{self, PersonalData};
 use crate::views::{MatchSummary, TournamentDigest};
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -26,19 +27,12 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(change_password)
         .service(list_own_tournaments)
         .service(list_own_matches)
+        .service(end_log_ins)
+        .service(reset_password)
+        .service(get_own_data)
+        .service(erase_self)
         .service(claim_guest)
-        .service(accept_invitation)
-        .service(get_player);
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct NewAccount {
-    username: String,
-    /// The name that others see. Without it, the username.
-    #[serde(default)]
-    name: String,
-    password: String,
+        .service(accept_invitation);
 }
 
 #[derive(Serialize, ToSchema)]
@@ -52,17 +46,25 @@ struct SignedUp {
 #[utoipa::path(tag = "Accounts", request_body = NewAccount, responses((status = 201, body = SignedUp)), security(()))]
 #[post("/api/v1/accounts")]
 async fn create_account(call: Call) -> Reply {
-    let NewAccount { username, name, password } = call.json()?;
-    let id = accounts::sign_up(call.app(), &Viewer::default(), &username, &name, &password).await?;
-    Ok(HttpResponse::Created()
-        .json(SignedUp { id, token: accounts::create_token(call.app(), id, "First token").await?.token }))
+    // A guest's entry is claimed apart, so only an administrator's token counts here.
+    let by = Viewer { is_admin: call.viewer().is_admin, ..Viewer::default() };
+    let id = accounts::sign_up(call.app(), &by, &call.json()?).await?;
+    Ok(HttpResponse::Created().json(SignedUp {
+        id,
+        token: accounts::create_token(call.app(), id, "First token", Grant::default()).await?.token,
+    }))
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"label": "Scoreboard", "scope": "read"}))]
 struct NewToken {
     #[serde(default)]
     label: String,
+    #[serde(default)]
+    scope: Scope,
+    /// Makes it good for this tournament and its matches alone.
+    tournament: Option<TournamentId>,
     /// With `password`, in place of a token.
     username: Option<String>,
     password: Option<String>,
@@ -77,12 +79,13 @@ struct NewToken {
 )]
 #[post("/api/v1/tokens")]
 async fn create_token(call: Call) -> Reply {
-    let NewToken { label, username, password } = call.json()?;
+    let NewToken { label, scope, tournament, username, password } = call.json()?;
     let account = match username.zip(password) {
         Some((username, password)) => accounts::check_password(call.app(), &username, &password).await?,
         None => call.caller.account()?,
     };
-    Ok(HttpResponse::Created().json(accounts::create_token(call.app(), account, &label).await?))
+    Ok(HttpResponse::Created()
+        .json(accounts::create_token(call.app(), account, &label, Grant { scope, tournament }).await?))
 }
 
 /// List your API tokens
@@ -195,9 +198,49 @@ async fn accept_invitation(call: Call) -> Reply {
     links::accept(call.app(), &call.caller, &Token(call.json::<LinkToken>()?.token)).await.map(drop).map(done)
 }
 
-/// See a player's public matches
-#[utoipa::path(tag = "Accounts", params(("id" = PersonId, Path), Paging), responses((status = 200, body = PlayerView)))]
-#[get("/api/v1/players/{id}")]
-async fn get_player(call: Call, id: Path<PersonId>, paging: Query<Paging>) -> Reply {
-    history::player(call.app(), *id, paging.cursor).await.map(ok)
+/// End your log-ins on every device
+#[utoipa::path(tag = "Accounts", responses((status = 204)))]
+#[delete("/api/v1/me/log-ins")]
+async fn end_log_ins(call: Call) -> Reply {
+    accounts::end_log_ins(call.app(), &call.caller).await.map(done)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct PasswordReset {
+    /// The last part of the link.
+    token: String,
+    password: String,
+}
+
+/// Set a password with a reset link
+#[utoipa::path(tag = "Accounts", request_body = PasswordReset, responses((status = 204)), security(()))]
+#[post("/api/v1/password-resets")]
+async fn reset_password(call: Call) -> Reply {
+    let PasswordReset { token, password } = call.json()?;
+    accounts::reset_password(call.app(), &Token(token), &password).await.map(drop).map(done)
+}
+
+/// Download what this site holds about you
+#[utoipa::path(tag = "Accounts", responses((status = 200, body = PersonalData)), security(("token" = [])))]
+#[get("/api/v1/me/data")]
+async fn get_own_data(call: Call) -> Reply {
+    personal_data::gather(call.app(), &call.caller).await.map(ok)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct OwnErasure {
+    /// A guest has none, and sends it empty.
+    password: String,
+}
+
+/// Erase your name, your account and all that you wrote
+///
+/// It cannot be undone. Results stay, under no name.
+#[utoipa::path(tag = "Accounts", request_body = OwnErasure, responses((status = 204)))]
+#[post("/api/v1/me/erasure")]
+async fn erase_self(call: Call) -> Reply {
+    call.caller.person()?;
+    personal_data::erase_self(call.app(), &call.caller, &call.json::<OwnErasure>()?.password).await.map(done)
 }

@@ -10,16 +10,18 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::accounts::Token;
+use crate::accounts::{Scope, Token};
 use crate::common::Viewer;
 use crate::http::{Site, body};
+use crate::service::limits::Visitor;
 use crate::service::{App, Caller, Failure, Outcome, Receipt, Retry, accounts};
 use crate::text::decode;
 
 pub type Reply = Outcome<HttpResponse>;
 
 pub struct Call {
-    site: Data<Site>,
+    pub site: Data<Site>,
+    pub visitor: Visitor,
     pub caller: Caller,
     pub base_url: String,
     body: Bytes,
@@ -32,16 +34,13 @@ impl FromRequest for Call {
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
         let (request, payload) = (request.clone(), payload.take());
         Box::pin(async move {
-            let (site, body) = (Site::of(&request)?, body::read(&request, payload).await?);
-            let viewer = viewer(&site.app, &request).await?;
-            let key = request.headers().get("Idempotency-Key").map(|key| {
-                let key = key.to_str().ok().filter(|key| (1..=200).contains(&key.len()));
-                key.ok_or_else(|| Failure::invalid("An Idempotency-Key has 1 to 200 ASCII characters."))
-            });
-            let retry = key
-                .transpose()?
-                .map(|key| Retry { key: key.to_owned(), fingerprint: body::fingerprint(&request, &body) });
-            Ok(Self { base_url: site.base_url(&request), site, caller: Caller { viewer, retry }, body })
+            let site = Site::of(&request)?;
+            let viewer = viewer(&site.app, &request).await;
+            let visitor = site.admit(&request, viewer.as_ref().ok().and_then(|viewer| viewer.id))?;
+            let (viewer, body) = (viewer?, body::read(&request, payload).await?);
+            let key = request.headers().get("Idempotency-Key").map(|key| key.to_str().unwrap_or_default());
+            let retry = key.map(|key| Retry::new(key, body::fingerprint(&request, &body))).transpose()?;
+            Ok(Self { base_url: site.base_url(&request), site, visitor, caller: Caller { viewer, retry }, body })
         })
     }
 }
@@ -55,7 +54,12 @@ async fn viewer(app: &App, request: &HttpRequest) -> Outcome<Viewer> {
             .and_then(|text| text.split_once(' '))
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         let (_, token) = bearer.ok_or(Failure::NotSignedIn("Send the token as “Authorization: Bearer TOKEN”."))?;
-        return accounts::by_bearer(app, &Token(token.trim().to_owned())).await;
+        let route = request.match_pattern().unwrap_or_default();
+        let of_stream =
+            ["/api/v1/tournaments/{id}", "/api/v1/matches/{id}"].iter().any(|start| route.starts_with(start));
+        let about = request.match_info().get("id").filter(|_| of_stream).and_then(|id| id.parse().ok());
+        let needed = Scope::needed(!request.method().is_safe(), &route);
+        return accounts::by_bearer(app, &Token(token.trim().to_owned()), needed, about).await;
     }
     match crate::pages::session_of(request).filter(|_| request.method().is_safe()) {
         Some(session) => Ok(accounts::by_session(app, &session).await?.unwrap_or_default()),

@@ -1,15 +1,18 @@
 //! Card sets, and checking a deck against one.
 
-use actix_web::web::Path;
+use actix_web::web::{Path, Query};
 use actix_web::{HttpResponse, get, post};
+use serde::Deserialize;
+use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::call::{Call, Reply, ok};
+use super::call::{Accepted, Call, Reply, accepted, ok};
+use crate::common::TournamentId;
 use crate::http::download;
-use crate::rules::SetDigest;
-use crate::service::card_sets;
+use crate::rules::{GameKind, SetDigest};
 use crate::service::history::Listing;
-use crate::views::{CardSetView, DeckCheck, SetSummary};
+use crate::service::{card_sets, write_ins};
+use crate::views::{CardSetView, DeckCheck, SetSummary, WrittenCard};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -17,7 +20,12 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(list_card_sets)
         .service(get_card_set)
         .service(get_card_set_source)
-        .service(check_deck);
+        .service(check_deck)
+        .service(import_card_sheet)
+        .service(get_card_sheet)
+        .service(add_cards)
+        .service(list_write_ins)
+        .service(adopt_write_ins);
 }
 
 /// Upload a card set as TOML
@@ -56,7 +64,7 @@ async fn get_card_set(call: Call, id: Path<SetDigest>) -> Reply {
 )]
 #[get("/api/v1/card-sets/{id}/source")]
 async fn get_card_set_source(call: Call, id: Path<SetDigest>) -> Reply {
-    Ok(download("application/toml", "cards.toml", card_sets::source(call.app(), &id).await?))
+    Ok(download("application/toml", "cards.toml", card_sets::get(call.app(), &id).await?.source.to_string()))
 }
 
 /// List every problem of a deck list, storing nothing
@@ -70,4 +78,53 @@ async fn get_card_set_source(call: Call, id: Path<SetDigest>) -> Reply {
 #[post("/api/v1/card-sets/{id}/deck-checks")]
 async fn check_deck(call: Call, id: Path<SetDigest>) -> Reply {
     card_sets::check_deck(call.app(), &id, &call.text()?).await.map(ok)
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Sheet {
+    game: GameKind,
+    /// The set's name.
+    name: String,
+}
+
+/// Make a set from a spreadsheet
+///
+/// Its columns are `name`, `kind`, `size`, `type`, `strength` and `text`.
+#[utoipa::path(tag = "Cards", params(Sheet), request_body(content = String, content_type = "text/csv"), responses((status = 201, body = SetSummary)))]
+#[post("/api/v1/card-sets/import")]
+async fn import_card_sheet(call: Call, sheet: Query<Sheet>) -> Reply {
+    call.caller.account()?;
+    Ok(HttpResponse::Created()
+        .json(card_sets::import_sheet(call.app(), &call.caller, &call.text()?, sheet.game, &sheet.name).await?))
+}
+
+/// Download a set as a spreadsheet
+#[utoipa::path(tag = "Cards", params(("id" = SetDigest, Path)), responses((status = 200, body = String, content_type = "text/csv")))]
+#[get("/api/v1/card-sets/{id}/sheet")]
+async fn get_card_sheet(call: Call, id: Path<SetDigest>) -> Reply {
+    Ok(download("text/csv", "cards.csv", card_sets::get(call.app(), &id).await?.sheet()))
+}
+
+/// Make your next version of a set, with cards added or replaced
+#[utoipa::path(tag = "Cards", params(("id" = SetDigest, Path)), request_body = Vec<WrittenCard>, responses((status = 201, body = SetSummary)))]
+#[post("/api/v1/card-sets/{id}/cards")]
+async fn add_cards(call: Call, id: Path<SetDigest>) -> Reply {
+    call.caller.account()?;
+    let rows: Vec<_> = call.json::<Vec<WrittenCard>>()?.iter().map(WrittenCard::row).collect::<Result<_, _>>()?;
+    Ok(HttpResponse::Created().json(card_sets::add_cards(call.app(), &call.caller, &id, &rows).await?))
+}
+
+/// List a tournament's write-ins that its set still lacks
+#[utoipa::path(tag = "Cards", params(("id" = TournamentId, Path)), responses((status = 200, body = Listing<WrittenCard>)), security(("token" = [])))]
+#[get("/api/v1/tournaments/{id}/write-ins")]
+async fn list_write_ins(call: Call, id: Path<TournamentId>) -> Reply {
+    Ok(ok(Listing::whole(write_ins::waiting(call.app(), call.viewer(), *id).await?.1)))
+}
+
+/// Adopt cards into the set's next version, and move the tournament to it
+#[utoipa::path(tag = "Cards", params(("id" = TournamentId, Path)), request_body = Vec<WrittenCard>, responses((status = 201, body = Accepted)))]
+#[post("/api/v1/tournaments/{id}/write-ins/adopt")]
+async fn adopt_write_ins(call: Call, id: Path<TournamentId>) -> Reply {
+    call.caller.person()?;
+    write_ins::adopt(call.app(), &call.caller, *id, &call.json::<Vec<WrittenCard>>()?).await.map(accepted)
 }

@@ -11,7 +11,7 @@ use super::tournaments::command;
 use crate::common::{PersonId, TournamentId};
 use crate::service::entries::{self, RosterLine};
 use crate::service::history::Listing;
-use crate::service::{Failure, links, tournaments};
+use crate::service::{Failure, links, looks, tournaments};
 use crate::tournament::{Command, EntryChange};
 use crate::views::{EntryView, ListView};
 
@@ -135,6 +135,8 @@ async fn change_entry(call: Call, path: Path<(TournamentId, PersonId)>) -> Reply
 }
 
 /// See a player's list
+///
+/// A judge's look at a closed one is recorded.
 #[utoipa::path(
     tag = "Entries",
     params(("id" = TournamentId, Path), ("player" = PersonId, Path)),
@@ -142,7 +144,11 @@ async fn change_entry(call: Call, path: Path<(TournamentId, PersonId)>) -> Reply
 )]
 #[get("/api/v1/tournaments/{id}/entries/{player}/list")]
 async fn get_list(call: Call, path: Path<(TournamentId, PersonId)>) -> Reply {
-    tournaments::scene(call.app(), call.viewer(), path.0).await?.list(path.1)?.map(ok).ok_or(Failure::NotFound("list"))
+    looks::at_list(call.app(), call.viewer(), path.0, path.1)
+        .await?
+        .list(path.1)?
+        .map(ok)
+        .ok_or(Failure::NotFound("list"))
 }
 
 #[derive(Deserialize, IntoParams)]

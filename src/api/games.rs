@@ -1,7 +1,7 @@
 //! Recording a game, and reading it back.
 
 use actix_web::web::{Path, Query};
-use actix_web::{get, post};
+use actix_web::{delete, get, post};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -13,8 +13,8 @@ use crate::http::download;
 use crate::http::problem::Problem;
 use crate::matches::{Command, Refusal};
 use crate::rules::Seat;
-use crate::service::{Failure, matches};
-use crate::views::{GameState, Moment, Replay};
+use crate::service::{Failure, Outcome, looks, matches};
+use crate::views::{GameState, MatchScene, Moment, Replay};
 
 const NO_GAME: Failure = Failure::NotFound("recorded game");
 
@@ -25,6 +25,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(get_replay)
         .service(take_action)
         .service(undo_action)
+        .service(refuse_undo)
         .service(download_notation)
         .service(paste_game)
         .service(report_game);
@@ -32,6 +33,7 @@ pub fn routes(config: &mut ServiceConfig) {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"lands": ["Basalt Terraces", "Glass Lagoon"], "first": "A"}))]
 struct GameSetup {
     /// LandFight!: each seat's Land, in seat order.
     #[serde(default)]
@@ -59,34 +61,54 @@ struct At {
     at: Option<usize>,
 }
 
+#[derive(Deserialize, IntoParams)]
+struct Look {
+    /// For a judge: with the hidden cards. The look is recorded.
+    #[serde(default)]
+    hidden: bool,
+}
+
+impl Look {
+    async fn at(&self, call: &Call, id: MatchId) -> Outcome<MatchScene> {
+        if self.hidden {
+            looks::at_match(call.app(), call.viewer(), id).await
+        } else {
+            matches::scene(call.app(), call.viewer(), id).await
+        }
+    }
+}
+
 /// See a game's replayed state
 #[utoipa::path(
     tag = "Games",
-    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1"), At),
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1"), At, Look),
     responses((status = 200, body = GameState)),
 )]
 #[get("/api/v1/matches/{id}/games/{n}/state")]
-async fn get_state(call: Call, path: Path<(MatchId, usize)>, query: Query<At>) -> Reply {
-    matches::scene(call.app(), call.viewer(), path.0).await?.state(path.1, query.at)?.map(ok).ok_or(NO_GAME)
+async fn get_state(call: Call, path: Path<(MatchId, usize)>, query: Query<At>, look: Query<Look>) -> Reply {
+    look.at(&call, path.0).await?.state(path.1, query.at)?.map(ok).ok_or(NO_GAME)
 }
 
 /// See every action of a game in words, the struck ones too
 #[utoipa::path(
     tag = "Games",
-    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1")),
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1"), Look),
     responses((status = 200, body = Replay)),
 )]
 #[get("/api/v1/matches/{id}/games/{n}/replay")]
-async fn get_replay(call: Call, path: Path<(MatchId, usize)>) -> Reply {
-    matches::scene(call.app(), call.viewer(), path.0).await?.replay(path.1, Moment::Latest)?.map(ok).ok_or(NO_GAME)
+async fn get_replay(call: Call, path: Path<(MatchId, usize)>, look: Query<Look>) -> Reply {
+    look.at(&call, path.0).await?.replay(path.1, Moment::Latest)?.map(ok).ok_or(NO_GAME)
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"version": 4, "action": "A summon Gravel Pup"}))]
 struct NewAction {
     /// As `state` gave it.
-    version: u32,
-    /// A line of the notation.
+    version: Option<u32>,
+    /// In place of `version`, for an action that was queued: the `Idempotency-Key` of the one before it.
+    after: Option<String>,
+    /// A line of the notation. Online, also `A ready`, `A cut` with a nonce of your own in hex, and `A first B`.
     #[schema(example = "A summon Quarry Ram")]
     action: String,
 }
@@ -102,7 +124,8 @@ struct NewAction {
 )]
 #[post("/api/v1/matches/{id}/games/{n}/actions")]
 async fn take_action(call: Call, path: Path<(MatchId, usize)>) -> Reply {
-    let NewAction { version, action } = call.json()?;
+    let NewAction { version, after, action } = call.json()?;
+    let version = matches::version_seen(call.app(), &call.caller, path.0, version, after.as_deref()).await?;
     on_board(&call, *path, Command::Act { game: path.1, version, line: action }).await
 }
 
@@ -112,7 +135,9 @@ struct Undo {
     version: u32,
 }
 
-/// Strike the last action, if you entered it
+/// Undo, ask for an undo, or agree to one
+///
+/// Your own last entry at the table is struck at once. Anything else waits in the state's `undo` for consent.
 #[utoipa::path(
     tag = "Games",
     params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1")),
@@ -122,6 +147,17 @@ struct Undo {
 #[post("/api/v1/matches/{id}/games/{n}/undo")]
 async fn undo_action(call: Call, path: Path<(MatchId, usize)>) -> Reply {
     on_board(&call, *path, Command::Undo { game: path.1, version: call.json::<Undo>()?.version }).await
+}
+
+/// Turn down a request for an undo, or take yours back
+#[utoipa::path(
+    tag = "Games",
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1")),
+    responses((status = 201, body = Accepted)),
+)]
+#[delete("/api/v1/matches/{id}/games/{n}/undo")]
+async fn refuse_undo(call: Call, path: Path<(MatchId, usize)>) -> Reply {
+    command(&call, path.0, Command::RefuseUndo { game: path.1 }).await
 }
 
 async fn on_board(call: &Call, (id, game): (MatchId, usize), made: Command) -> Reply {

@@ -1,25 +1,34 @@
 //! Judge calls, rulings and corrections.
 
-use actix_web::post;
 use actix_web::web::Path;
-use serde::Deserialize;
+use actix_web::{HttpResponse, get, post};
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::call::{Accepted, Call, Reply, accepted, ok};
 use super::matches::{GivenScore, command};
-use crate::common::MatchId;
+use crate::common::{MatchId, TournamentId};
 use crate::matches::{Command, Infraction, Order, Penalty, Severity, Verdict};
 use crate::rules::Seat;
-use crate::service::rulings;
-use crate::views::RulingPreview;
+use crate::service::{Receipt, looks, matches, rulings};
+use crate::views::{DeckCheckView, DisputeReport, RulingPreview};
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(call_judge).service(take_call).service(appeal_ruling).service(preview_ruling).service(make_ruling);
+    config
+        .service(call_judge)
+        .service(take_call)
+        .service(appeal_ruling)
+        .service(preview_ruling)
+        .service(make_ruling)
+        .service(order_deck_check)
+        .service(get_deck_check)
+        .service(get_dispute_report);
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"message": "Was that attack legal?", "game": 1, "action": 9}))]
 struct NewCall {
     #[serde(default)]
     message: String,
@@ -85,6 +94,7 @@ struct NewVerdict {
 /// With no remedy, the ruling is "no change".
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"reason": "The attack was entered twice.", "game": 1, "rewind_to": 8}))]
 struct NewRuling {
     /// Everyone can read it.
     reason: String,
@@ -175,4 +185,42 @@ async fn preview_ruling(call: Call, id: Path<MatchId>) -> Reply {
 async fn make_ruling(call: Call, id: Path<MatchId>) -> Reply {
     let (order, pair_again, basis) = call.json::<NewRuling>()?.split();
     rulings::make(call.app(), &call.caller, *id, &order, pair_again, basis.as_deref()).await.map(accepted)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewDeckCheck {
+    /// Without it, a table is drawn by lot.
+    r#match: Option<MatchId>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct OrderedDeckCheck {
+    r#match: MatchId,
+    receipt: Receipt,
+}
+
+/// Order a deck check
+#[utoipa::path(tag = "Judging", params(("id" = TournamentId, Path)), request_body = NewDeckCheck, responses((status = 201, body = OrderedDeckCheck)))]
+#[post("/api/v1/tournaments/{id}/deck-checks")]
+async fn order_deck_check(call: Call, id: Path<TournamentId>) -> Reply {
+    let chosen = call.json::<NewDeckCheck>()?.r#match;
+    let (r#match, receipt) = looks::order_deck_check(call.app(), &call.caller, *id, chosen).await?;
+    Ok(HttpResponse::Created().json(OrderedDeckCheck { r#match, receipt }))
+}
+
+/// See what each player should be holding in this game
+///
+/// The look is recorded.
+#[utoipa::path(tag = "Judging", params(("id" = MatchId, Path)), responses((status = 200, body = DeckCheckView)), security(("token" = [])))]
+#[get("/api/v1/matches/{id}/deck-check")]
+async fn get_deck_check(call: Call, id: Path<MatchId>) -> Reply {
+    Ok(ok(looks::deck_check(call.app(), call.viewer(), *id).await?.1))
+}
+
+/// Get the report of a match's disputes
+#[utoipa::path(tag = "Judging", params(("id" = MatchId, Path)), responses((status = 200, body = DisputeReport)))]
+#[get("/api/v1/matches/{id}/dispute-report")]
+async fn get_dispute_report(call: Call, id: Path<MatchId>) -> Reply {
+    Ok(ok(matches::scene(call.app(), call.viewer(), *id).await?.dispute_report()?))
 }

@@ -8,20 +8,23 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::call::{Accepted, Call, Created, Paging, Reply, accepted, created, ok};
+use super::call::{Accepted, Call, Created, Reply, accepted, created, ok};
+use crate::accounts::Token;
 use crate::common::MatchId;
 use crate::http::events;
-use crate::matches::{Command, Reason, Score};
+use crate::matches::{Command, Reason, Score, Terms};
 use crate::rules::{GameKind, Seat, SetDigest};
 use crate::service::friendly::{self, Friendly};
-use crate::service::history::{self, Listing};
-use crate::service::{Failure, Receipt, matches};
-use crate::views::{MatchSummary, MatchView, SwapView};
+use crate::service::{Failure, Outcome, Receipt, matches};
+use crate::views::{MatchView, SwapView, WrittenCard};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
-        .service(list_matches)
         .service(open_match)
+        .service(make_seat_links)
+        .service(bring_list)
+        .service(write_in)
+        .service(set_passing)
         .service(import_match)
         .service(get_match)
         .service(follow_match)
@@ -38,31 +41,41 @@ pub(super) async fn command(call: &Call, id: MatchId, command: Command) -> Reply
     matches::command(call.app(), &call.caller, id, command).await.map(accepted)
 }
 
-/// List the public matches
-#[utoipa::path(tag = "Matches", params(Paging), responses((status = 200, body = Listing<MatchSummary>)))]
-#[get("/api/v1/matches")]
-async fn list_matches(call: Call, paging: Query<Paging>) -> Reply {
-    history::matches(call.app(), paging.cursor).await.map(ok)
-}
-
 /// How the games are played.
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 enum Mode {
+    /// The server deals, and each player acts with their own token.
+    Online,
     /// With paper cards.
     Table,
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"game": "landfight", "mode": "online", "best_of": 1, "guests": ["Ana", "Ben"]}))]
 struct NewMatch {
     game: GameKind,
     mode: Mode,
     best_of: u8,
-    /// 2 to 4 names, in seat order.
+    /// Names, in seat order. A match has 2 to 4 players.
+    #[serde(default)]
     guests: Vec<String>,
+    /// You take seat A, and the guests follow.
+    #[serde(default)]
+    seated: bool,
+    /// Online: how many seats after the guests' the server plays.
+    #[serde(default)]
+    practice_opponents: usize,
+    /// Online: each player's time bank, 20 by default. Null for none.
+    #[serde(default = "usual_bank")]
+    bank_minutes: Option<u32>,
     /// The card set. Without one, the shipped set.
     cards: Option<SetDigest>,
+}
+
+fn usual_bank() -> Option<u32> {
+    Some(Terms::USUAL_BANK_MINUTES)
 }
 
 #[derive(Serialize, ToSchema)]
@@ -83,15 +96,53 @@ struct SeatAccess {
 #[utoipa::path(tag = "Matches", request_body = NewMatch, responses((status = 201, body = OpenedMatch)))]
 #[post("/api/v1/matches")]
 async fn open_match(call: Call) -> Reply {
-    call.caller.account()?;
-    let NewMatch { game, mode: Mode::Table, best_of, guests, cards } = call.json()?;
-    let receipt = friendly::create(call.app(), &call.caller, &Friendly { game, best_of, guests, cards }).await?;
+    call.caller.person()?;
+    let NewMatch { game, mode, best_of, guests, seated, practice_opponents, bank_minutes, cards } = call.json()?;
+    let online = matches!(mode, Mode::Online);
+    let friendly = Friendly { game, best_of, cards, online, bank_minutes, seated, guests, practice_opponents };
+    let receipt = friendly::create(call.app(), &call.caller, &friendly).await?;
     let id = MatchId(receipt.stream);
+    Ok(HttpResponse::Created().json(OpenedMatch { id, seats: seat_access(&call, id).await?, receipt }))
+}
+
+async fn seat_access(call: &Call, id: MatchId) -> Outcome<BTreeMap<Seat, SeatAccess>> {
     let tokens = friendly::seat_tokens(call.app(), &call.caller, id).await?.into_iter();
-    let seats = tokens.map(|(seat, (_, token))| {
-        (seat, SeatAccess { link: crate::pages::guest_link(&call.base_url, &token), token: token.0 })
-    });
-    Ok(HttpResponse::Created().json(OpenedMatch { id, seats: seats.collect(), receipt }))
+    let access = |token: Token| SeatAccess { link: crate::pages::guest_link(&call.base_url, &token), token: token.0 };
+    Ok(tokens.map(|(seat, (_, token))| (seat, access(token))).collect())
+}
+
+/// Make new links for the seats of your friendly match that are not yet ready
+#[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), responses((status = 201, body = BTreeMap<Seat, SeatAccess>)))]
+#[post("/api/v1/matches/{id}/links")]
+async fn make_seat_links(call: Call, id: Path<MatchId>) -> Reply {
+    Ok(HttpResponse::Created().json(seat_access(&call, *id).await?))
+}
+
+/// Choose your list for an online match, if you have registered none
+#[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), request_body(content = String, content_type = "text/plain"), responses((status = 201, body = Accepted)))]
+#[put("/api/v1/matches/{id}/list")]
+async fn bring_list(call: Call, id: Path<MatchId>) -> Reply {
+    command(&call, *id, Command::Bring(call.text()?)).await
+}
+
+/// Write in a card that the set lacks, for this match's games at the table
+#[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), request_body = WrittenCard, responses((status = 201, body = Accepted)))]
+#[post("/api/v1/matches/{id}/write-ins")]
+async fn write_in(call: Call, id: Path<MatchId>) -> Reply {
+    command(&call, *id, Command::WriteIn(call.json::<WrittenCard>()?.row()?)).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Passing {
+    automatic: bool,
+}
+
+/// Have the server pass for you whenever you are asked for an Interrupt
+#[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), request_body = Passing, responses((status = 201, body = Accepted)))]
+#[put("/api/v1/matches/{id}/passing")]
+async fn set_passing(call: Call, id: Path<MatchId>) -> Reply {
+    command(&call, *id, Command::SetPassing(call.json::<Passing>()?.automatic)).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -133,12 +184,13 @@ async fn get_match(call: Call, id: Path<MatchId>) -> Reply {
 #[get("/api/v1/matches/{id}/live")]
 async fn follow_match(call: Call, id: Path<MatchId>) -> Reply {
     matches::scene(call.app(), call.viewer(), *id).await?;
-    events::follow(call.app(), id.0).await
+    events::follow(call.app(), call.visitor, id.0).await
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = Score)]
+#[schema(example = json!({"wins": [2, 1]}))]
 pub(super) struct GivenScore {
     /// Games won, in seat order.
     wins: Vec<u8>,
@@ -219,6 +271,7 @@ async fn get_swap(call: Call, id: Path<MatchId>) -> Reply {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"deck": {"Basalt Terraces": 1, "Gravel Pup": 4}}))]
 struct Swap {
     /// All 50 cards for the next game: copies by name.
     deck: BTreeMap<String, u32>,

@@ -1,28 +1,40 @@
 //! The REST API. A handler reads its request, calls one use case, and sends a view.
 
 mod accounts;
+mod administration;
 mod audit;
 mod call;
 mod card_sets;
+mod decks;
 mod entries;
+mod examples;
 mod games;
+mod history;
 mod judging;
 mod matches;
 mod openapi;
+mod reads;
 mod rounds;
+mod series;
 mod tournaments;
+mod webhooks;
 
 use actix_web::{HttpResponse, web};
 use utoipa_actix_web::service_config::ServiceConfig;
 use utoipa_swagger_ui::{Config, SwaggerUi};
+
+pub use reads::share_reads;
 
 const DESCRIPTION: &str = "/api/v1/openapi.json";
 
 /// The one list of operations, from which both the router and the OpenAPI file are made.
 fn operations(config: &mut ServiceConfig) {
     for group in [
+        history::routes,
+        series::routes,
         accounts::routes,
         card_sets::routes,
+        decks::routes,
         tournaments::routes,
         entries::routes,
         rounds::routes,
@@ -30,6 +42,8 @@ fn operations(config: &mut ServiceConfig) {
         games::routes,
         judging::routes,
         audit::routes,
+        webhooks::routes,
+        administration::routes,
     ] {
         group(config);
     }

@@ -91,6 +91,7 @@ async fn draft_round(call: Call, id: Path<TournamentId>) -> Reply {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"version": 7, "players": ["019b7c5e-3a10-7f42-9d6b-5c1e8a24f0b7", "019b7c5e-3a10-7f42-9d6b-5c1e8a24f0b8"]}))]
 struct DraftEdit {
     version: u32,
     /// The two who change places.
@@ -170,11 +171,21 @@ async fn get_round(call: Call, path: Path<(TournamentId, u32)>) -> Reply {
     tournaments::scene(call.app(), call.viewer(), path.0).await?.round(path.1).map(ok).ok_or(Failure::NotFound("round"))
 }
 
+#[derive(Deserialize, IntoParams)]
+struct After {
+    /// As it stood after so many of its rounds. Without it, as it stands.
+    round: Option<u32>,
+}
+
 /// See the bracket
-#[utoipa::path(tag = "Rounds", params(("id" = TournamentId, Path)), responses((status = 200, body = BracketView)))]
+#[utoipa::path(tag = "Rounds", params(("id" = TournamentId, Path), After), responses((status = 200, body = BracketView)))]
 #[get("/api/v1/tournaments/{id}/bracket")]
-async fn get_bracket(call: Call, id: Path<TournamentId>) -> Reply {
-    tournaments::scene(call.app(), call.viewer(), *id).await?.bracket().map(ok).ok_or(Failure::NotFound("bracket"))
+async fn get_bracket(call: Call, id: Path<TournamentId>, after: Query<After>) -> Reply {
+    tournaments::scene(call.app(), call.viewer(), *id)
+        .await?
+        .bracket(after.round)
+        .map(ok)
+        .ok_or(Failure::NotFound("bracket"))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,23 +1,22 @@
 //! Tournaments: their settings, staff and announcements.
 
-use actix_web::web::{Path, Query};
+use actix_web::web::Path;
 use actix_web::{HttpResponse, delete, get, post, put};
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::call::{Accepted, Call, Created, Paging, Reply, accepted, created, ok};
+use super::call::{Accepted, Call, Created, Reply, accepted, created, ok};
 use crate::common::{PersonId, TournamentId};
 use crate::http::events;
 use crate::matches::Role;
-use crate::service::history::{self, Listing};
+use crate::service::history::Listing;
 use crate::service::{entries, links, tournaments};
-use crate::tournament::{Command, Status};
-use crate::views::{Settings, Template, TournamentDigest, TournamentView};
+use crate::tournament::Command;
+use crate::views::{Settings, Template, TournamentView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
-        .service(list_tournaments)
         .service(list_templates)
         .service(create_tournament)
         .service(get_tournament)
@@ -33,22 +32,6 @@ pub fn routes(config: &mut ServiceConfig) {
 
 pub(super) async fn command(call: &Call, id: TournamentId, command: Command) -> Reply {
     tournaments::command(call.app(), &call.caller, id, command).await.map(accepted)
-}
-
-#[derive(Deserialize, IntoParams)]
-struct Filter {
-    status: Option<Status>,
-}
-
-/// List the public tournaments
-#[utoipa::path(
-    tag = "Tournaments",
-    params(Filter, Paging),
-    responses((status = 200, body = Listing<TournamentDigest>)),
-)]
-#[get("/api/v1/tournaments")]
-async fn list_tournaments(call: Call, filter: Query<Filter>, paging: Query<Paging>) -> Reply {
-    history::tournaments(call.app(), filter.status, paging.cursor).await.map(ok)
 }
 
 /// List ready-made settings for the usual events
@@ -104,11 +87,12 @@ async fn revise_tournament(call: Call, id: Path<TournamentId>) -> Reply {
 #[get("/api/v1/tournaments/{id}/live")]
 async fn follow_tournament(call: Call, id: Path<TournamentId>) -> Reply {
     tournaments::scene(call.app(), call.viewer(), *id).await?;
-    events::follow(call.app(), id.0).await
+    events::follow(call.app(), call.visitor, id.0).await
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"text": "Round 2 begins in five minutes."}))]
 struct Announcement {
     text: String,
 }

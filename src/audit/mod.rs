@@ -1,6 +1,7 @@
 //! `verify`: checks an export with no server, and trusts nothing in it that can be worked out again.
 
 mod replay;
+pub mod stored;
 #[cfg(test)]
 mod tests;
 
@@ -9,9 +10,9 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use uuid::Uuid;
 
-use crate::ledger::chain::{Damage, Link};
+use crate::ledger::chain::{Damage, Hash, Link};
 use crate::ledger::export::{FORMAT, Line};
-use crate::ledger::signing::{PublicKey, Receipt};
+use crate::ledger::signing::{Fingerprint, PublicKey, Receipt};
 use crate::matches::CardSets;
 use crate::rules::CardSet;
 use crate::text::{Unreadable, count, tidy};
@@ -50,23 +51,31 @@ struct Contents {
     streams: IndexMap<Uuid, Vec<Link>>,
 }
 
-/// With no `trusted` key, anyone could have made the file, and the findings say so.
-pub fn verify(text: &str, trusted: &[PublicKey], receipts: &[Receipt]) -> Result<Result<Findings, Flaw>, Unreadable> {
+/// What the doubter brings from elsewhere.
+#[derive(Default)]
+pub struct Evidence {
+    /// With none, anyone could have made the file, and the findings say so.
+    pub keys: Vec<Fingerprint>,
+    pub receipts: Vec<Receipt>,
+    /// As printed under standings.
+    pub hashes: Vec<Hash>,
+}
+
+pub fn verify(text: &str, evidence: &Evidence) -> Result<Result<Findings, Flaw>, Unreadable> {
     let lines: Vec<serde_json::Result<Line>> = text.lines().map(serde_json::from_str).collect();
     match lines.iter().flatten().next() {
         None => Err(Unreadable::whole("This is not a Landledger export.")),
         Some(Line::Export { format, .. }) if format != FORMAT => {
             Err(Unreadable::at(1, format!("This Landledger reads the format {FORMAT} alone.")))
         }
-        Some(_) => Ok(check(text, lines, trusted, receipts)),
+        Some(_) => Ok(check(text, lines, evidence)),
     }
 }
 
 fn check(
     text: &str,
     lines: Vec<serde_json::Result<Line>>,
-    trusted: &[PublicKey],
-    receipts: &[Receipt],
+    Evidence { keys: trusted, receipts, hashes }: &Evidence,
 ) -> Result<Findings, Flaw> {
     let garbled = |(line, number): (serde_json::Result<Line>, usize)| {
         line.map_err(|_| Flaw(format!("Line {number} has been altered.")))
@@ -82,14 +91,17 @@ fn check(
     ensure(signed.covers_export(signed_lines.as_bytes()), || {
         "The file has been altered or cut since it was signed.".into()
     })?;
-    let trusts = |key| trusted.is_empty() || trusted.contains(&key);
+    let trusts = |key: PublicKey| trusted.is_empty() || trusted.contains(&key.fingerprint());
     ensure(trusts(signed.key), || {
-        format!("The file is signed by the key {}, which is not one that you trust.", signed.key)
+        format!("The file is signed by the key {}, which is not one that you trust.", signed.key.fingerprint())
     })?;
     if trusted.is_empty() {
-        findings.unchecked.push(format!("The origin: it is signed by {}, and no trusted key was given.", signed.key));
+        findings.unchecked.push(format!(
+            "The origin: it is signed by the key {}, and no trusted key was given.",
+            signed.key.fingerprint()
+        ));
     } else {
-        findings.checked.push(format!("It is signed by the trusted key {}.", signed.key));
+        findings.checked.push(format!("It is signed by the trusted key {}.", signed.key.fingerprint()));
     }
     for receipt in receipts {
         let Receipt { stream, number, hash, .. } = *receipt;
@@ -110,6 +122,12 @@ fn check(
                 findings.checked.push(format!("The receipt for event {number} agrees."));
             }
         }
+    }
+    for hash in hashes {
+        let link = contents.streams.values().flatten().find(|link| link.hash == *hash);
+        let link = link
+            .ok_or_else(|| Flaw(format!("No event has the hash {hash}: this is another history, or an older copy.")))?;
+        findings.checked.push(format!("The hash that you gave is that of event {}.", link.number));
     }
     let events: usize = contents.streams.values().map(Vec::len).sum();
     findings.checked.insert(

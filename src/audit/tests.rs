@@ -41,7 +41,14 @@ fn game(numbers: &[u32]) -> (String, Head) {
 }
 
 fn flaw(text: &str, receipts: &[Receipt]) -> String {
-    verify(text, &[key().public()], receipts).unwrap().err().map(|flaw| flaw.0).unwrap_or_default()
+    verify(
+        text,
+        &Evidence { keys: vec![key().public().fingerprint()], receipts: receipts.to_vec(), hashes: Vec::new() },
+    )
+    .unwrap()
+    .err()
+    .map(|flaw| flaw.0)
+    .unwrap_or_default()
 }
 
 #[test]
@@ -90,4 +97,75 @@ fn a_swiss_pairing_that_is_not_the_best_is_caught() {
         let found = flaw(&forged(&[&events[..], &[draft(2, seating)]].concat()).0, &[]);
         assert_eq!((found.is_empty(), found.contains("a better Swiss pairing")), (best, !best), "{found}");
     }
+}
+
+/// These are ledgers as they were stored. A change that breaks this test would break users' records too.
+#[test]
+fn stored_ledgers_replay_to_the_same_boards_and_standings() {
+    for name in ["landfight", "take-the-land"] {
+        let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/ledgers").join(name);
+        let text = std::fs::read_to_string(stored.with_extension("jsonl")).unwrap();
+        let mut lines: Vec<Line> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        lines.pop();
+        let (contents, mut states) = (sort(lines).unwrap(), Vec::new());
+        for (&id, links) in &contents.streams {
+            if id == contents.subject {
+                let (tournament, _) = replay::fold_tournament(id, links, &HashMap::new()).unwrap();
+                let standings: Vec<_> =
+                    tournament.standings(0, None).iter().map(|row| (row.player, row.points)).collect();
+                let places: Vec<_> = tournament.places().iter().map(|row| (row.player, row.place)).collect();
+                states.push(json!({"tournament": id, "standings": standings, "places": places}));
+                continue;
+            }
+            let record = replay::fold_match(id, links, &contents.sets).unwrap().record;
+            states.push(json!({"match": id, "result": record.result()}));
+            for play in record.games.iter().filter_map(|game| game.play.as_ref()) {
+                for at in [play.length / 2, play.length] {
+                    let board = crate::views::Board::of(&play.position_at(at).unwrap(), &[]);
+                    states.push(json!({"at": at, "seats": board.seats, "winners": board.winners}));
+                }
+            }
+        }
+        let (states, path) = (
+            states.iter().map(|state| format!("{state}\n")).collect::<String>(),
+            stored.with_extension("states.jsonl"),
+        );
+        if !path.exists() && std::env::var_os("WRITE_NEW_STATES").is_some() {
+            std::fs::write(&path, &states).unwrap();
+        }
+        assert_eq!(states, std::fs::read_to_string(path).unwrap(), "{name}");
+    }
+}
+
+fn keys_in(value: &Value, keys: &mut std::collections::BTreeSet<String>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| keys_in(item, keys)),
+        Value::Object(fields) => fields.iter().for_each(|(key, value)| {
+            keys.extend((!key.starts_with(char::is_uppercase)).then(|| key.clone()));
+            keys_in(value, keys);
+        }),
+        _ => {}
+    }
+}
+
+#[test]
+fn the_format_doc_names_every_event_type_and_every_stored_field() {
+    // serde lists an enum's variants when it is given none of them.
+    let unknown = json!({"type": "?", "body": {}, "remedy": "?"});
+    let errors = [
+        serde_json::from_value::<crate::matches::Event>(unknown.clone()).unwrap_err(),
+        serde_json::from_value::<crate::matches::Remedy>(unknown.clone()).unwrap_err(),
+        serde_json::from_value::<crate::tournament::Event>(unknown).unwrap_err(),
+    ];
+    let listed = errors.map(|error| error.to_string()).concat();
+    let mut words = listed.split('`').skip(1).step_by(2).filter(|word| *word != "?").map(str::to_owned).collect();
+    let ledgers =
+        [include_str!("../../tests/ledgers/landfight.jsonl"), include_str!("../../tests/ledgers/take-the-land.jsonl")];
+    for link in ledgers.concat().lines().filter_map(|line| serde_json::from_str::<Line>(line).unwrap().into_link()) {
+        keys_in(&serde_json::from_slice(&link.record).unwrap(), &mut words);
+    }
+    let manual = include_str!("../../docs/ledger-format.md");
+    assert!(words.len() > 130, "{}", words.len());
+    words.retain(|word| !manual.contains(&format!("`{word}`")) && !manual.contains(&format!("\"{word}\"")));
+    assert_eq!(words, [].into());
 }

@@ -34,6 +34,7 @@ pub fn run(check: &Check) -> anyhow::Result<Report> {
 
 fn draw(text: &mut String, table: &TableView) -> fmt::Result {
     match table {
+        TableView::Lobby(_) => {}
         TableView::LandFight(table) => {
             writeln!(text, "{DIM}Turn {}, {}{DIM:#}", table.turn, table.phase)?;
             for side in &table.sides {

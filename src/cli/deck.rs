@@ -2,18 +2,15 @@
 
 use std::fmt::Write;
 
-use anyhow::Context;
-
 use super::{BAD, BOLD, Check, DIM, GOOD, Report, input};
 use crate::rules::GameKind;
-use crate::rules::landfight::check_list;
+use crate::rules::landfight::check_written_list;
 use crate::text::count;
 use crate::views::DeckCheck;
 
 pub fn run(check: &Check) -> anyhow::Result<Report> {
     let set = input::cards(check.cards.as_deref(), GameKind::LandFight)?;
-    let checked = check_list(&input::text(&check.file)?, set.deck_cards().context("This game has no decks.")?, &[])
-        .map_err(input::of(&check.file))?;
+    let checked = check_written_list(&input::text(&check.file)?, &set, &[]).map_err(input::of(&check.file))?;
     let view = DeckCheck::of(&checked, &set);
     if check.json {
         return Ok(Report { text: serde_json::to_string(&view)? + "\n", sound: view.legal });

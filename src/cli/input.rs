@@ -8,9 +8,11 @@ use anyhow::{anyhow, ensure};
 use crate::rules::{CardSet, GameKind};
 use crate::text::{Unreadable, decode};
 
-const MOST_MIB: u64 = 64;
-
 pub fn text(path: &Path) -> anyhow::Result<String> {
+    text_up_to(path, 64)
+}
+
+pub fn text_up_to(path: &Path, most_mib: u64) -> anyhow::Result<String> {
     let cannot_read = |error| anyhow!("{}: cannot be read: {error}", path.display());
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(std::io::stdin())
@@ -18,8 +20,8 @@ pub fn text(path: &Path) -> anyhow::Result<String> {
         Box::new(std::fs::File::open(path).map_err(cannot_read)?)
     };
     let mut bytes = Vec::new();
-    source.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
-    ensure!(bytes.len() as u64 <= MOST_MIB << 20, "{}: is over the limit of {MOST_MIB} MiB", path.display());
+    source.take((most_mib << 20) + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
+    ensure!(bytes.len() as u64 <= most_mib << 20, "{}: is over the limit of {most_mib} MiB", path.display());
     decode(&bytes).map_err(of(path))
 }
 

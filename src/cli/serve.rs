@@ -13,7 +13,7 @@ use super::{BOLD, Data, Report, say};
 use crate::database::{Database, Purpose};
 use crate::http::{self, Site};
 use crate::pages;
-use crate::service::{App, demo, links, live, matches};
+use crate::service::{App, checks, clocks, demo, links, live, matches, outbox, statistics};
 
 const PORT: u16 = 8080;
 
@@ -28,6 +28,12 @@ pub struct Options {
     /// The address that links should use, such as the one of a proxy in front.
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
+    /// Take callers' addresses from the X-Forwarded-For that a proxy in front adds.
+    #[arg(long)]
+    behind_proxy: bool,
+    /// Let organizers send webhooks to this machine and its own networks.
+    #[arg(long)]
+    allow_private_webhooks: bool,
     #[command(flatten)]
     data: Data,
 }
@@ -43,9 +49,17 @@ pub async fn run(options: Options) -> anyhow::Result<Report> {
     let public_url = public_url(&options, address)?;
     let database = Database::open(&options.data.location(), Purpose::Serve).await?;
     let served = async {
-        let site =
-            web::Data::new(Site { app: App::open(database.pool.clone()).await?, public_url, demo: options.data.demo });
+        let mut app = App::open(database.pool.clone()).await?;
+        app.limits.enforced = !std::env::var("LANDLEDGER_RATE_LIMIT").is_ok_and(|limit| limit == "off");
+        app.allows_private_webhooks = options.allow_private_webhooks;
+        let site = web::Data::new(Site {
+            public_url,
+            demo: options.data.demo,
+            behind_proxy: options.behind_proxy,
+            ..Site::new(app)
+        });
         if site.demo {
+            let _bar = super::progress("Preparing the demo");
             demo::ensure(&site.app).await?;
         }
         say(&greeting(&site, address, &database.description, options.hall).await?);
@@ -108,7 +122,9 @@ async fn greeting(site: &Site, address: SocketAddr, data: &str, hall: bool) -> a
     let local =
         if address.ip().is_unspecified() { SocketAddr::from(([127, 0, 0, 1], address.port())) } else { address };
     let url = site.public_url.clone().unwrap_or_else(|| format!("http://{local}"));
-    let mut lines = vec![format!("Landledger is at {BOLD}{url}{BOLD:#}")];
+    let behind =
+        if site.public_url.is_some() && !hall { format!(", and listens at http://{local}") } else { String::new() };
+    let mut lines = vec![format!("Landledger is at {BOLD}{url}{BOLD:#}{behind}")];
     if hall {
         lines.push(
             QrCode::new(&url)
@@ -142,6 +158,10 @@ async fn serve(site: web::Data<Site>, listener: TcpListener, stop: impl Future<O
         () = stop => tracing::info!("stopping"),
         () = live::run(&site.app) => {}
         () = keep_house(&site.app) => {}
+        () = clocks::run(&site.app) => {}
+        () = keep_checking(&site.app) => {}
+        () = outbox::run(&site.app) => {}
+        () = statistics::run(&site.app) => {}
     }
     live::end_all(&site.app);
     handle.stop(true).await;
@@ -150,10 +170,26 @@ async fn serve(site: web::Data<Site>, listener: TcpListener, stop: impl Future<O
 
 async fn keep_house(app: &App) {
     loop {
+        app.limits.forget_quiet();
         if let Err(failure) = matches::let_unanswered_reports_stand(app).await {
             tracing::warn!(%failure, "unanswered reports were not looked at");
         }
         tokio::time::sleep(Duration::from_secs(60)).await;
+    }
+}
+
+async fn keep_checking(app: &App) {
+    loop {
+        tokio::time::sleep(Duration::from_secs(15 * 60)).await;
+        if let Err(failure) = outbox::forget_old(app).await {
+            tracing::warn!(%failure, "old deliveries were not forgotten");
+        }
+        match checks::sweep(app, false, |_| {}).await {
+            Ok(sweep) => {
+                sweep.damaged.iter().for_each(|damage| tracing::error!(%damage, "the record has been altered"))
+            }
+            Err(failure) => tracing::warn!(%failure, "the record was not checked"),
+        }
     }
 }
 

@@ -1,33 +1,38 @@
 //! `landledger verify`.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-
-use anyhow::anyhow;
-use serde_json::Value;
+use std::path::PathBuf;
 
 use super::{BAD, BOLD, GOOD, Report, input};
-use crate::audit;
-use crate::ledger::signing::{PublicKey, Receipt};
+use crate::audit::{self, Evidence};
+use crate::ledger::chain::Hash;
+use crate::ledger::signing::{Fingerprint, read_receipts};
+
+const MOST_MIB: u64 = 2_048;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The export of a match or tournament.
     file: PathBuf,
-    /// A public key that you trust, from the server's /api/v1/keys. May be repeated.
+    /// A public key that you trust, or its fingerprint. May be repeated.
     #[arg(long = "key", value_name = "HEX")]
-    keys: Vec<PublicKey>,
-    /// A file of receipts that you kept, as the API gave them. May be repeated.
+    keys: Vec<Fingerprint>,
+    /// A file of receipts that you kept. May be repeated.
     #[arg(long = "receipts", value_name = "FILE")]
     receipts: Vec<PathBuf>,
+    /// A hash that the record must hold, as printed under standings. May be repeated.
+    #[arg(long = "hash", value_name = "HEX")]
+    hashes: Vec<Hash>,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<Report> {
-    let receipts =
-        options.receipts.iter().map(|path| read_receipts(path)).collect::<anyhow::Result<Vec<_>>>()?.concat();
-    let findings = match audit::verify(&input::text(&options.file)?, &options.keys, &receipts)
-        .map_err(input::of(&options.file))?
-    {
+    let mut evidence = Evidence { keys: options.keys.clone(), receipts: Vec::new(), hashes: options.hashes.clone() };
+    for path in &options.receipts {
+        evidence.receipts.extend(read_receipts(&input::text(path)?).map_err(input::of(path))?);
+    }
+    let _bar = super::progress("Verifying");
+    let text = input::text_up_to(&options.file, MOST_MIB)?;
+    let findings = match audit::verify(&text, &evidence).map_err(input::of(&options.file))? {
         Ok(findings) => findings,
         Err(flaw) => return Ok(Report { text: format!("{BAD}✗ Not sound{BAD:#}\n  {flaw}\n"), sound: false }),
     };
@@ -43,13 +48,4 @@ pub fn run(options: &Options) -> anyhow::Result<Report> {
         }
     }
     Ok(Report { text, sound: true })
-}
-
-/// Receipts one after another, each bare or in the answer that carried it.
-fn read_receipts(path: &Path) -> anyhow::Result<Vec<Receipt>> {
-    let text = input::text(path)?;
-    let receipt = |answer: Value| serde_json::from_value(answer.get("receipt").unwrap_or(&answer).clone());
-    let receipts: serde_json::Result<_> =
-        serde_json::Deserializer::from_str(&text).into_iter().map(|answer| answer.and_then(receipt)).collect();
-    receipts.map_err(|error| anyhow!("{}: does not hold receipts: {error}", path.display()))
 }

@@ -41,6 +41,8 @@ pub struct Viewer {
     pub name: String,
     pub has_account: bool,
     pub is_admin: bool,
+    /// This request's look at hidden cards is in the record. Only `service::looks` sets it.
+    pub looking: bool,
 }
 
 impl Viewer {

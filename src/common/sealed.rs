@@ -17,6 +17,10 @@ pub enum Audience {
     Judges,
     /// Whoever may see this player's list.
     ListOf(PersonId),
+    /// This player, and once the match is over whoever may see their list.
+    HandOf(PersonId),
+    /// Nobody until the match is over, and then whoever may see all its lists.
+    Dealer,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,10 +1,12 @@
-//! Finding the installed Postgres programs.
+//! Finding the Postgres programs: those that are installed, or else a download.
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow, bail};
+
+use super::download;
 
 const OLDEST: u32 = 13;
 
@@ -24,8 +26,32 @@ pub struct Binaries {
 }
 
 impl Binaries {
-    /// The version that made the data, or with no data yet, the first on `PATH` and failing that the newest installed.
-    pub fn find(made_by: Option<u32>) -> anyhow::Result<Self> {
+    /// The version that made the data, or with no data yet, any that is new enough. `downloaded` is where a download is kept.
+    pub fn find(made_by: Option<u32>, downloaded: &Path) -> anyhow::Result<Self> {
+        let fits = |binaries: &Self| made_by.map_or(binaries.major >= OLDEST, |major| binaries.major == major);
+        let own = || Self::at(&downloaded.join("bin")).filter(fits);
+        let installed =
+            || Self::installed().filter(|_| std::env::var_os("LANDLEDGER_DOWNLOAD_POSTGRES").is_none()).find(fits);
+        if let Some(binaries) = own().or_else(installed) {
+            return Ok(binaries);
+        }
+        if let Some(major) = made_by.filter(|&major| major != download::MAJOR) {
+            bail!(
+                "The data folder was made by Postgres {major}, which is not installed: install that version, and the data opens as it was."
+            );
+        }
+        let fetched = if downloaded.exists() { Ok(()) } else { download::fetch(downloaded) };
+        fetched.and_then(|()| own().context("its programs do not run on this machine")).map_err(|error| {
+            let wanted = made_by.map_or(format!("{OLDEST} or later"), |major| major.to_string());
+            anyhow!(
+                "Postgres {wanted} is not installed, and its download failed ({error}): run `{}`, or set DATABASE_URL.",
+                install_command()
+            )
+        })
+    }
+
+    /// Those on `PATH`, and then the others from the newest down.
+    fn installed() -> impl Iterator<Item = Self> {
         let on_path: Vec<PathBuf> =
             std::env::var_os("PATH").map(|path| std::env::split_paths(&path).collect()).unwrap_or_default();
         let mut elsewhere: Vec<Self> = VERSIONED
@@ -34,11 +60,7 @@ impl Binaries {
             .filter_map(|folder| Self::at(&folder))
             .collect();
         elsewhere.sort_by_key(|binaries| std::cmp::Reverse(binaries.major));
-        let mut all = on_path.iter().filter_map(|folder| Self::at(folder)).chain(elsewhere);
-        all.find(|binaries| made_by.map_or(binaries.major >= OLDEST, |major| binaries.major == major)).ok_or_else(|| match made_by {
-            Some(major) => anyhow!("The data folder was made by Postgres {major}, which is not installed: install that version, and the data opens as it was."),
-            None => anyhow!("Postgres {OLDEST} or later is not installed: run `{}`, or set DATABASE_URL.", install_command()),
-        })
+        on_path.into_iter().filter_map(|folder| Self::at(&folder)).chain(elsewhere)
     }
 
     fn at(folder: &Path) -> Option<Self> {

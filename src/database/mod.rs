@@ -1,6 +1,7 @@
 //! Finding or starting Postgres, and bringing its tables up to date.
 
 mod binaries;
+mod download;
 mod private;
 mod unprivileged;
 
@@ -13,6 +14,11 @@ use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
 
 use private::Private;
+
+/// A receipt must not be sent for a commit that is not on disk, nor a vanished server keep its locks for good.
+const SETTINGS: &str =
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+                        SET idle_in_transaction_session_timeout = '5min'";
 
 /// Where the data is.
 pub struct Location {
@@ -66,6 +72,7 @@ impl Database {
         let pool = PgPoolOptions::new()
             .max_connections(16)
             .acquire_timeout(Duration::from_secs(15))
+            .after_connect(|db, _| Box::pin(async move { sqlx::raw_sql(SETTINGS).execute(db).await.map(drop) }))
             .connect_lazy_with(options);
         Ok(Self { pool, description, _private: private })
     }

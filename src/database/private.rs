@@ -57,7 +57,13 @@ impl Private {
         let made_by = fs::read_to_string(folder.join("postgres/data/PG_VERSION"))
             .ok()
             .and_then(|version| version.trim().parse().ok());
-        let mut private = Self { binaries: Binaries::find(made_by)?, folder, runner, stops_postgres: false, held };
+        let mut private = Self {
+            binaries: Binaries::find(made_by, &std::path::absolute(root)?.join("postgres-programs"))?,
+            folder,
+            runner,
+            stops_postgres: false,
+            held,
+        };
         if made_by.is_none() {
             private.initialise()?;
         }

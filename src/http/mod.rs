@@ -2,6 +2,7 @@
 
 pub mod body;
 pub mod events;
+pub mod metrics;
 pub mod problem;
 
 use std::time::Instant;
@@ -11,12 +12,17 @@ use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
 use actix_web::http::header;
 use actix_web::middleware::{Compress, DefaultHeaders, Next, from_fn};
 use actix_web::{HttpRequest, HttpResponse, get, web};
+use tracing::Instrument;
 
+use crate::common::PersonId;
+use crate::service::limits::Visitor;
 use crate::service::{App, Failure, Outcome};
 use crate::{api, pages};
 
 const CONTENT_POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+/// For the pages that hold nothing private and change nothing, which any site may frame.
+pub const EMBED_POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'";
 
 /// One running server.
 pub struct Site {
@@ -24,9 +30,26 @@ pub struct Site {
     /// Where people reach it, if that is not simply where their own request went.
     pub public_url: Option<String>,
     pub demo: bool,
+    /// A proxy in front adds each caller's address to `X-Forwarded-For`.
+    pub behind_proxy: bool,
+    pub metrics: metrics::Metrics,
 }
 
 impl Site {
+    pub fn new(app: App) -> Self {
+        Self { app, public_url: None, demo: false, behind_proxy: false, metrics: metrics::Metrics::default() }
+    }
+
+    /// Counts a request against whoever sent it.
+    pub fn admit(&self, request: &HttpRequest, person: Option<PersonId>) -> Outcome<Visitor> {
+        // Only the last address is the proxy's own word.
+        let forwarded = request.headers().get_all(header::X_FORWARDED_FOR).last().filter(|_| self.behind_proxy);
+        let forwarded = forwarded.and_then(|list| list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
+        let address = forwarded.or(request.peer_addr().map(|peer| peer.ip())).unwrap_or([0; 4].into());
+        let visitor = person.map_or(Visitor::at(address), Visitor::Person);
+        self.app.limits.admit(visitor, !request.method().is_safe()).map(|()| visitor)
+    }
+
     /// The start of a link that is handed to someone else.
     pub fn base_url(&self, request: &HttpRequest) -> String {
         let host = || request.headers().get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
@@ -52,11 +75,14 @@ pub fn application(
         InitError = (),
     >,
 > {
-    let headers = DefaultHeaders::new()
+    let mut headers = DefaultHeaders::new()
         .add((header::CONTENT_SECURITY_POLICY, CONTENT_POLICY))
         .add((header::REFERRER_POLICY, "same-origin"))
         .add((header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .add((header::CACHE_CONTROL, "private, no-cache"));
+    if site.public_url.as_ref().is_some_and(|url| url.starts_with("https:")) {
+        headers = headers.add((header::STRICT_TRANSPORT_SECURITY, "max-age=15552000"));
+    }
     actix_web::App::new()
         .app_data(site)
         .app_data(web::PathConfig::default().error_handler(|_, _| Failure::NotFound("address").into()))
@@ -68,9 +94,10 @@ pub fn application(
         .configure(pages::routes)
         .default_service(web::to(pages::not_found))
         .wrap(from_fn(pages::explain_failures))
+        .wrap(from_fn(api::share_reads))
         .wrap(headers)
         .wrap(Compress::default())
-        .wrap(from_fn(log))
+        .wrap(from_fn(observe))
 }
 
 #[get("/healthz")]
@@ -78,15 +105,17 @@ async fn health(site: web::Data<Site>) -> Outcome<HttpResponse> {
     site.app.check_health().await.map(|()| HttpResponse::Ok().content_type("text/plain").body("ok\n"))
 }
 
-/// Logs the route's pattern and never the path, which may hold a link's token.
-async fn log(
+/// Gives a request its id, and counts and logs it by its route: never by its path, which may hold a link's token.
+async fn observe(
     request: ServiceRequest,
     next: Next<impl MessageBody>,
 ) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
-    let (began, method) = (Instant::now(), request.method().clone());
-    let response = next.call(request).await?;
-    let route = response.request().match_pattern().unwrap_or_default();
-    tracing::debug!(%method, route, status = response.status().as_u16(), elapsed = ?began.elapsed(), "request");
+    let (began, method, id) = (Instant::now(), request.method().clone(), uuid::Uuid::new_v4().as_u64_pair().0);
+    let mut response = next.call(request).instrument(tracing::error_span!("request", id)).await?;
+    response.headers_mut().insert(header::HeaderName::from_static("x-request-id"), id.into());
+    let (route, status) = (response.request().match_pattern().unwrap_or_default(), response.status().as_u16());
+    tracing::debug!(id, %method, route, status, elapsed = ?began.elapsed(), "request");
+    Site::of(response.request())?.metrics.count(route, status, began.elapsed());
     Ok(response)
 }
 

@@ -10,10 +10,12 @@ use crate::rules::Rule;
 use crate::service::Failure;
 use crate::views::{GameState, ViolationView};
 
+const DAMAGED: &str = "/receipts#damaged";
+
 /// Why a request was refused. Nothing was changed.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Problem {
-    /// For a broken rule, its place on the rules page. Otherwise `about:blank`.
+    /// For a broken rule, its place on the rules page; for a damaged record, `/receipts#damaged`. Otherwise `about:blank`.
     #[schema(example = "/rules#one-large")]
     pub r#type: String,
     pub title: &'static str,
@@ -53,23 +55,23 @@ impl Problem {
             _ if status == StatusCode::SERVICE_UNAVAILABLE => {
                 "The database cannot be reached just now. Try again in a moment.".to_owned()
             }
-            Failure::Database(_) | Failure::Fault(_) => {
+            Failure::Database(_) | Failure::Fault(_) | Failure::Outgrown => {
                 "Something went wrong on the server, and its log says what. Try again.".to_owned()
             }
             refusal => refusal.to_string(),
         };
         let (rule, line) = problems.first().map_or((None, None), |first| (first.rule, first.line));
-        let r#type = rule.map_or_else(|| "about:blank".to_owned(), |rule| format!("/rules#{rule}"));
-        Self {
-            r#type,
-            title: status.canonical_reason().unwrap_or("Error"),
-            status: status.as_u16(),
-            detail,
-            rule,
-            line,
-            problems,
-            state: None,
-        }
+        let reason = status.canonical_reason().unwrap_or("Error");
+        let (r#type, title) = match (rule, failure) {
+            (Some(rule), _) => (format!("/rules#{rule}"), reason),
+            (None, Failure::Damaged(_)) => (DAMAGED.to_owned(), "This record is damaged"),
+            (None, _) => ("about:blank".to_owned(), reason),
+        };
+        Self { r#type, title, status: status.as_u16(), detail, rule, line, problems, state: None }
+    }
+
+    pub fn is_damage(&self) -> bool {
+        self.r#type == DAMAGED
     }
 
     pub fn status(&self) -> StatusCode {
@@ -91,21 +93,30 @@ impl ResponseError for Failure {
             Failure::Refused(Refusal::Broken(_) | Refusal::Unreadable(_) | Refusal::Invalid(_)) => {
                 StatusCode::UNPROCESSABLE_ENTITY
             }
-            Failure::Refused(Refusal::NotNow(_) | Refusal::Stale) => StatusCode::CONFLICT,
+            Failure::Refused(Refusal::NotNow(_) | Refusal::Stale) | Failure::Damaged(_) => StatusCode::CONFLICT,
             Failure::Refused(Refusal::Forbidden(_)) => StatusCode::FORBIDDEN,
             Failure::NotFound(_) => StatusCode::NOT_FOUND,
             Failure::NotSignedIn(_) => StatusCode::UNAUTHORIZED,
+            Failure::TooMany { .. } => StatusCode::TOO_MANY_REQUESTS,
             Failure::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             Failure::Database(error) if is_outage(error) => StatusCode::SERVICE_UNAVAILABLE,
-            Failure::Database(_) | Failure::Damaged(_) | Failure::Fault(_) => StatusCode::INTERNAL_SERVER_ERROR,
+            Failure::Database(_) | Failure::Fault(_) | Failure::Outgrown => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
 
     fn error_response(&self) -> HttpResponse {
-        if self.status_code().is_server_error() {
+        if self.status_code().is_server_error() || matches!(self, Failure::Damaged(_)) {
             tracing::error!(failure = %self, "a request failed");
         }
-        Problem::of(self).response()
+        let mut response = Problem::of(self).response();
+        match self {
+            Failure::TooMany { seconds, .. } => response.headers_mut().insert(header::RETRY_AFTER, (*seconds).into()),
+            _ if response.status() == StatusCode::SERVICE_UNAVAILABLE => {
+                response.headers_mut().insert(header::RETRY_AFTER, 2.into())
+            }
+            _ => return response,
+        };
+        response
     }
 }
 

@@ -24,6 +24,14 @@ impl fmt::Display for Hash {
     }
 }
 
+impl std::str::FromStr for Hash {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        hex::FromHex::from_hex(text.replace([' ', '-'], "")).map(Self).map_err(|_| "a hash is 64 hexadecimal digits")
+    }
+}
+
 /// The last event of a stream. The default is the head of an empty one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Head {
@@ -128,6 +136,16 @@ impl Link {
     /// How many of its sealed parts are not at hand.
     pub fn withheld(&self) -> usize {
         sealed_in(&mut serde_json::from_slice(&self.record).unwrap_or_default()).len().saturating_sub(self.parts.len())
+    }
+
+    /// Whether a part that cannot be erased is not at hand.
+    pub fn lacks_a_secret(&self) -> bool {
+        let mut record = serde_json::from_slice(&self.record).unwrap_or_default();
+        let held: Vec<Value> = self.parts.iter().map(|part| part.digest().to_string().into()).collect();
+        sealed_in(&mut record).iter().any(|sealed| {
+            sealed.get("erasable") != Some(&Value::Bool(true))
+                && sealed.get("digest").is_none_or(|digest| !held.contains(digest))
+        })
     }
 
     pub fn damage(&self, cause: impl fmt::Display) -> Damage {

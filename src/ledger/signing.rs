@@ -5,12 +5,14 @@ use std::str::FromStr;
 
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::chain::{Hash, Head};
 use crate::common::EventNumber;
+use crate::text::Unreadable;
 
 const RECEIPT_LABEL: &[u8] = b"landledger/1/receipt\n";
 const EXPORT_LABEL: &[u8] = b"landledger/1/export\n";
@@ -96,10 +98,45 @@ impl fmt::Display for PublicKey {
     }
 }
 
-impl FromStr for PublicKey {
+impl PublicKey {
+    pub fn fingerprint(self) -> Fingerprint {
+        let digest = Sha256::digest(self.0);
+        Fingerprint(std::array::from_fn(|index| digest[index]))
+    }
+}
+
+/// The first half of a key's SHA-256: short enough to print and type, and too long to forge.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Fingerprint([u8; 16]);
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.chunks(2).map(hex::encode).collect::<Vec<_>>().join("-"))
+    }
+}
+
+/// Reads a fingerprint, or a whole key.
+impl FromStr for Fingerprint {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        hex::FromHex::from_hex(text.trim()).map(Self).map_err(|_| "a key is 64 hexadecimal digits")
+        let digits = text.replace([' ', '-'], "");
+        let whole = hex::FromHex::from_hex(&digits).map(|key| PublicKey(key).fingerprint());
+        whole
+            .or_else(|_| hex::FromHex::from_hex(&digits).map(Self))
+            .map_err(|_| "a key is 64 hexadecimal digits, and its fingerprint 32")
     }
+}
+
+/// Receipts one after another or in a list, each bare or in the answer that carried it.
+pub fn read_receipts(text: &str) -> Result<Vec<Receipt>, Unreadable> {
+    let unreadable = |error| Unreadable::whole(format!("This does not hold receipts: {error}."));
+    let values: Vec<Value> =
+        serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().map_err(unreadable)?;
+    let each = values.iter().flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+    let receipts: Vec<Receipt> = each
+        .map(|answer| Receipt::deserialize(answer.get("receipt").unwrap_or(answer)))
+        .collect::<Result<_, _>>()
+        .map_err(unreadable)?;
+    if receipts.is_empty() { Err(Unreadable::whole("This holds no receipt.")) } else { Ok(receipts) }
 }

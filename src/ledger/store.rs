@@ -3,7 +3,7 @@
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use super::chain::{Hash, Head, Link, Part};
+use super::chain::{Damage, Hash, Head, Link, Part};
 use super::signing::SecretKey;
 use crate::common::{EventNumber, PersonId, Time};
 
@@ -45,19 +45,55 @@ pub async fn now(db: &mut PgConnection) -> sqlx::Result<Time> {
     sqlx::query_scalar!(r#"SELECT clock_timestamp() AS "now!""#).fetch_one(db).await
 }
 
-pub async fn find(db: &mut PgConnection, kind: Kind, id: Uuid) -> sqlx::Result<Option<Stream>> {
-    let row = sqlx::query!("SELECT head, hash, at FROM streams WHERE id = $1 AND kind = $2", id, kind.as_str());
-    Ok(row.fetch_optional(db).await?.map(|row| Stream { id, kind, head: head(row.head, &row.hash), at: row.at }))
+/// A stream, and what its last check found wrong with it.
+pub type Found = (Stream, Option<Damage>);
+
+struct Row {
+    head: i32,
+    hash: Vec<u8>,
+    at: Time,
+    damaged: Option<i32>,
+    cause: Option<String>,
 }
 
-/// As [`find`], and makes other writers queue until this transaction ends.
-pub async fn lock(db: &mut PgConnection, kind: Kind, id: Uuid) -> sqlx::Result<Option<Stream>> {
-    let row = sqlx::query!(
-        "SELECT head, hash, at FROM streams WHERE id = $1 AND kind = $2 FOR NO KEY UPDATE",
+impl Row {
+    fn of(self, id: Uuid, kind: Kind) -> Found {
+        let damage = self.damaged.zip(self.cause).map(|(number, cause)| Damage {
+            stream: id,
+            number: number.cast_unsigned(),
+            cause,
+        });
+        (Stream { id, kind, head: head(self.head, &self.hash), at: self.at }, damage)
+    }
+}
+
+pub async fn find(db: &mut PgConnection, kind: Kind, id: Uuid) -> sqlx::Result<Option<Found>> {
+    let row = sqlx::query_as!(
+        Row,
+        "SELECT head, hash, streams.at, damaged, cause FROM streams LEFT JOIN checks ON stream = id WHERE id = $1 AND kind = $2",
         id,
         kind.as_str()
     );
-    Ok(row.fetch_optional(db).await?.map(|row| Stream { id, kind, head: head(row.head, &row.hash), at: row.at }))
+    Ok(row.fetch_optional(db).await?.map(|row| row.of(id, kind)))
+}
+
+/// As [`find`], and makes other writers queue until this transaction ends.
+pub async fn lock(db: &mut PgConnection, kind: Kind, id: Uuid) -> sqlx::Result<Option<Found>> {
+    let row = sqlx::query_as!(
+        Row,
+        "SELECT head, hash, streams.at, damaged, cause FROM streams LEFT JOIN checks ON stream = id
+         WHERE id = $1 AND kind = $2 FOR NO KEY UPDATE OF streams",
+        id,
+        kind.as_str()
+    );
+    Ok(row.fetch_optional(db).await?.map(|row| row.of(id, kind)))
+}
+
+/// One event's place in its chain, as stored.
+pub async fn head_at(db: &mut PgConnection, stream: Uuid, number: EventNumber) -> sqlx::Result<Option<Head>> {
+    let hash =
+        sqlx::query_scalar!("SELECT hash FROM events WHERE stream = $1 AND number = $2", stream, number.cast_signed());
+    Ok(hash.fetch_optional(db).await?.map(|hash| head(number.cast_signed(), &hash)))
 }
 
 /// The next streams of a kind in id order.
@@ -179,6 +215,22 @@ pub async fn claim_key(
     );
     let first = first.fetch_one(db).await?;
     Ok(Some(FirstUse { fingerprint: first.fingerprint, stream: first.stream, head: head(first.number, &first.hash) }))
+}
+
+/// The event of this stream that a key's command ended with.
+pub async fn keyed_event(
+    db: &mut PgConnection,
+    caller: PersonId,
+    key: &str,
+    stream: Uuid,
+) -> sqlx::Result<Option<EventNumber>> {
+    let number = sqlx::query_scalar!(
+        "SELECT number FROM idempotency_keys WHERE caller = $1 AND key = $2 AND stream = $3",
+        caller.0,
+        key,
+        stream
+    );
+    Ok(number.fetch_optional(db).await?.flatten().map(i32::cast_unsigned))
 }
 
 pub async fn point_key(

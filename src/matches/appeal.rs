@@ -18,6 +18,8 @@ pub struct Verdict {
 #[derive(Debug, Clone)]
 pub struct Found {
     pub(super) declared: Option<MatchResult>,
+    /// The game being played or due next.
+    pub(super) game: Option<usize>,
     /// Of the game that the ruling is about.
     pub(super) length: usize,
     pub(super) winners: Option<Vec<Seat>>,
@@ -71,12 +73,9 @@ impl Match {
                 .iter()
                 .find_map(|remedy| if let Remedy::Rewind { keep, .. } = remedy { Some(*keep) } else { None });
             remedies.push(Remedy::Rewind { game, keep: kept.unwrap_or(ruling.found.length) });
-            let struck = self
-                .play(game)
-                .into_iter()
-                .flat_map(|play| &play.steps)
-                .filter(|step| step.struck_by == Some(verdict.ruling));
-            remedies.extend(struck.map(|step| Remedy::Restore { game, action: step.action.clone() }));
+            let steps = self.play(game).into_iter().flat_map(|play| play.steps.iter().enumerate());
+            let struck = steps.filter(|(_, step)| step.struck_by == Some(verdict.ruling));
+            remedies.extend(struck.map(|(step, _)| Remedy::Restore { game, step }));
             remedies.extend(ruling.found.winners.clone().map(|winners| Remedy::GameResult { game, winners }));
         }
         if ruling.game().is_some() || ruling.remedies.iter().any(|remedy| matches!(remedy, Remedy::MatchResult { .. }))

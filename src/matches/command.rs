@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Event, Match, Order, Reason, Refusal, Score, require};
 use crate::common::{EventNumber, Time};
 use crate::rules::landfight::{Deck, DeckList};
-use crate::rules::{CardSet, Seat};
+use crate::rules::{CardRow, CardSet, Name, Seat};
 
 /// A job on a tournament's staff. Each may do all that the ones before it may.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, utoipa::ToSchema)]
@@ -57,12 +57,17 @@ impl Party {
 }
 
 /// What a decision needs from outside the match.
+#[derive(Clone)]
 pub struct Conditions {
     pub party: Party,
+    /// A judge whose look at the hidden cards is in the record.
+    pub looking: bool,
     pub now: Time,
     /// The set for a game that has not begun.
     pub cards: CardSet,
     pub lists: BTreeMap<Seat, DeckList>,
+    pub banned: Vec<Name>,
+    pub write_ins: bool,
     /// The players may see each other's lists.
     pub lists_open: bool,
     pub results_only: bool,
@@ -88,6 +93,11 @@ impl Conditions {
 pub enum Command {
     /// The deck that the player will hold in the next game.
     Swap(Deck),
+    WriteIn(CardRow),
+    /// The list of a player who has registered none.
+    Bring(String),
+    /// Whether to pass automatically.
+    SetPassing(bool),
     Begin {
         game: usize,
         lands: Vec<String>,
@@ -101,6 +111,9 @@ pub enum Command {
     Undo {
         game: usize,
         version: EventNumber,
+    },
+    RefuseUndo {
+        game: usize,
     },
     Paste {
         game: usize,
@@ -146,8 +159,15 @@ impl Match {
         match command {
             Command::Swap(deck) => self.swap(deck, given),
             Command::Begin { game, lands, first } => self.begin(*game, lands, *first, given),
+            Command::WriteIn(card) => Ok(vec![self.write_in(card, given)?]),
+            Command::Bring(text) => self.bring(text, given),
+            Command::SetPassing(automatic) => self.set_passing(*automatic, given),
+            Command::Act { game, version, line } if self.is_online(*game, given) => {
+                self.act_online(*game, *version, line, given)
+            }
             Command::Act { game, version, line } => self.act(*game, *version, line, given),
             Command::Undo { game, version } => self.undo(*game, *version, given),
+            Command::RefuseUndo { game } => self.refuse_undo(*game),
             Command::Paste { game, text, names } => self.paste(*game, text, names, given),
             Command::ReportGame { game, winners } => self.report_game(*game, winners, given),
             Command::ReportResult(score) => self.report_result(score, given),
@@ -163,9 +183,9 @@ impl Match {
         }
     }
 
-    /// When this table's clock runs out.
+    /// When this table's clock runs out, with its extensions and the outages that it has sat through.
     pub fn ends(&self, round_ends: Option<Time>) -> Option<Time> {
-        round_ends?.checked_add_signed(chrono::Duration::minutes(self.extra_minutes.into()))
+        round_ends?.checked_add_signed(chrono::Duration::minutes(self.extra_minutes.into()) + self.banks.credited)
     }
 
     pub(super) fn require_undecided(&self) -> Result<(), Refusal> {

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MatchResult, Penalty, Verdict};
+use super::chance::{Rolls, Seed};
+use super::{MatchResult, Penalty, Reason, Verdict};
 use crate::common::{EventNumber, PersonId, Sealed, Text, TournamentId};
-use crate::rules::landfight::Deck;
-use crate::rules::{Action, GameKind, Options, Rule, Seat, SetDigest, Setup};
+use crate::rules::landfight::{Deck, DeckList};
+use crate::rules::{Action, CardRow, CardSet, GameKind, Name, Options, Pile, Rule, Seat, SetDigest, Setup};
 
 /// What a match is played under.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,9 +27,45 @@ pub struct Terms {
     /// How many turns follow the one in which time is called.
     #[serde(default = "Terms::usual_extra_turns")]
     pub extra_turns: u8,
+    /// The loser of the last decided game chooses who starts the next.
+    #[serde(default)]
+    pub loser_chooses: bool,
+    #[serde(default)]
+    pub online: OnlineTerms,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OnlineTerms {
+    /// Every game is played online. Otherwise a tournament's players choose, game by game.
+    pub required: bool,
+    /// Each player's time bank for the match.
+    pub bank_minutes: Option<u32>,
+    /// How long after the match opens a player must be ready.
+    pub ready_minutes: Option<u32>,
+    /// The seats that the server plays.
+    pub practice: Vec<Seat>,
 }
 
 impl Terms {
+    pub const USUAL_BANK_MINUTES: u32 = 20;
+
+    /// A match outside any tournament, with paper cards.
+    pub fn friendly(cards: &CardSet, players: Vec<PersonId>, best_of: u8) -> Self {
+        Self {
+            game: cards.game(),
+            players,
+            best_of,
+            single_game: best_of == 1,
+            decisive: false,
+            cards: cards.digest.clone(),
+            options: Options::default(),
+            tournament: None,
+            extra_turns: Self::usual_extra_turns(),
+            loser_chooses: false,
+            online: OnlineTerms::default(),
+        }
+    }
+
     pub fn usual_extra_turns() -> u8 {
         5
     }
@@ -53,14 +90,73 @@ pub enum Event {
         lists: BTreeMap<Seat, Sealed<Deck>>,
         lists_open: bool,
     },
+    /// `hidden` is the same action with its secret: the card drawn, or the Number put face down.
     ActionTaken {
         game: usize,
         action: Action,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        hidden: Option<Sealed<Action>>,
+    },
+    CardWrittenIn {
+        card: CardRow,
+    },
+    /// The list of a player who has registered none.
+    ListBrought {
+        seat: Seat,
+        list: Sealed<DeckList>,
+    },
+    /// Fixes the seat's deck for an online game.
+    PlayerReady {
+        game: usize,
+        seat: Seat,
+        deck: Option<Sealed<Deck>>,
+    },
+    /// The sealed part's digest is the commitment.
+    SeedCommitted {
+        game: usize,
+        seed: Sealed<Seed>,
+    },
+    NonceAdded {
+        game: usize,
+        seat: Seat,
+        nonce: String,
+    },
+    DiceRolled {
+        game: usize,
+        rolls: Vec<Rolls>,
+    },
+    /// The top card comes first.
+    PileShuffled {
+        game: usize,
+        pile: Pile,
+        order: Sealed<Vec<Name>>,
+    },
+    /// Whether the server passes for this seat whenever it is asked for an Interrupt.
+    PassingSet {
+        seat: Seat,
+        automatic: bool,
+    },
+    /// No server was up for this much of the time since the event before.
+    OutageCredited {
+        milliseconds: u64,
+    },
+    /// These seats are out of an online match: their time ran out, or they left it.
+    SeatsRetired {
+        seats: Vec<Seat>,
+        reason: Reason,
     },
     /// A player's own rewind, which keeps the first `keep` actions.
     ActionsUndone {
         game: usize,
         keep: usize,
+    },
+    /// Its actor asks for that rewind, or agrees to it.
+    UndoAsked {
+        game: usize,
+        keep: usize,
+    },
+    UndoRefused {
+        game: usize,
     },
     /// The result of a game that was not recorded, or not to its end.
     GameReported {
@@ -103,6 +199,10 @@ pub enum Event {
         ruling: EventNumber,
         message: Option<Text>,
     },
+    /// The free text of these events is gone.
+    TextErased {
+        events: Vec<EventNumber>,
+    },
     /// A correction elsewhere means that these players should not have met.
     MatchVoided {},
 }
@@ -126,14 +226,41 @@ pub enum Remedy {
         result: MatchResult,
     },
     Penalty(Penalty),
-    /// Enters again an action that an overturned ruling struck.
+    /// Enters again an action that an overturned ruling struck. `step` counts all the game's actions, struck or not, from 0.
     Restore {
         game: usize,
-        action: Action,
+        step: usize,
     },
     /// Withdraws a declared result, so that the games count again.
     Resume {},
     MoreTime {
         minutes: u32,
     },
+}
+
+impl Event {
+    pub(super) fn seals_cards(&self) -> bool {
+        matches!(
+            self,
+            Self::DeckSwapped { .. }
+                | Self::GameBegun { .. }
+                | Self::ListBrought { .. }
+                | Self::PlayerReady { .. }
+                | Self::ActionTaken { hidden: Some(_), .. }
+        )
+    }
+
+    /// The seat that it is about, where it is about one alone.
+    pub(super) fn seat(&self) -> Option<Seat> {
+        match self {
+            Self::DeckSwapped { seat, .. }
+            | Self::ListBrought { seat, .. }
+            | Self::PlayerReady { seat, .. }
+            | Self::NonceAdded { seat, .. }
+            | Self::PassingSet { seat, .. }
+            | Self::ResultReported { seat, .. } => Some(*seat),
+            Self::ActionTaken { action, .. } => action.seat(),
+            _ => None,
+        }
+    }
 }

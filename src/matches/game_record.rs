@@ -3,17 +3,38 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::dealer::Dealer;
+use super::undo::UndoRequest;
 use crate::common::{EventNumber, PersonId, Stamp};
 use crate::rules::landfight::Deck;
-use crate::rules::{Action, CardSet, Name, Position, Seat, Setup, Violation};
+use crate::rules::{Action, CardSet, Name, Pile, Position, Seat, Setup, Violation};
 
 #[derive(Debug, Clone, Default)]
 pub struct GameRecord {
     /// `None` for a game known by its result alone.
     pub play: Option<Play>,
     pub ending: Option<Ending>,
+    pub undo: Option<UndoRequest>,
     /// The last event that changed this game. An action names the version that it was made on.
     pub version: EventNumber,
+    /// For a game that is played online.
+    pub dealer: Option<Dealer>,
+    /// The last event that changed what a player decides by, and the passes and the like that have followed it.
+    pub(super) settled: EventNumber,
+    pub(super) quiet: Vec<(Seat, EventNumber)>,
+}
+
+impl GameRecord {
+    /// Whether nothing has happened since `version` but other players' passes and face-down plays.
+    pub(super) fn is_fresh(&self, version: EventNumber, seat: Seat) -> bool {
+        (self.settled..=self.version).contains(&version)
+            && self.quiet.iter().all(|&(by, event)| by != seat || event <= version)
+    }
+
+    /// The players are at most getting ready for it.
+    pub fn is_unbegun(&self) -> bool {
+        self.play.is_none() && self.ending.is_none()
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -40,12 +61,18 @@ pub struct Play {
     pub length: usize,
     /// Once time is called: the last turn that is played in any case.
     pub last_turn: Option<u32>,
+    /// In a dealt game: the start and the position with every secret that is at hand. The others hold none.
+    secret: Option<(Arc<Position>, Position)>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Step {
     pub stamp: Stamp,
     pub action: Action,
+    /// The action with its secret, where it has one that is at hand.
+    pub hidden: Option<Action>,
+    /// The pile that it dealt from or disturbed.
+    pub(super) pile: Option<Pile>,
     /// Its place in the game when it was entered, from 1.
     pub place: usize,
     /// The undo or ruling that struck it.
@@ -63,7 +90,76 @@ impl Play {
     ) -> Result<Self, Violation> {
         let position = Position::start(&cards, &setup)?;
         let steps = earlier.map(|play| play.steps).unwrap_or_default();
-        Ok(Self { cards, setup, lists, start: Arc::new(position.clone()), position, steps, length: 0, last_turn: None })
+        let mut dealt = setup.clone();
+        dealt.decks_mut().into_iter().for_each(|decks| decks.clone_from(&lists));
+        let secret = setup
+            .is_dealt()
+            .then(|| Position::start(&cards, &dealt))
+            .transpose()?
+            .map(|start| (Arc::new(start.clone()), start));
+        Ok(Self {
+            cards,
+            setup,
+            lists,
+            start: Arc::new(position.clone()),
+            position,
+            steps,
+            length: 0,
+            last_turn: None,
+            secret,
+        })
+    }
+
+    /// The position with every secret at hand, which only the dealer may go by.
+    pub(super) fn known(&self) -> &Position {
+        self.secret.as_ref().map_or(&self.position, |(_, known)| known)
+    }
+
+    fn known_at(&self, length: usize) -> Result<Position, Violation> {
+        let Some((start, known)) = &self.secret else { return self.position_at(length) };
+        if length >= self.length {
+            return Ok(known.clone());
+        }
+        self.standing()
+            .take(length)
+            .try_fold(Position::clone(start), |known, step| known.after(step.hidden.as_ref().unwrap_or(&step.action)))
+    }
+
+    /// The position as one seat knows it.
+    pub fn seen_by(&self, seat: Seat) -> Position {
+        self.position.with_own(seat, self.known())
+    }
+
+    /// The position after `length` actions, with the secrets of these seats.
+    pub fn seen_with(&self, seats: &[Seat], length: usize) -> Result<Position, Violation> {
+        let known = self.known_at(length)?;
+        Ok(seats.iter().fold(self.position_at(length)?, |view, &seat| view.with_own(seat, &known)))
+    }
+
+    /// As [`Play::seen_with`], after a step that may since have been struck.
+    pub fn seen_after_step(&self, seats: &[Seat], index: usize) -> Result<Position, Violation> {
+        let mut then = self.clone();
+        then.steps.truncate(index + 1);
+        let mut next_place = usize::MAX;
+        for step in then.steps.iter_mut().rev() {
+            step.struck_by = (step.place >= next_place).then_some(step.stamp.number);
+            next_place = next_place.min(step.place);
+        }
+        let length = then.standing().count();
+        // Its own positions are the latest, so it must not take this length for them.
+        then.length = usize::MAX;
+        then.seen_with(seats, length)
+    }
+
+    pub(super) fn use_cards(&mut self, cards: CardSet) {
+        let (old, mut start) = (self.start.clone(), Position::clone(&self.start));
+        start.use_cards(&cards);
+        self.position.use_cards(&cards);
+        (self.start, self.cards) = (Arc::new(start), cards);
+        self.steps
+            .iter_mut()
+            .filter(|step| Arc::ptr_eq(&step.start, &old))
+            .for_each(|step| step.start = self.start.clone());
     }
 
     pub fn standing(&self) -> impl DoubleEndedIterator<Item = &Step> {
@@ -78,6 +174,16 @@ impl Play {
         self.standing()
             .take(length)
             .try_fold(Position::clone(&self.start), |position, step| position.after(&step.action))
+    }
+
+    /// The scores at the start, and after each standing action.
+    pub fn scores(&self) -> Result<Vec<Vec<i32>>, Violation> {
+        let (mut position, mut scores) = (Position::clone(&self.start), vec![self.start.scores()]);
+        for step in self.standing() {
+            position = position.after(&step.action)?;
+            scores.push(position.scores());
+        }
+        Ok(scores)
     }
 
     /// Visits every step, struck or not, with the positions before and after it.
@@ -96,19 +202,34 @@ impl Play {
     /// The cards seen in `position` that their seat's list cannot account for.
     pub fn off_list(&self, position: &Position) -> Vec<(Seat, Name)> {
         let strays = |(&seat, list): (&Seat, &Deck)| {
-            position.seen(seat).without(list).iter().map(|(card, _)| (seat, card.clone())).collect::<Vec<_>>()
+            let list = self.cards.deck_cards().map_or_else(|| list.clone(), |cards| list.spelled(cards));
+            position.seen(seat).without(&list).iter().map(|(card, _)| (seat, card.clone())).collect::<Vec<_>>()
         };
         self.lists.iter().flat_map(strays).collect()
     }
 
-    pub(super) fn take(&mut self, stamp: Stamp, action: Action) -> Result<(), Violation> {
+    pub(super) fn take(&mut self, stamp: Stamp, action: Action, hidden: Option<Action>) -> Result<(), Violation> {
+        let pile = action.taken().map(|(pile, _)| pile).or_else(|| self.position.disturbed_by(&action));
         self.position = self.position.after(&action)?;
+        if let Some((_, known)) = &mut self.secret {
+            *known = known.after(hidden.as_ref().unwrap_or(&action))?;
+        }
         self.length += 1;
-        self.steps.push(Step { stamp, action, place: self.length, struck_by: None, start: self.start.clone() });
+        self.steps.push(Step {
+            stamp,
+            action,
+            hidden,
+            pile,
+            place: self.length,
+            struck_by: None,
+            start: self.start.clone(),
+        });
         Ok(())
     }
 
     pub(super) fn rewind(&mut self, keep: usize, by: EventNumber) -> Result<(), Violation> {
+        let known = self.known_at(keep)?;
+        self.secret.iter_mut().for_each(|(_, now)| now.clone_from(&known));
         self.position = self.position_at(keep)?;
         self.length = self.length.min(keep);
         for step in self.steps.iter_mut().filter(|step| step.place > keep) {

@@ -201,7 +201,9 @@ impl Match {
                 Refusal::Invalid,
                 "A ruling adjusts the board. The players enter their own actions.",
             )?;
-            play.position.after(&action)?;
+            let pries = play.setup.is_dealt() && action.asks_about().is_some() && !given.looking;
+            require(!pries, Refusal::Forbidden, "Only a judge who may see the hidden cards names one.")?;
+            play.position.after(&action).and_then(|_| play.known().after(&action))?;
             add(&mut trial, Remedy::Adjust { game, action })?;
         }
         if let Some(winners) = &order.game_winners {

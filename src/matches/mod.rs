@@ -3,26 +3,40 @@
 //! [`Match::decide`] turns a command into events or a refusal, and [`Match::apply`] folds an event in.
 
 mod appeal;
+mod chance;
 mod command;
+mod dealer;
+mod duties;
 mod event;
+mod fold;
 mod game_record;
 mod judging;
+mod online;
 mod penalty;
 mod recording;
 mod refusal;
 mod reporting;
 mod result;
 mod state;
+mod time_bank;
+mod undo;
+mod write_in;
 
+#[cfg(test)]
+mod online_tests;
+#[cfg(test)]
+pub mod rig;
 #[cfg(test)]
 mod tests;
 
 pub use appeal::Verdict;
+pub use chance::Seed;
 pub use command::{Command, Conditions, Party, Role};
-pub use event::{Event, Remedy, Terms};
-pub use game_record::{GameRecord, Play};
+pub use event::{Event, OnlineTerms, Remedy, Terms};
+pub use game_record::{GameRecord, Play, Step};
 pub use judging::{Call, Order, Ruling};
+pub use online::Stage;
 pub use penalty::{Infraction, Penalty, Severity};
 pub use refusal::{Refusal, free_text, require};
-pub use result::{MatchResult, Reason, Score};
+pub use result::{Fate, MatchResult, Reason, Score};
 pub use state::{CardSets, Match};

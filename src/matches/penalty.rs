@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Match, MatchResult, Reason, Refusal, Remedy, require};
+use super::{Match, MatchResult, Reason, Refusal, Remedy, Ruling, Verdict, require};
 use crate::rules::Seat;
 
 /// How hard a penalty is.
@@ -56,22 +56,55 @@ impl fmt::Display for Penalty {
 }
 
 impl Match {
-    /// The change of result that a penalty brings. With more than two players there is no one winner to give it to.
+    /// The change that a penalty brings. Where several others are left, its player goes out and they play on.
     pub(super) fn consequence(&self, penalty: Penalty, game: Option<usize>) -> Result<Option<Remedy>, Refusal> {
         require(penalty.seat.index() < self.terms.players.len(), Refusal::Invalid, "This match has no such seat.")?;
-        let winners: Vec<Seat> = self.terms.seats().filter(|&seat| seat != penalty.seat).collect();
+        let game = game.filter(|&game| self.game(game).is_some()).or(self.current_game());
+        let barred = self.barred(game);
+        let others = self.terms.seats().filter(|&seat| seat != penalty.seat);
+        let winners: Vec<Seat> =
+            others.filter(|seat| self.terms.players.len() == 2 || !barred.contains(seat)).collect();
         match (penalty.severity, &winners[..]) {
+            (Severity::Warning, _) => Ok(None),
             (Severity::GameLoss, [_]) => {
-                let game = game.filter(|&game| self.game(game).is_some()).or(self.current_game());
                 let game = game.ok_or_else(|| Refusal::Invalid("Say which game is lost.".into()))?;
                 Ok(Some(Remedy::GameResult { game, winners }))
             }
-            (Severity::MatchLoss | Severity::Disqualification, [winner]) => {
-                let mut wins = vec![0; 2];
+            (_, [winner]) => {
+                let mut wins = vec![0; self.terms.players.len()];
                 wins[winner.index()] = self.terms.wins_needed();
                 Ok(Some(Remedy::MatchResult { result: MatchResult::by_games(wins, 0, Reason::Penalty) }))
             }
-            _ => Ok(None),
+            _ => Ok(self.current_game().filter(|&current| Some(current) == game).and_then(|game| {
+                Some(Remedy::Adjust { game, action: self.play(game)?.position.concession(penalty.seat)? })
+            })),
+        }
+    }
+
+    /// At a table of 3 or 4, the seats that cannot win this game, or with `None` the match.
+    pub fn barred(&self, game: Option<usize>) -> Vec<Seat> {
+        let overturned = |ruling: &Ruling| {
+            let verdict = Verdict { ruling: ruling.stamp.number, upheld: false };
+            self.rulings.iter().any(|later| later.verdict == Some(verdict))
+        };
+        let bars = |ruling: &Ruling| {
+            let penalty = ruling.penalty().filter(|_| self.terms.players.len() > 2 && !overturned(ruling))?;
+            let of_this_game =
+                self.terms.best_of == 1 || (game.is_some() && ruling.game().or(ruling.found.game) == game);
+            match penalty.severity {
+                Severity::Warning => None,
+                Severity::GameLoss => of_this_game.then_some(penalty.seat),
+                Severity::MatchLoss | Severity::Disqualification => Some(penalty.seat),
+            }
+        };
+        self.rulings.iter().filter_map(bars).chain(self.retired.iter().copied()).collect()
+    }
+
+    pub(super) fn require_unbarred(&self, winners: &[Seat], game: Option<usize>) -> Result<(), Refusal> {
+        let barred = self.barred(game);
+        match winners.iter().find(|seat| barred.contains(seat)) {
+            Some(seat) => Err(Refusal::Invalid(format!("Seat {seat} is out, and cannot be a winner."))),
+            None => Ok(()),
         }
     }
 

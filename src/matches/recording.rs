@@ -2,30 +2,34 @@
 
 use std::collections::BTreeMap;
 
-use super::{Conditions, Event, Match, Party, Play, Refusal, require};
-use crate::common::{Audience, EventNumber, Sealed, Text};
+use super::{Conditions, Event, Match, Party, Play, Refusal, Step, require};
+use crate::common::{Audience, EventNumber, PersonId, Sealed, Text};
 use crate::rules::landfight::{Deck, Problem};
 use crate::rules::notation::{MOST_ACTIONS, Reading, Script, Stop};
-use crate::rules::{self, Action, CardSet, Position, Rule, Seat, Setup};
+use crate::rules::{self, Action, CardRow, CardSet, Position, Rule, Seat, Setup};
 use crate::text::fold;
 
 impl Match {
     /// The game that a swap made now would be for.
-    pub fn swap_game(&self) -> Option<usize> {
-        self.current_game().filter(|&game| !self.is_first_played(game) && self.play(game).is_none())
+    pub fn swap_game(&self, seat: Seat) -> Option<usize> {
+        let fixed = |game| {
+            self.play(game).is_some() || self.dealer(game).is_some_and(|dealer| dealer.ready.contains_key(&seat))
+        };
+        self.current_game().filter(|&game| !self.is_first_played(game) && !fixed(game))
     }
 
     pub(super) fn swap(&self, deck: &Deck, given: &Conditions) -> Result<Vec<Event>, Refusal> {
         let Party::Player(seat) = given.party else {
             return Err(Refusal::Forbidden("Players swap their own cards.".into()));
         };
-        let (Some(list), Some(cards)) = (given.lists.get(&seat), given.cards.deck_cards()) else {
-            return Err(Refusal::NotNow("There is no registered list to swap cards with.".into()));
-        };
+        let no_list = || Refusal::NotNow("There is no registered list to swap cards with.".into());
+        let list = given.lists.get(&seat).ok_or_else(no_list)?;
+        let set = given.cards.with_write_ins(&list.write_ins).map_err(Refusal::Invalid)?;
+        let cards = set.deck_cards().ok_or_else(no_list)?;
         let too_early =
             || Rule::SideSwap.broken("Cards are swapped between games. Game 1 is played with the registered deck.");
-        let game = self.swap_game().ok_or_else(too_early)?;
-        let deck: Deck = deck.iter().map(|(card, copies)| (cards.spell(card), copies)).collect();
+        let game = self.swap_game(seat).ok_or_else(too_early)?;
+        let deck = deck.spelled(cards);
         let problems = list.swap_problems(&deck, cards);
         if !problems.is_empty() {
             return Err(Refusal::Broken(
@@ -37,12 +41,14 @@ impl Match {
 
     /// The cards that each seat may show in a game: its deck, or with no swap entered, deck and side deck together.
     pub fn holdings(&self, game: usize, given: &Conditions) -> BTreeMap<Seat, Deck> {
-        let holding =
-            |seat, list: &rules::landfight::DeckList| match self.swaps.get(&(game, seat)).and_then(Sealed::value) {
-                Some(swapped) => swapped.clone(),
-                None if self.is_first_played(game) => list.deck.clone(),
-                None => list.pool(),
-            };
+        let fixed = |seat| self.dealer(game)?.ready.get(&seat)?.as_ref();
+        let holding = |seat, list: &rules::landfight::DeckList| match fixed(seat)
+            .or_else(|| self.swaps.get(&(game, seat))?.value())
+        {
+            Some(swapped) => swapped.clone(),
+            None if self.is_first_played(game) => list.deck.clone(),
+            None => list.pool(),
+        };
         given.lists.iter().map(|(&seat, list)| (seat, holding(seat, list))).collect()
     }
 
@@ -53,21 +59,36 @@ impl Match {
         first: Option<Seat>,
         given: &Conditions,
     ) -> Result<Vec<Event>, Refusal> {
-        let setup = Setup::at_table(&given.cards, self.terms.players.len(), self.terms.options, lands, first)?;
-        Ok(vec![self.begun(game, setup, given)?.0])
+        let (mut events, cards) = self.write_in_all(&open_write_ins(given), given)?;
+        let cards = given.cards.with_write_ins(&cards.write_ins).map_err(Refusal::Invalid)?;
+        let setup = Setup::at_table(&cards, self.terms.players.len(), self.terms.options, lands, first)?;
+        events.push(self.begun(game, &cards, setup, given)?.0);
+        Ok(events)
     }
 
-    fn begun(&self, game: usize, mut setup: Setup, given: &Conditions) -> Result<(Event, Position), Refusal> {
+    fn begun(
+        &self,
+        game: usize,
+        cards: &CardSet,
+        mut setup: Setup,
+        given: &Conditions,
+    ) -> Result<(Event, Position), Refusal> {
         require(!given.results_only, Refusal::NotNow, "This tournament records results only.")?;
+        require(!self.terms.online.required, Refusal::NotNow, "This match is played online.")?;
         self.require_current(game)?;
-        let fresh = self.play(game).is_none_or(|play| play.length == 0);
+        let dealt = self.dealer(game).is_some_and(|dealer| dealer.ready.len() == self.terms.players.len());
+        let fresh = !dealt && self.play(game).is_none_or(|play| play.length == 0);
         require(fresh, Refusal::NotNow, format!("Game {game} has already begun."))?;
-        let holdings = self.holdings(game, given);
+        let mut holdings = self.holdings(game, given);
+        cards
+            .deck_cards()
+            .into_iter()
+            .for_each(|cards| holdings.values_mut().for_each(|deck| *deck = deck.spelled(cards)));
         if let Some(decks) = setup.decks_mut() {
             *decks = if given.lists_open { holdings.clone() } else { BTreeMap::new() };
         }
-        let start = Position::start(&given.cards, &setup)?;
-        Ok((self.begun_event(game, &given.cards, setup, holdings, given.lists_open), start))
+        let start = Position::start(cards, &setup)?;
+        Ok((self.begun_event(game, cards, setup, holdings, given.lists_open), start))
     }
 
     fn begun_event(
@@ -88,8 +109,10 @@ impl Match {
     /// The events that make a game read elsewhere the first game of this match, with the lists that it names.
     pub fn adopt(&self, cards: &CardSet, mut reading: Reading) -> Vec<Event> {
         let lists = reading.setup.decks_mut().cloned().unwrap_or_default();
-        let mut events = vec![self.begun_event(1, cards, reading.setup, lists, true)];
-        events.extend(reading.actions.into_iter().map(|action| Event::ActionTaken { game: 1, action }));
+        let mut events: Vec<Event> =
+            cards.write_ins.iter().map(|card| Event::CardWrittenIn { card: card.clone() }).collect();
+        events.push(self.begun_event(1, cards, reading.setup, lists, true));
+        events.extend(reading.actions.into_iter().map(|action| self.taken(1, action)));
         events.extend(reading.position.winners().map(|_| Event::GameConfirmed { game: 1 }));
         events
     }
@@ -108,41 +131,37 @@ impl Match {
         given: &Conditions,
     ) -> Result<Vec<Event>, Refusal> {
         let play = self.seen_play(game, version)?;
-        let action = play.position.read_action(line).map_err(Refusal::Invalid)?;
-        let next = play.position.after_line(&action, line)?;
+        if let Some(card) = CardRow::from_line(line) {
+            self.require_current(game)?;
+            return Ok(vec![self.write_in(&card.map_err(Refusal::Invalid)?, given)?]);
+        }
+        let (actions, next) = read_entry(&play.position, line)?;
         Rule::GameOver
             .require(self.game(game).is_some_and(|game| game.ending.is_none()), || "The game is over.".into())?;
         self.require_current(game)?;
-        require_enterable(&action, play.steps.len())?;
-        let mut events = vec![Event::ActionTaken { game, action }];
+        actions.iter().try_for_each(|action| require_enterable(action, play.steps.len()))?;
+        let mut events: Vec<Event> = actions.into_iter().map(|action| self.taken(game, action)).collect();
         let ends = play.winners(&next, self.must_decide()).is_some();
         events.extend((ends && given.party.is_staff()).then_some(Event::GameConfirmed { game }));
         Ok(events)
     }
 
-    pub(super) fn undo(&self, game: usize, version: EventNumber, given: &Conditions) -> Result<Vec<Event>, Refusal> {
-        let play = self.seen_play(game, version)?;
-        self.require_undecided()?;
-        let settled = self.game(game).and_then(|game| game.ending.as_ref()).is_some_and(|end| {
-            end.declared || (end.confirmed && end.entered_by.is_some_and(|by| self.terms.players.contains(&by)))
-        });
-        require(
-            !settled && game == self.games.len(),
-            Refusal::NotNow,
-            "This game is settled. Call a judge to change it.",
-        )?;
-        let last = play.standing().next_back().ok_or_else(|| Refusal::NotNow("There is nothing to undo.".into()))?;
-        let own = match given.party {
-            Party::Player(seat) => last.stamp.actor == Some(self.player(seat)),
-            _ => last.stamp.actor.is_some_and(|actor| !self.terms.players.contains(&actor)),
+    /// The event by which someone else has already entered this very line on this very board.
+    pub fn entered_by_another(
+        &self,
+        game: usize,
+        version: EventNumber,
+        line: &str,
+        by: Option<PersonId>,
+    ) -> Option<EventNumber> {
+        let play = self.play(game).filter(|play| !play.setup.is_dealt())?;
+        let since = &play.steps[play.steps.partition_point(|step| step.stamp.number <= version)..];
+        let (actions, _) = read_entry(&play.position_at(since.first()?.place - 1).ok()?, line).ok()?;
+        let entered = since.get(..actions.len())?;
+        let same = |(step, action): (&Step, &Action)| {
+            step.action == *action && step.struck_by.is_none() && step.stamp.actor != by
         };
-        let ruled = self.rulings.iter().any(|ruling| ruling.stamp.number == last.stamp.number);
-        require(
-            own && !ruled,
-            Refusal::Forbidden,
-            "Only whoever entered the last action can undo it. Ask them, or call a judge.",
-        )?;
-        Ok(vec![Event::ActionsUndone { game, keep: play.length - 1 }])
+        entered.last().filter(|_| entered.iter().zip(&actions).all(same)).map(|step| step.stamp.number)
     }
 
     /// Keeps a pasted game up to its first broken rule, and sends the rest to a judge.
@@ -154,28 +173,44 @@ impl Match {
         given: &Conditions,
     ) -> Result<Vec<Event>, Refusal> {
         self.require_current(game)?;
+        require(
+            self.play(game).is_none_or(|play| !play.setup.is_dealt()),
+            Refusal::NotNow,
+            "This game is being played online.",
+        )?;
         let script = Script::parse(text)?;
         require_same_seats(&script.names, names)?;
         let recorded = self.play(game).filter(|play| play.length > 0);
-        let cards = recorded.map_or(&given.cards, |play| &play.cards);
-        let (setup, lines) = script.set_up(cards)?;
+        let (mut events, cards) =
+            self.write_in_all(&[open_write_ins(given), script.write_ins.clone()].concat(), given)?;
+        let cards = if recorded.is_some() {
+            cards
+        } else {
+            given.cards.with_write_ins(&cards.write_ins).map_err(Refusal::Invalid)?
+        };
+        let (setup, lines) = script.set_up(&cards)?;
         let same_options = setup.options() == self.terms.options.as_read_by(self.terms.game);
         require(
             same_options,
             Refusal::Invalid,
             "The pasted headers choose other options than this match is played with.",
         )?;
-        let (mut events, setup, start) = match recorded {
+        let mut start = match recorded {
             Some(play) => {
                 require(
                     setup.same_table(&play.setup),
                     Refusal::NotNow,
                     "The pasted headers differ from how this game was set up.",
                 )?;
-                (Vec::new(), setup, Position::clone(&play.start))
+                Position::clone(&play.start)
             }
-            None => self.begun(game, setup.clone(), given).map(|(begun, start)| (vec![begun], setup, start))?,
+            None => {
+                let (begun, start) = self.begun(game, &cards, setup.clone(), given)?;
+                events.push(begun);
+                start
+            }
         };
+        start.use_cards(&cards);
         let Reading { actions, position, stopped, .. } = lines.play(setup, start)?;
         let kept = recorded.map_or(0, |play| play.length);
         let continues =
@@ -188,7 +223,7 @@ impl Match {
         let (length, entered) = (actions.len(), self.play(game).map_or(0, |play| play.steps.len()));
         for (index, action) in actions.into_iter().skip(kept).enumerate() {
             require_enterable(&action, entered + index)?;
-            events.push(Event::ActionTaken { game, action });
+            events.push(self.taken(game, action));
         }
         if let Some(Stop { line, violation, rest }) = stopped {
             events.push(Event::JudgeCalled {
@@ -209,7 +244,28 @@ impl Match {
     }
 }
 
-fn require_enterable(action: &Action, entered: usize) -> Result<(), Refusal> {
+/// The write-ins of lists that the players may see. A closed list's wait until they are played.
+fn open_write_ins(given: &Conditions) -> Vec<CardRow> {
+    given
+        .lists
+        .values()
+        .filter(|_| given.lists_open && given.write_ins)
+        .flat_map(|list| list.write_ins.clone())
+        .collect()
+}
+
+/// The actions that a line entered at the table stands for, and where they lead.
+fn read_entry(position: &Position, line: &str) -> Result<(Vec<Action>, Position), Refusal> {
+    let action = position.read_action(line).map_err(Refusal::Invalid)?;
+    let implied = position.implied_by(&action);
+    let next = match &implied {
+        Some(implied) => position.after(implied)?.after_line(&action, line)?,
+        None => position.after_line(&action, line)?,
+    };
+    Ok((implied.into_iter().chain([action]).collect(), next))
+}
+
+pub(super) fn require_enterable(action: &Action, entered: usize) -> Result<(), Refusal> {
     require(
         entered < MOST_ACTIONS,
         Refusal::NotNow,

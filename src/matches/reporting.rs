@@ -1,23 +1,33 @@
 //! Results: reporting them, agreeing to them, forfeits and the end of time. No player writes a win alone.
 
-use super::{Conditions, Event, Match, MatchResult, Party, Reason, Refusal, Score, require};
+use super::game_record::Ending;
+use super::{Conditions, Event, GameRecord, Match, MatchResult, Party, Play, Reason, Refusal, Score, require};
 use crate::common::{Audience, EventNumber, Text, Time};
 use crate::rules::Seat;
 
 impl Match {
     /// The finished games that this party's word would make count.
     pub fn games_to_confirm(&self, party: Party) -> Vec<usize> {
-        let waits = |ending: &super::game_record::Ending| match party {
-            Party::Player(seat) => !ending.confirmed && ending.entered_by != Some(self.player(seat)),
-            Party::Staff(_) => !ending.confirmed,
-            Party::Spectator => false,
+        let waits = |game: &GameRecord| {
+            game.ending.as_ref().filter(|ending| !ending.confirmed).is_some_and(|ending| match party {
+                Party::Player(seat) => self.is_other_side(seat, ending, game.play.as_ref()),
+                Party::Staff(_) => true,
+                Party::Spectator => false,
+            })
         };
         let open = self.result().is_none() && !self.voided;
-        (1..)
-            .zip(&self.games)
-            .filter(|(_, game)| open && game.ending.as_ref().is_some_and(waits))
-            .map(|(number, _)| number)
-            .collect()
+        (1..).zip(&self.games).filter(|(_, game)| open && waits(game)).map(|(number, _)| number).collect()
+    }
+
+    /// Online, the last action may be the dealer's or the loser's, so it does not tell whose word the ending rests on.
+    fn is_other_side(&self, seat: Seat, ending: &Ending, play: Option<&Play>) -> bool {
+        let player = Some(self.player(seat));
+        match (play.filter(|play| play.setup.is_dealt() && !ending.declared), &ending.winners[..]) {
+            (None, _) => ending.entered_by != player,
+            (Some(_), [winner]) if *winner == seat => false,
+            (Some(_), [_]) if self.terms.players.len() == 2 => true,
+            (Some(play), _) => self.last_adjuster(play) != player,
+        }
     }
 
     /// The reported result that this party's word would make stand.
@@ -46,6 +56,7 @@ impl Match {
 
     pub(super) fn report_game(&self, game: usize, winners: &[Seat], given: &Conditions) -> Result<Vec<Event>, Refusal> {
         let winners = self.game_winners(winners)?;
+        self.require_unbarred(&winners, Some(game))?;
         self.require_undecided()?;
         let reported = self.game(game).and_then(|game| game.ending.as_ref()).filter(|ending| !ending.confirmed);
         let theirs = self.games_to_confirm(given.party).contains(&game);
@@ -59,7 +70,11 @@ impl Match {
                 Refusal::NotNow,
                 "This game was recorded to its end. A judge can change its result.",
             )?,
-            None => self.require_current(game)?,
+            None => {
+                self.require_current(game)?;
+                let online = "This game is being played online. Play it out, concede it, or call a judge.";
+                require(given.party.is_staff() || !self.is_bound_online(game), Refusal::NotNow, online)?;
+            }
         }
         let mut won = self.tally(false).0;
         if let ([winner], None) = (&winners[..], reported) {
@@ -75,6 +90,7 @@ impl Match {
 
     pub(super) fn report_result(&self, score: &Score, given: &Conditions) -> Result<Vec<Event>, Refusal> {
         let result = self.terms.result_of(score)?;
+        self.require_unbarred(&result.winners, None)?;
         self.require_undecided()?;
         let keeps_games = result.includes(&self.tally(true).0);
         require(
@@ -139,16 +155,25 @@ impl Match {
         let own = matches!((given.party, seats), (Party::Player(me), &[seat]) if me == seat);
         require(own || given.party.is_staff(), Refusal::Forbidden, "Players concede only for themselves.")?;
         self.require_undecided()?;
-        let (mut wins, draws) = self.tally(true);
-        let winners: Vec<Seat> = self.terms.seats().filter(|seat| !seats.contains(seat)).collect();
+        if let Some(result) = self.forfeited_by(&[self.barred(None), seats.to_vec()].concat(), reason) {
+            return Ok(vec![Event::ResultDeclared { result }]);
+        }
+        let online = self.terms.online.required && seats.iter().any(|seat| !self.retired.contains(seat));
         require(
-            winners.len() < 2,
+            online,
             Refusal::NotNow,
             "The others at the table play on. Report the winner when they have finished.",
         )?;
+        Ok(vec![Event::SeatsRetired { seats: seats.to_vec(), reason }])
+    }
+
+    /// The result once these seats have gone, unless several others are left to play on.
+    pub(super) fn forfeited_by(&self, seats: &[Seat], reason: Reason) -> Option<MatchResult> {
+        let (mut wins, draws) = self.tally(true);
+        let winners: Vec<Seat> = self.terms.seats().filter(|seat| !seats.contains(seat)).collect();
         winners.iter().for_each(|winner| wins[winner.index()] = self.terms.wins_needed());
-        let reason = if winners.is_empty() { Reason::DoubleLoss } else { reason };
-        Ok(vec![Event::ResultDeclared { result: MatchResult { wins, draws, winners, reason } }])
+        let reason = if winners.is_empty() && reason != Reason::NoShow { Reason::DoubleLoss } else { reason };
+        (winners.len() < 2).then_some(MatchResult { wins, draws, winners, reason })
     }
 
     pub(super) fn call_time(&self, given: &Conditions) -> Result<Vec<Event>, Refusal> {

@@ -32,6 +32,34 @@ pub struct MatchResult {
     pub reason: Reason,
 }
 
+/// How a match went for one seat, the best first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fate {
+    Won,
+    /// Or a win that was shared.
+    Drawn,
+    Lost,
+}
+
+impl Fate {
+    pub const ALL: [Self; 3] = [Self::Won, Self::Drawn, Self::Lost];
+
+    pub fn of(result: &MatchResult, seat: Seat) -> Self {
+        match (result.winners.contains(&seat), result.winners.len()) {
+            (true, 1) => Self::Won,
+            (true, _) => Self::Drawn,
+            (false, _) => Self::Lost,
+        }
+    }
+}
+
+impl Reason {
+    /// Whether the result says something of how the players play.
+    pub fn is_contested(self) -> bool {
+        matches!(self, Self::Played | Self::Time | Self::Conceded | Self::AgreedDraw)
+    }
+}
+
 /// A score as someone gives it. Without a reason, the usual one for such a score is meant.
 #[derive(Debug, Clone)]
 pub struct Score {

@@ -1,13 +1,12 @@
 //! A match as its events leave it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::appeal::Found;
-use super::game_record::Ending;
-use super::{Call, Event, GameRecord, MatchResult, Play, Reason, Remedy, Ruling, Terms};
+use super::time_bank::Banks;
+use super::{Call, Event, GameRecord, MatchResult, Play, Reason, Ruling, Terms};
 use crate::common::{EventNumber, MatchId, PersonId, Sealed, Stamp, Time, Viewer};
-use crate::rules::landfight::Deck;
-use crate::rules::{self, Action, CardSet, Seat, SetDigest};
+use crate::rules::landfight::{Deck, DeckList};
+use crate::rules::{CardRow, CardSet, Seat, SetDigest};
 
 /// The card sets that a stream's games pin.
 pub type CardSets = HashMap<SetDigest, CardSet>;
@@ -17,6 +16,8 @@ pub struct Match {
     pub id: MatchId,
     pub terms: Terms,
     pub opened: Stamp,
+    /// When it first had a result. A correction keeps its place in time.
+    pub finished: Option<Time>,
     pub games: Vec<GameRecord>,
     /// The deck that a seat has swapped to for a game.
     pub swaps: BTreeMap<(usize, Seat), Sealed<Deck>>,
@@ -29,8 +30,20 @@ pub struct Match {
     pub voided: bool,
     /// The last event that changed a game or the result. A ruling names the version that it was previewed on.
     pub version: EventNumber,
+    /// The last event that sealed cards.
+    pub last_secret: EventNumber,
     pub(super) changed_at: Time,
-    declared: Option<MatchResult>,
+    pub(super) declared: Option<MatchResult>,
+    /// Its last event.
+    pub head: EventNumber,
+    /// The lists that players brought to this match alone.
+    pub lists: BTreeMap<Seat, Sealed<DeckList>>,
+    pub write_ins: Vec<CardRow>,
+    pub banks: Banks,
+    /// The seats that pass automatically.
+    pub passing: BTreeSet<Seat>,
+    /// The seats that are out of an online match which the others play on.
+    pub retired: BTreeSet<Seat>,
 }
 
 impl Match {
@@ -39,10 +52,14 @@ impl Match {
         if !(2..=4).contains(&terms.players.len()) {
             return Err("a match has 2 to 4 players".into());
         }
+        if terms.online.practice.iter().any(|seat| seat.index() >= terms.players.len()) {
+            return Err("the practice opponent has no seat".into());
+        }
         Ok(Self {
             id,
             terms,
             opened: stamp,
+            finished: None,
             games: Vec::new(),
             swaps: BTreeMap::new(),
             reports: BTreeMap::new(),
@@ -52,8 +69,15 @@ impl Match {
             time_called: false,
             voided: false,
             changed_at: stamp.at,
+            last_secret: 0,
             version: stamp.number,
             declared: None,
+            head: stamp.number,
+            lists: BTreeMap::new(),
+            write_ins: Vec::new(),
+            banks: Banks::full(stamp.at),
+            passing: BTreeSet::new(),
+            retired: BTreeSet::new(),
         })
     }
 
@@ -103,8 +127,8 @@ impl Match {
         if wins.contains(&self.terms.wins_needed()) {
             return Some(MatchResult::by_games(wins, draws, Reason::Played));
         }
-        let out_of_time =
-            self.time_called && !self.games.is_empty() && self.games.iter().all(|game| counted(game).is_some());
+        let mut begun = self.games.iter().filter(|game| !game.is_unbegun()).peekable();
+        let out_of_time = self.time_called && begun.peek().is_some() && begun.all(|game| counted(game).is_some());
         Some(MatchResult::by_games(wins, draws, Reason::Time))
             .filter(|result| out_of_time && (!self.terms.decisive || result.winner().is_some()))
     }
@@ -122,168 +146,5 @@ impl Match {
 
     pub(super) fn must_decide(&self) -> bool {
         self.terms.decisive && MatchResult::by_games(self.tally(false).0, 0, Reason::Time).winner().is_none()
-    }
-
-    /// Folds in the next event. An error means that the stream holds something that `decide` never produces.
-    pub fn apply(&mut self, stamp: Stamp, event: Event, sets: &CardSets) -> Result<(), String> {
-        let before = self.result();
-        match event {
-            Event::MatchOpened(_) => return Err("the match is opened a second time".into()),
-            Event::DeckSwapped { game, seat, deck } => drop(self.swaps.insert((game, seat), deck)),
-            Event::GameBegun { game, rules, cards, mut setup, lists, lists_open } => {
-                if rules != rules::VERSION || setup.players() != self.terms.players.len() {
-                    return Err(format!("it needs rules version {rules} for {} players", setup.players()));
-                }
-                let cards = sets.get(&cards).ok_or("its card set is missing")?.clone();
-                let lists: BTreeMap<_, _> =
-                    lists.iter().filter_map(|(&seat, list)| Some((seat, list.value()?.clone()))).collect();
-                if let Some(decks) = setup.decks_mut().filter(|_| lists_open) {
-                    decks.clone_from(&lists);
-                }
-                let (time_called, extra_turns) = (self.time_called, self.terms.extra_turns);
-                let record = self.change_game(game, stamp)?;
-                let mut play = Play::begin(cards, setup, lists, record.play.take()).map_err(|error| error.message)?;
-                if time_called {
-                    play.call_time(extra_turns);
-                }
-                record.play = Some(play);
-            }
-            Event::ActionTaken { game, action } => self.take(game, stamp, action)?,
-            Event::ActionsUndone { game, keep } => self.rewind(game, stamp, keep)?,
-            Event::GameReported { game, winners } => self.declare_game(game, stamp, winners, false)?,
-            Event::GameConfirmed { game } => {
-                self.change_game(game, stamp)?.ending.as_mut().ok_or("an unfinished game is confirmed")?.confirmed =
-                    true;
-            }
-            Event::ResultReported { seat, result } => {
-                self.reports.insert(seat, result);
-                self.version = stamp.number;
-            }
-            Event::ResultDeclared { result } => self.declare(stamp, Some(result)),
-            Event::TimeCalled {} => {
-                self.time_called = true;
-                let unfinished = self.games.iter_mut().filter(|game| game.ending.is_none());
-                unfinished
-                    .filter_map(|game| game.play.as_mut())
-                    .for_each(|play| play.call_time(self.terms.extra_turns));
-            }
-            Event::JudgeCalled { game, action, message, rule, unrecorded } => {
-                self.calls.push(Call { game, action, rule, unrecorded, ..Call::raised(stamp, message) });
-            }
-            Event::RulingAppealed { ruling, message } => {
-                self.calls.push(Call { appeal: Some(ruling), ..Call::raised(stamp, message) })
-            }
-            Event::CallTaken { call } => {
-                self.calls.iter_mut().find(|open| open.stamp.number == call).ok_or("there is no such call")?.taken_by =
-                    stamp.actor;
-            }
-            Event::RulingMade { calls, reason, notes, remedies, verdict } => {
-                let game = remedies.iter().find_map(Remedy::game).and_then(|game| self.game(game));
-                let found = Found {
-                    declared: self.declared.clone(),
-                    length: game.and_then(|game| game.play.as_ref()).map_or(0, |play| play.length),
-                    winners: game
-                        .and_then(|game| game.ending.clone())
-                        .filter(|ending| ending.confirmed)
-                        .map(|ending| ending.winners),
-                };
-                for call in self.calls.iter_mut().filter(|call| calls.contains(&call.stamp.number)) {
-                    call.answered_by = Some(stamp.number);
-                }
-                remedies.iter().try_for_each(|remedy| self.remedy(stamp, remedy.clone()))?;
-                self.rulings.push(Ruling {
-                    stamp,
-                    reason,
-                    notes,
-                    remedies,
-                    before: before.clone(),
-                    after: self.result(),
-                    verdict,
-                    found,
-                });
-            }
-            Event::MatchVoided {} => (self.voided, self.version) = (true, stamp.number),
-        }
-        if self.version == stamp.number {
-            self.changed_at = stamp.at;
-        }
-        if self.result() != before {
-            self.reports.clear();
-        }
-        Ok(())
-    }
-
-    pub(super) fn remedy(&mut self, stamp: Stamp, remedy: Remedy) -> Result<(), String> {
-        match remedy {
-            Remedy::Rewind { game, keep } => {
-                self.declare(stamp, None);
-                self.rewind(game, stamp, keep)?;
-            }
-            Remedy::Penalty(penalty) if penalty.seat.index() >= self.terms.players.len() => {
-                return Err("an empty seat is penalized".into());
-            }
-            Remedy::Penalty(_) => {}
-            Remedy::Resume {} => self.declare(stamp, None),
-            Remedy::Adjust { game, action } | Remedy::Restore { game, action } => {
-                self.take(game, stamp, action)?;
-                self.change_game(game, stamp)?.ending.iter_mut().for_each(|ending| ending.confirmed = true);
-            }
-            Remedy::GameResult { game, winners } => {
-                self.declare(stamp, None);
-                self.declare_game(game, stamp, winners, true)?;
-            }
-            Remedy::MatchResult { result } => self.declare(stamp, Some(result)),
-            Remedy::MoreTime { minutes } => {
-                self.extra_minutes = self.extra_minutes.saturating_add(minutes);
-                // An extension takes back a call of time, unless the match has been settled under it.
-                if self.result().is_none() {
-                    self.time_called = false;
-                    self.games.iter_mut().filter_map(|game| game.play.as_mut()).for_each(|play| play.last_turn = None);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The record of a game, or of the next one, marked as changed by this event.
-    fn change_game(&mut self, game: usize, stamp: Stamp) -> Result<&mut GameRecord, String> {
-        if game == self.games.len() + 1 {
-            self.games.push(GameRecord::default());
-        }
-        let record =
-            game.checked_sub(1).and_then(|index| self.games.get_mut(index)).ok_or("it names a game out of order")?;
-        (record.version, self.version) = (stamp.number, stamp.number);
-        Ok(record)
-    }
-
-    fn take(&mut self, game: usize, stamp: Stamp, action: Action) -> Result<(), String> {
-        let must_decide = self.must_decide();
-        let record = self.change_game(game, stamp)?;
-        let play = record.play.as_mut().ok_or("an action comes before its game")?;
-        play.take(stamp, action).map_err(|error| format!("it breaks the rule {}: {error}", error.rule))?;
-        let winners = play.winners(&play.position, must_decide);
-        record.ending =
-            winners.map(|winners| Ending { winners, entered_by: stamp.actor, confirmed: false, declared: false });
-        Ok(())
-    }
-
-    fn rewind(&mut self, game: usize, stamp: Stamp, keep: usize) -> Result<(), String> {
-        let record = self.change_game(game, stamp)?;
-        record.ending = None;
-        record.play.iter_mut().try_for_each(|play| play.rewind(keep, stamp.number)).map_err(|error| error.message)
-    }
-
-    fn declare_game(&mut self, game: usize, stamp: Stamp, winners: Vec<Seat>, confirmed: bool) -> Result<(), String> {
-        if winners.iter().any(|seat| seat.index() >= self.terms.players.len()) {
-            return Err("a game is won by an empty seat".into());
-        }
-        self.change_game(game, stamp)?.ending =
-            Some(Ending { winners, entered_by: stamp.actor, confirmed, declared: true });
-        Ok(())
-    }
-
-    fn declare(&mut self, stamp: Stamp, result: Option<MatchResult>) {
-        (self.declared, self.version) = (result, stamp.number);
-        self.reports.clear();
     }
 }

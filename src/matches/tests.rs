@@ -2,29 +2,34 @@
 
 use super::*;
 use crate::common::{MatchId, PersonId, Stamp, Time};
-use crate::rules::{CardSet, GameKind, Options, Seat};
+use crate::rules::{CardRow, CardSet, GameKind, Seat};
 
 const ANA: Party = Party::Player(Seat::A);
 const BEN: Party = Party::Player(Seat::B);
 const JUDGE: Party = Party::Staff(Role::Judge);
+
+fn conditions(party: Party) -> Conditions {
+    Conditions {
+        party,
+        now: Time::UNIX_EPOCH,
+        cards: CardSet::shipped(GameKind::LandFight).clone(),
+        lists: [].into(),
+        banned: Vec::new(),
+        write_ins: true,
+        looking: false,
+        lists_open: false,
+        results_only: false,
+        round_ends: Some(Time::UNIX_EPOCH),
+        tournament_finished: None,
+    }
+}
 
 struct Table(Match, u32);
 
 impl Table {
     fn new(decisive: bool) -> Self {
         let (game, players) = (GameKind::LandFight, [1, 2].map(|id| PersonId(uuid::Uuid::from_u128(id))).to_vec());
-        let cards = CardSet::shipped(game).digest.clone();
-        let terms = Terms {
-            game,
-            players,
-            best_of: 3,
-            single_game: false,
-            decisive,
-            cards,
-            options: Options::default(),
-            tournament: None,
-            extra_turns: Terms::usual_extra_turns(),
-        };
+        let terms = Terms { decisive, ..Terms::friendly(CardSet::shipped(game), players, 3) };
         Self(
             Match::open(
                 MatchId(uuid::Uuid::nil()),
@@ -38,17 +43,8 @@ impl Table {
 
     fn send(&mut self, party: Party, command: Command) -> Result<(), Refusal> {
         let cards = CardSet::shipped(GameKind::LandFight).clone();
-        let sets = CardSets::from([(cards.digest.clone(), cards.clone())]);
-        let given = Conditions {
-            party,
-            now: Time::UNIX_EPOCH,
-            cards,
-            lists: [].into(),
-            lists_open: false,
-            results_only: false,
-            round_ends: Some(Time::UNIX_EPOCH),
-            tournament_finished: None,
-        };
+        let sets = CardSets::from([(cards.digest.clone(), cards)]);
+        let given = conditions(party);
         let actor =
             if let Party::Player(seat) = party { Some(self.0.player(seat)) } else { Some(PersonId(uuid::Uuid::max())) };
         for event in self.0.decide(&command, &given)? {
@@ -142,12 +138,16 @@ fn at_time_five_more_turns_are_played_and_a_bracket_match_goes_to_land_life() {
 }
 
 #[test]
-fn only_the_one_who_entered_an_action_undoes_it_and_only_a_judge_rewinds() {
+fn anothers_entry_is_undone_only_by_their_consent_and_only_a_judge_rewinds() {
     let mut table = Table::new(true);
     table.begin(&["A summon Reef Darter", "A end", "B end"]);
     let undo = Command::Undo { game: 1, version: table.0.games[0].version };
     let rewind = Command::Rule(Order { reason: "Misentered".into(), game: Some(1), keep: Some(1), ..Order::default() });
-    assert!(table.send(BEN, undo.clone()).is_err() && table.send(ANA, rewind.clone()).is_err());
+    assert!(table.send(JUDGE, undo.clone()).is_err() && table.send(ANA, rewind.clone()).is_err());
+    table.send(BEN, undo.clone()).unwrap();
+    table.send(ANA, Command::RefuseUndo { game: 1 }).unwrap();
+    table.send(BEN, undo.clone()).unwrap();
+    assert!(table.send(BEN, undo.clone()).is_err() && table.0.play(1).unwrap().length == 3);
     table.send(ANA, undo).unwrap();
     table.send(JUDGE, rewind).unwrap();
     assert_eq!(table.0.play(1).map(|play| (play.length, play.steps.len())), Some((1, 3)));
@@ -203,9 +203,9 @@ fn after_a_game_loss_before_the_match_the_first_game_played_has_no_swap() {
     let mut table = Table::new(true);
     let penalty = Some(Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Lateness });
     table.send(JUDGE, Command::Rule(Order { reason: "Late".into(), penalty, ..Order::default() })).unwrap();
-    assert_eq!((table.0.current_game(), table.0.swap_game()), (Some(2), None));
+    assert_eq!((table.0.current_game(), table.0.swap_game(Seat::A)), (Some(2), None));
     table.send(JUDGE, Command::ReportGame { game: 2, winners: vec![Seat::A] }).unwrap();
-    assert_eq!(table.0.swap_game(), Some(3));
+    assert_eq!(table.0.swap_game(Seat::A), Some(3));
 }
 
 #[test]
@@ -217,5 +217,64 @@ fn the_number_of_extra_turns_is_the_tournaments_choice() {
     for (line, over) in [("A end", false), ("B end", true)] {
         table.act(&[line]);
         assert_eq!(table.0.games[0].ending.is_some(), over);
+    }
+}
+
+#[test]
+fn a_player_disputes_a_match_for_30_days_and_the_staff_at_any_time() {
+    let (table, call) = (Table::new(true), Command::CallJudge { game: None, action: None, message: String::new() });
+    for (party, days, heard) in [(ANA, 30, true), (ANA, 31, false), (JUDGE, 31, true)] {
+        let finished = Time::UNIX_EPOCH - chrono::Duration::days(days);
+        let given = Conditions { tournament_finished: Some(finished), ..conditions(party) };
+        assert_eq!(table.0.decide(&call, &given).is_ok(), heard, "{party:?} after {days} days");
+    }
+}
+
+#[test]
+fn at_a_table_of_three_a_penalty_puts_its_player_out() {
+    let mut table = Table::new(false);
+    table.0.terms.players.push(PersonId(uuid::Uuid::from_u128(3)));
+    (table.0.terms.best_of, table.0.terms.single_game) = (1, true);
+    let penalize = |seat, severity| {
+        let penalty = Some(Penalty { seat, severity, infraction: Infraction::Conduct });
+        Command::Rule(Order { reason: "Because".into(), penalty, ..Order::default() })
+    };
+    table.send(ANA, Command::Begin { game: 1, lands: vec!["Glass Lagoon".into(); 3], first: Some(Seat::A) }).unwrap();
+    table.send(JUDGE, penalize(Seat::A, Severity::GameLoss)).unwrap();
+    assert!(table.0.play(1).unwrap().position.legal_actions(Seat::A).is_empty());
+    assert!(table.send(JUDGE, Command::ReportResult(Score::read("A", 3).unwrap())).is_err());
+    assert!(table.send(JUDGE, Command::ReportGame { game: 1, winners: vec![Seat::A] }).is_err());
+    table.send(JUDGE, penalize(Seat::C, Severity::MatchLoss)).unwrap();
+    assert_eq!(table.0.result().unwrap().winners, [Seat::B]);
+}
+
+#[test]
+fn a_write_in_plays_by_its_numbers_and_is_fixed_once_it_has_been_played() {
+    let mut table = Table::new(true);
+    table.send(BEN, Command::WriteIn(CardRow::new("Granite Steppe", "Land Earth +1", "").unwrap())).unwrap();
+    table
+        .send(
+            ANA,
+            Command::Begin {
+                game: 1,
+                lands: vec!["granite steppe".into(), "Glass Lagoon".into()],
+                first: Some(Seat::A),
+            },
+        )
+        .unwrap();
+    table.act(&[
+        "A summon Reef Darter",
+        "write-in Stone Ox -> medium Earth creature 3",
+        "write-in Stone Ox -> Medium creature Earth 4 -> Gain 9 Land Life.",
+    ]);
+    table.act(&["A summon stone ox", "adjust A life +9 (for Stone Ox)", "A attack A2 -> B"]);
+    let play = table.0.play(1).unwrap();
+    let seats = serde_json::to_value(crate::views::Board::of(&play.position_at(4).unwrap(), &[]).seats).unwrap();
+    assert_eq!([&seats["A"]["life"], &seats["B"]["life"]], [46, 35]);
+    play.retrace(|_, _, _| {}).unwrap();
+    for (name, face) in
+        [("Stone Ox", "small Earth creature 9"), ("Reef Darter", "boost"), ("Imp", "creature 2"), ("B2", "boost")]
+    {
+        assert!(table.send(ANA, Command::WriteIn(CardRow::new(name, face, "").unwrap())).is_err(), "{name}");
     }
 }

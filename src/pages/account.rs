@@ -5,8 +5,11 @@ use actix_web::{post, route};
 use askama::Template;
 
 use super::page::{Page, Reply, unknown_deed};
-use crate::service::accounts::{self, TokenView};
-use crate::service::{Failure, Outcome, demo};
+use crate::accounts::Grant;
+use crate::common::TournamentId;
+use crate::service::accounts::{self, NewAccount, TokenView};
+use crate::service::{Failure, Outcome, demo, history, personal_data};
+use crate::views::TournamentDigest;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(sign_in).service(sign_up).service(sign_out).service(demo_sign_in).service(own_account);
@@ -39,10 +42,10 @@ struct SignUp<'a> {
 #[route("/sign-up", method = "GET", method = "POST")]
 async fn sign_up(mut page: Page) -> Reply {
     if page.posted {
-        let form = &page.form;
+        let [username, name, password] = ["username", "name", "password"].map(|field| page.form.text(field));
+        let invitation = page.next().strip_prefix("/join/").map(str::to_owned);
         let outcome =
-            accounts::sign_up(page.app(), page.viewer(), form.get("username"), form.get("name"), form.get("password"))
-                .await;
+            accounts::sign_up(page.app(), page.viewer(), &NewAccount { username, name, password, invitation }).await;
         if let Some(account) = page.settle(outcome)? {
             page.switch_to(Some(account)).await?;
             return Ok(page.go(page.next(), "Your account is ready."));
@@ -70,6 +73,8 @@ async fn demo_sign_in(mut page: Page) -> Reply {
 struct Account<'a> {
     page: &'a Page,
     tokens: Vec<TokenView>,
+    /// The tournaments that a token could be tied to.
+    events: Vec<TournamentDigest>,
     /// A token that has just been made, and will not be shown again.
     fresh: Option<String>,
 }
@@ -79,8 +84,15 @@ async fn own_account(mut page: Page) -> Reply {
     page.caller.person()?;
     let mut fresh = None;
     if page.posted && page.deed() == "token" {
-        let outcome = accounts::create_token(page.app(), page.caller.account()?, page.form.get("label")).await;
+        let grant =
+            Grant { scope: page.form.word("scope")?, tournament: page.form.optional("tournament")?.map(TournamentId) };
+        let outcome = accounts::create_token(page.app(), page.caller.account()?, page.form.get("label"), grant).await;
         fresh = page.settle(outcome)?.and_then(|made| made.token);
+    } else if page.posted && page.deed() == "erase" {
+        let outcome = personal_data::erase_self(page.app(), &page.caller, page.form.get("password")).await;
+        if page.settle(outcome)?.is_some() {
+            return Ok(page.go("/", "Your name and your words are erased."));
+        }
     } else if page.posted {
         let outcome = change(&mut page).await;
         if let Some(said) = page.settle(outcome)? {
@@ -88,7 +100,8 @@ async fn own_account(mut page: Page) -> Reply {
         }
     }
     let tokens = if page.viewer().has_account { accounts::tokens(page.app(), &page.caller).await? } else { Vec::new() };
-    page.show(&Account { page: &page, tokens, fresh })
+    let events = history::own_tournaments(page.app(), page.viewer(), None).await?.items;
+    page.show(&Account { page: &page, tokens, events, fresh })
 }
 
 async fn change(page: &mut Page) -> Outcome<&'static str> {
@@ -97,6 +110,10 @@ async fn change(page: &mut Page) -> Outcome<&'static str> {
         "rename" => accounts::rename(app, caller, form.get("name")).await.map(|()| "Your name is changed."),
         "revoke" => {
             accounts::revoke_token(app, caller, form.required("token")?).await.map(|()| "The token is revoked.")
+        }
+        "leave" => {
+            accounts::end_log_ins(app, caller).await?;
+            page.switch_to(page.viewer().id).await.map(|()| "Your other devices are signed out.")
         }
         "password" => {
             accounts::change_password(app, caller, form.get("old"), form.get("new")).await?;

@@ -5,9 +5,9 @@ use actix_web::web::{Path, ServiceConfig};
 use askama::Template;
 
 use super::page::{Page, Reply, unknown_deed};
-use crate::common::{PersonId, TournamentId};
+use crate::common::{MatchId, PersonId, TournamentId};
 use crate::matches::{self, Role, Score};
-use crate::service::{self, Failure, Outcome, results_import, tournaments};
+use crate::service::{self, Failure, Outcome, looks, results_import, tournaments};
 use crate::tournament::Command;
 use crate::views::{DeskView, Next, PairingView, TournamentView};
 
@@ -25,7 +25,13 @@ struct Desk<'a> {
 
 #[route("/tournaments/{id}/desk", method = "GET", method = "POST")]
 async fn staff_desk(mut page: Page, id: Path<TournamentId>) -> Reply {
-    if page.posted {
+    if page.posted && page.deed() == "deck-check" {
+        let chosen = page.form.optional("match")?.map(MatchId);
+        let outcome = looks::order_deck_check(page.app(), &page.caller, *id, chosen).await;
+        if let Some((table, _)) = page.settle(outcome)? {
+            return Ok(page.go(&format!("/matches/{table}/deck-check"), ""));
+        }
+    } else if page.posted {
         let outcome = run(&mut page, *id).await;
         if let Some(said) = page.settle(outcome)? {
             return Ok(page.back(said));

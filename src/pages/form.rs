@@ -92,6 +92,18 @@ impl Form {
             .map_err(|_| Failure::invalid(format!("Choose one of the options for “{name}”.")))
     }
 
+    /// The fields that were filled in, as the API would read them from a query.
+    pub fn filled<T: serde::de::DeserializeOwned>(&self) -> Outcome<T> {
+        serde_urlencoded::from_str(&self.without(""))
+            .map_err(|error| Failure::invalid(format!("The search has a mistake: {error}.")))
+    }
+
+    /// The fields that were filled in, but for one, as a query.
+    pub fn without(&self, left_out: &str) -> String {
+        let kept = self.fields.iter().filter(|(name, value)| name != left_out && !value.trim().is_empty());
+        serde_urlencoded::to_string(kept.collect::<Vec<_>>()).unwrap_or_default()
+    }
+
     /// The uploaded file, or else what was pasted. Either is then in `text`, to be mended if it is refused.
     pub fn pasted_or_uploaded(&mut self) -> Outcome<String> {
         if let Some(file) = self.file.take() {

@@ -1,19 +1,20 @@
 //! Matches outside a tournament: opening one, and importing a game.
 
-use actix_web::route;
-use actix_web::web::ServiceConfig;
+use actix_web::web::{Path, ServiceConfig};
+use actix_web::{post, route};
 use askama::Template;
 
 use super::hall::Code;
 use super::page::{Page, Reply};
 use crate::common::MatchId;
+use crate::matches::Terms;
 use crate::rules::SetDigest;
 use crate::service::friendly::{self, Friendly};
-use crate::service::{Outcome, card_sets};
-use crate::views::SetSummary;
+use crate::service::{Outcome, card_sets, matches};
+use crate::views::{MatchView, SetSummary};
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(new_match).service(import);
+    config.service(new_match).service(import).service(seat_links);
 }
 
 fn chosen_set(page: &Page) -> Option<SetDigest> {
@@ -25,32 +26,60 @@ fn chosen_set(page: &Page) -> Option<SetDigest> {
 struct New<'a> {
     page: &'a Page,
     sets: Vec<SetSummary>,
-    opened: Option<(MatchId, Vec<Code>)>,
 }
 
 #[route("/matches/new", method = "GET", method = "POST")]
 async fn new_match(mut page: Page) -> Reply {
-    page.caller.account()?;
-    let outcome = if page.posted { open(&page).await.map(Some) } else { Ok(None) };
-    let opened = page.settle(outcome)?.flatten();
-    page.show(&New { page: &page, sets: card_sets::list(page.app()).await?, opened })
+    if page.posted {
+        let outcome = open(&mut page).await;
+        match page.settle(outcome)? {
+            Some(id) if page.deed() == "practice" => return Ok(page.go(&format!("/matches/{id}/play"), "")),
+            Some(id) => return show_links(&page, id).await,
+            None => {}
+        }
+    }
+    page.show(&New { page: &page, sets: card_sets::list(page.app()).await? })
 }
 
-async fn open(page: &Page) -> Outcome<(MatchId, Vec<Code>)> {
-    let guests =
-        page.form.prefixed("guest-").map(|(_, name)| name.to_owned()).filter(|name| !name.trim().is_empty()).collect();
+async fn open(page: &mut Page) -> Outcome<MatchId> {
+    let (form, practice) = (&page.form, page.deed() == "practice");
+    let guests = form.prefixed("guest-").map(|(_, name)| name.to_owned()).filter(|name| !name.trim().is_empty());
     let friendly = Friendly {
-        game: page.form.word("game")?,
-        best_of: page.form.required("best_of")?,
-        guests,
+        game: form.word("game")?,
+        best_of: form.optional("best_of")?.unwrap_or(1),
         cards: chosen_set(page),
+        online: !form.is("mode", "table"),
+        bank_minutes: Some(Terms::USUAL_BANK_MINUTES),
+        seated: !form.has("watching"),
+        guests: guests.collect(),
+        practice_opponents: if practice { form.optional("opponents")?.unwrap_or(1) } else { 0 },
     };
-    let id = MatchId(friendly::create(page.app(), &page.caller, &friendly).await?.stream);
-    let tokens = friendly::seat_tokens(page.app(), &page.caller, id).await?;
-    Ok((
-        id,
-        tokens.into_values().map(|(name, token)| Code::new(name, super::guest_link(&page.base_url, &token))).collect(),
-    ))
+    if page.viewer().id.is_none() {
+        let newcomer = friendly::newcomer(page.app(), if practice { "Newcomer" } else { form.get("name") }).await?;
+        page.switch_to(newcomer.id).await?;
+        page.caller.viewer = newcomer;
+    }
+    Ok(MatchId(friendly::create(page.app(), &page.caller, &friendly).await?.stream))
+}
+
+#[derive(Template)]
+#[template(path = "match/links.html")]
+struct Links<'a> {
+    page: &'a Page,
+    m: MatchView,
+    codes: Vec<Code>,
+}
+
+/// Links are stored hashed, so showing them means making new ones.
+#[post("/matches/{id}/links")]
+async fn seat_links(page: Page, id: Path<MatchId>) -> Reply {
+    show_links(&page, *id).await
+}
+
+async fn show_links(page: &Page, id: MatchId) -> Reply {
+    let tokens = friendly::seat_tokens(page.app(), &page.caller, id).await?.into_values();
+    let codes = tokens.map(|(name, token)| Code::new(name, super::guest_link(&page.base_url, &token))).collect();
+    page.show(&Links { page, m: matches::scene(page.app(), page.viewer(), id).await?.view(), codes })
 }
 
 #[derive(Template)]

@@ -1,18 +1,19 @@
-//! The front page, the public lists, a player's history and the rules.
+//! The front page, which leads with whatever its visitor is due to do, and the rules.
 
 use actix_web::get;
-use actix_web::web::{Path, ServiceConfig};
+use actix_web::web::ServiceConfig;
 use askama::Template;
 
 use super::page::{Page, Reply};
-use crate::common::PersonId;
 use crate::rules::Rule;
-use crate::service::demo;
-use crate::service::history::{self, Listing, PlayerView};
-use crate::views::{MatchSummary, TournamentDigest};
+use crate::service::history::{self, Listing, MatchSearch, Search};
+use crate::service::{demo, tournaments};
+use crate::views::{DeskView, MatchSummary, TournamentDigest, TournamentView};
+
+const GLIMPSE: usize = 6;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(home).service(tournaments).service(matches).service(player_history).service(rules);
+    config.service(home).service(rules);
 }
 
 #[derive(Template)]
@@ -20,57 +21,28 @@ pub fn routes(config: &mut ServiceConfig) {
 struct Home<'a> {
     page: &'a Page,
     playing: Vec<MatchSummary>,
+    desks: Vec<(TournamentView, DeskView)>,
     own: Vec<TournamentDigest>,
     public: Listing<TournamentDigest>,
+    results: Vec<MatchSummary>,
     demo_roles: &'static [(&'static str, &'static str, &'static str)],
 }
 
 #[get("/")]
 async fn home(page: Page) -> Reply {
-    let mut playing = history::own_matches(page.app(), page.viewer(), None).await?.items;
+    let (app, viewer) = (page.app(), page.viewer());
+    let mut playing = history::own_matches(app, viewer, None).await?.items;
     playing.retain(|summary| summary.result.is_none());
-    let own = history::own_tournaments(page.app(), page.viewer(), None).await?.items;
-    let mut public = history::tournaments(page.app(), None, None).await?;
+    let mut own = history::own_tournaments(app, viewer, None).await?.items;
+    let mut public = history::tournaments(app, &Search::default(), None).await?;
     public.items.retain(|other| own.iter().all(|own| own.id != other.id));
-    page.show(&Home { page: &page, playing, own, public, demo_roles: if page.site.demo { &demo::ROLES } else { &[] } })
-}
-
-#[derive(Template)]
-#[template(path = "tournaments.html")]
-struct Tournaments<'a> {
-    page: &'a Page,
-    listing: Listing<TournamentDigest>,
-}
-
-#[get("/tournaments")]
-async fn tournaments(page: Page) -> Reply {
-    let status = page.query.has("status").then(|| page.query.word("status")).transpose()?;
-    let listing = history::tournaments(page.app(), status, page.query.optional("cursor")?).await?;
-    page.show(&Tournaments { page: &page, listing })
-}
-
-#[derive(Template)]
-#[template(path = "matches.html")]
-struct Matches<'a> {
-    page: &'a Page,
-    listing: Listing<MatchSummary>,
-}
-
-#[get("/matches")]
-async fn matches(page: Page) -> Reply {
-    page.show(&Matches { page: &page, listing: history::matches(page.app(), page.query.optional("cursor")?).await? })
-}
-
-#[derive(Template)]
-#[template(path = "player.html")]
-struct Player<'a> {
-    page: &'a Page,
-    view: PlayerView,
-}
-
-#[get("/players/{id}")]
-async fn player_history(page: Page, id: Path<PersonId>) -> Reply {
-    page.show(&Player { page: &page, view: history::player(page.app(), *id, page.query.optional("cursor")?).await? })
+    public.items.truncate(2 * GLIMPSE);
+    let desks = tournaments::own_desks(app, viewer, &own).await?;
+    own.retain(|own| desks.iter().all(|(desk, _)| desk.summary.id != own.id));
+    let latest = history::matches(app, &Search::default(), &MatchSearch::default()).await?.items;
+    let results = latest.into_iter().filter(|summary| summary.result.is_some()).take(GLIMPSE).collect();
+    let demo_roles: &[_] = if page.site.demo { &demo::ROLES } else { &[] };
+    page.show(&Home { page: &page, playing, desks, own, public, results, demo_roles })
 }
 
 #[derive(Template)]

@@ -1,4 +1,5 @@
-//! What a guest's link and an invitation open. Opening one changes nothing, since chat apps open links to preview them.
+//! What a guest's link, an invitation and a reset link open.
+//! Opening one changes nothing, since chat apps open links to preview them.
 
 use actix_web::route;
 use actix_web::web::{Path, ServiceConfig};
@@ -7,10 +8,10 @@ use askama::Template;
 use super::page::{Page, Reply};
 use crate::accounts::Token;
 use crate::matches::Role;
-use crate::service::{history, links};
+use crate::service::{accounts, history, links};
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(guest).service(join);
+    config.service(guest).service(join).service(reset);
 }
 
 pub fn guest_link(base_url: &str, token: &Token) -> String {
@@ -19,6 +20,10 @@ pub fn guest_link(base_url: &str, token: &Token) -> String {
 
 pub fn invitation_link(base_url: &str, token: &Token) -> String {
     format!("{base_url}/join/{}", token.0)
+}
+
+pub fn reset_link(base_url: &str, token: &Token) -> String {
+    format!("{base_url}/reset/{}", token.0)
 }
 
 #[derive(Template)]
@@ -37,8 +42,11 @@ async fn guest(mut page: Page, token: Path<String>) -> Reply {
         .items
         .first()
         .map(|own| format!("/tournaments/{}", own.id));
-    let friendly =
-        history::own_matches(page.app(), &holder, None).await?.items.first().map(|own| format!("/matches/{}", own.id));
+    let friendly = history::own_matches(page.app(), &holder, None)
+        .await?
+        .items
+        .first()
+        .map(|own| format!("/matches/{}{}", own.id, if own.online { "/play" } else { "" }));
     let home = tournament.or(friendly).unwrap_or_else(|| "/".to_owned());
     if page.posted && page.deed() == "claim" {
         let outcome = links::claim(page.app(), &page.caller, &token).await;
@@ -74,4 +82,24 @@ async fn join(mut page: Page, token: Path<String>) -> Reply {
         }
     }
     page.show(&Invitation { page: &page, offer: links::offer(page.app(), &token).await? })
+}
+
+#[derive(Template)]
+#[template(path = "account/reset.html")]
+struct Reset<'a> {
+    page: &'a Page,
+    name: String,
+}
+
+#[route("/reset/{token}", method = "GET", method = "POST")]
+async fn reset(mut page: Page, token: Path<String>) -> Reply {
+    let token = Token(token.into_inner());
+    if page.posted {
+        let outcome = accounts::reset_password(page.app(), &token, page.form.get("password")).await;
+        if let Some(account) = page.settle(outcome)? {
+            page.switch_to(Some(account)).await?;
+            return Ok(page.go("/account", "Your password is changed. Revoke any token that you do not know."));
+        }
+    }
+    page.show(&Reset { page: &page, name: accounts::holder_of_reset(page.app(), &token).await?.name })
 }

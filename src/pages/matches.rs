@@ -8,8 +8,9 @@ use super::page::{Page, Reply, unknown_deed};
 use crate::common::MatchId;
 use crate::matches::{Command, Score};
 use crate::rules::Seat;
-use crate::service::{Failure, Outcome, matches};
-use crate::views::{MatchView, SwapView};
+use crate::service::checks::{self, CheckView};
+use crate::service::{Failure, Outcome, matches, receipts};
+use crate::views::{MatchView, Recap, SwapView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(one_match).service(swap_cards);
@@ -21,6 +22,8 @@ struct Match<'a> {
     page: &'a Page,
     m: MatchView,
     scores: Vec<(String, String)>,
+    check: Option<CheckView>,
+    recaps: Vec<Recap>,
 }
 
 #[route("/matches/{id}", method = "GET", method = "POST")]
@@ -32,7 +35,17 @@ async fn one_match(mut page: Page, id: Path<MatchId>) -> Reply {
         }
     }
     let scene = matches::scene(page.app(), page.viewer(), *id).await?;
-    page.show(&Match { page: &page, m: scene.view(), scores: scene.score_options() })
+    let (m, check) = (scene.view(), checks::last(page.app(), *id).await?);
+    keep_receipt(&mut page, &m).await?;
+    page.show(&Match { page: &page, m, scores: scene.score_options(), check, recaps: scene.recaps()? })
+}
+
+/// Once a match has ended, its players' devices keep a receipt for the whole of it.
+pub(super) async fn keep_receipt(page: &mut Page, m: &MatchView) -> Outcome<()> {
+    if m.you.seat.is_some() && m.result.is_some() {
+        page.keep = Some((receipts::for_event(page.app(), m.id.0, m.head).await?, m.title()));
+    }
+    Ok(())
 }
 
 /// What the forms that a match's pages share can ask.
@@ -40,6 +53,7 @@ pub(super) async fn enter(page: &Page, id: MatchId) -> Outcome<&'static str> {
     let (app, caller, form) = (page.app(), &page.caller, &page.form);
     let (command, said) = match page.deed() {
         "concede" => return matches::concede(app, caller, id).await.map(|_| "You have conceded the match."),
+        "check" => return checks::of_match(app, &caller.viewer, id).await.map(|_| "The stored record is sound."),
         "feature" | "unfeature" => {
             return matches::feature(app, caller, id, page.deed() == "feature").await.map(|_| "");
         }
@@ -87,17 +101,19 @@ async fn swap_cards(mut page: Page, id: Path<MatchId>) -> Reply {
         let outcome = matches::command(page.app(), &page.caller, *id, Command::Swap(deck)).await;
         if page.settle(outcome)?.is_some() {
             return Ok(page.go(
-                &format!("/matches/{id}"),
+                &format!("/matches/{id}{}", if page.query.has("online") { "/play" } else { "" }),
                 "Your deck for the next game is recorded. Your opponent cannot see it.",
             ));
         }
     }
     let scene = matches::scene(page.app(), page.viewer(), *id).await?;
+    let m = scene.view();
+    m.you.seat.ok_or(Failure::NotFound("swap"))?;
     let swap = scene.swap().ok_or_else(|| {
         Failure::invalid("Players with a registered list swap cards between games, and not at other times.")
     })?;
     if !page.posted {
         swap.deck.iter().for_each(|line| page.form.set(format!("card:{}", line.card), line.copies));
     }
-    page.show(&Swap { page: &page, m: scene.view(), swap })
+    page.show(&Swap { page: &page, m, swap })
 }

@@ -1,36 +1,54 @@
 //! The HTML pages. Every form posts to its own page, so that a refused one comes back as it was typed.
 
 mod account;
+mod administration;
 mod assets;
+mod audit;
 mod cards;
+mod decks;
 mod desk;
+mod embed;
 mod failures;
 mod form;
 mod friendly;
 mod hall;
+mod history;
 mod home;
 mod links;
 mod list;
 mod matches;
 mod page;
+mod play;
 mod players;
 mod record;
 mod replay;
 mod ruling;
+mod series;
 mod settings;
 mod settings_form;
 mod tournament;
+mod webhooks;
 
 use actix_web::web::ServiceConfig;
 
 pub use failures::{explain_failures, not_found};
-pub use links::{guest_link, invitation_link};
+pub use links::{guest_link, invitation_link, reset_link};
 pub use page::session_of;
 
 pub fn routes(config: &mut ServiceConfig) {
     // A fixed path such as `/matches/new` comes before the `/matches/{id}` that would swallow it.
-    let site = [assets::routes, home::routes, account::routes, links::routes, cards::routes];
-    let tournaments = [settings::routes, tournament::routes, desk::routes, players::routes, list::routes, hall::routes];
-    let matches = [friendly::routes, matches::routes, record::routes, replay::routes, ruling::routes];
-    site.into_iter().chain(tournaments).chain(matches).for_each(|routes| routes(config));
+    let site =
+        [assets::routes, home::routes, account::routes, links::routes, cards::routes, decks::routes, audit::routes];
+    let tournaments = [
+        settings::routes,
+        tournament::routes,
+        desk::routes,
+        players::routes,
+        list::routes,
+        hall::routes,
+        webhooks::routes,
+    ];
+    let matches = [friendly::routes, matches::routes, play::routes, record::routes, replay::routes, ruling::routes];
+    let public = [history::routes, series::routes, embed::routes, administration::routes];
+    site.into_iter().chain(public).chain(tournaments).chain(matches).for_each(|routes| routes(config));
 }

@@ -18,7 +18,7 @@ use crate::common::{PersonId, Viewer};
 use crate::http::problem::Problem;
 use crate::http::{Site, body};
 use crate::matches::{Refusal, require};
-use crate::service::{App, Caller, Failure, Outcome, Retry, accounts};
+use crate::service::{App, Caller, Failure, Outcome, Receipt, Retry, accounts};
 
 const SESSION: &str = "landledger";
 const FLASH: &str = "landledger-said";
@@ -36,6 +36,8 @@ pub struct Page {
     pub problem: Option<Problem>,
     /// What the last form achieved.
     pub flash: Option<String>,
+    /// A receipt for the device to keep, and what to call it.
+    pub keep: Option<(Receipt, String)>,
     pub path: String,
     /// The path with its query.
     pub here: String,
@@ -51,6 +53,11 @@ pub fn session_of(request: &HttpRequest) -> Option<Token> {
     request.cookie(SESSION).map(|cookie| Token(cookie.value().to_owned()))
 }
 
+fn csrf_of(session: &Token) -> String {
+    let token = Sha256::new().chain_update("csrf\n").chain_update(&session.0).finalize();
+    format!("{}.{}", hex::encode(&token[..16]), hex::encode(random::<8>()))
+}
+
 impl FromRequest for Page {
     type Error = Failure;
     type Future = LocalBoxFuture<'static, Outcome<Self>>;
@@ -59,6 +66,7 @@ impl FromRequest for Page {
         let (request, payload) = (request.clone(), payload.take());
         Box::pin(async move {
             let mut page = Self::visit(&request).await?;
+            page.site.admit(&request, page.viewer().id)?;
             if !request.method().is_safe() {
                 let body = body::read(&request, payload).await?;
                 let fingerprint = body::fingerprint(&request, &body);
@@ -91,18 +99,20 @@ impl Page {
     pub(super) fn visit_as(request: &HttpRequest, viewer: Viewer) -> Outcome<Self> {
         let (site, known) = (Site::of(request)?, session_of(request));
         let (is_new_visitor, session) = (known.is_none(), known.unwrap_or_else(Token::fresh));
-        let token = Sha256::new().chain_update("csrf\n").chain_update(&session.0).finalize();
+        // A refresh that slips in between a post and its redirect would use the message up unseen.
+        let flash = request.cookie(FLASH).filter(|_| !request.headers().contains_key("Landledger-Refresh"));
         Ok(Self {
             caller: viewer.into(),
             form: Form::from_query(request.query_string().as_bytes())?,
             query: Form::from_query(request.query_string().as_bytes())?,
             posted: false,
             problem: None,
-            flash: request.cookie(FLASH).and_then(|cookie| String::from_utf8(hex::decode(cookie.value()).ok()?).ok()),
+            keep: None,
+            flash: flash.and_then(|cookie| String::from_utf8(hex::decode(cookie.value()).ok()?).ok()),
             path: request.path().to_owned(),
             here: request.uri().path_and_query().map_or("/", |target| target.as_str()).to_owned(),
             base_url: site.base_url(request),
-            csrf: format!("{}.{}", hex::encode(&token[..16]), hex::encode(random::<8>())),
+            csrf: csrf_of(&session),
             site,
             session,
             is_new_visitor,
@@ -125,7 +135,9 @@ impl Page {
     /// The answer to a post that worked. A refusal is kept, for the page to show above the form as it was typed.
     pub fn settle<T>(&mut self, outcome: Outcome<T>) -> Outcome<Option<T>> {
         match outcome {
-            Err(refused @ Failure::Refused(_)) => self.problem = Some(Problem::of(&refused)),
+            Err(refused @ (Failure::Refused(_) | Failure::TooMany { .. })) => {
+                self.problem = Some(Problem::of(&refused))
+            }
             other => return other.map(Some),
         }
         Ok(None)
@@ -160,7 +172,7 @@ impl Page {
             Some(person) => accounts::start_session(self.app(), person).await?,
             None => Token::fresh(),
         };
-        self.is_new_visitor = true;
+        (self.is_new_visitor, self.csrf) = (true, csrf_of(&self.session));
         Ok(())
     }
 

@@ -1,15 +1,19 @@
 //! Recording a game at the table: its setup, each action, or its pasted notation.
 
-use actix_web::route;
 use actix_web::web::{Path, ServiceConfig};
+use actix_web::{HttpResponse, route};
 use askama::Template;
+use sha2::{Digest, Sha256};
 
+use super::form::Form;
 use super::page::{Page, Reply};
 use crate::common::MatchId;
+use crate::http::problem::Problem;
 use crate::matches::Command;
+use crate::rules::CardRow;
 use crate::rules::notation::UNFINISHED;
-use crate::service::{Outcome, matches};
-use crate::views::{MatchView, Moment, Recorder, Replay, SetupChoices};
+use crate::service::{Failure, Outcome, Receipt, Retry, matches};
+use crate::views::{Controls, MatchView, Moment, Replay, SetupChoices};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(record);
@@ -22,7 +26,7 @@ struct Record<'a> {
     m: MatchView,
     number: usize,
     replay: Option<Replay>,
-    recorder: Recorder,
+    controls: Controls,
     setup: SetupChoices,
     unplayed: bool,
 }
@@ -31,6 +35,12 @@ struct Record<'a> {
 async fn record(mut page: Page, path: Path<(MatchId, usize)>) -> Reply {
     let (id, number) = *path;
     page.caller.person()?;
+    if page.posted && page.form.has("key") {
+        return Ok(match from_queue(&mut page, id, number).await {
+            Ok(receipt) => HttpResponse::Ok().json(receipt),
+            Err(failure) => Problem::of(&failure).response(),
+        });
+    }
     if page.posted {
         let outcome = enter(&mut page, id, number).await;
         if let Some((to, said)) = page.settle(outcome)? {
@@ -38,17 +48,44 @@ async fn record(mut page: Page, path: Path<(MatchId, usize)>) -> Reply {
         }
     }
     let scene = matches::scene(page.app(), page.viewer(), id).await?;
-    let (m, replay) = (scene.view(), scene.replay(number, Moment::Latest)?);
-    if !m.you.can_enter || (replay.is_none() && m.current_game != Some(number)) {
+    let (m, mut replay) = (scene.view(), scene.replay(number, Moment::Latest)?);
+    let at_table = replay
+        .as_ref()
+        .map_or(m.current_game == Some(number) && m.offers_table(), |replay| replay.state.online.is_none());
+    if !m.you.can_enter || !at_table {
         return Ok(page.go(&format!("/matches/{id}"), page.flash.as_deref().unwrap_or_default()));
     }
-    let recorder = scene.recorder(number, page.query.has("line").then(|| page.query.get("line")))?;
+    let unfinished = page.query.has("line").then(|| page.query.get("line"));
+    let controls =
+        replay.as_mut().map(|replay| scene.controls(&mut replay.state, unfinished)).transpose()?.unwrap_or_default();
     let (setup, unplayed) =
         (scene.setup_choices(number), replay.as_ref().is_none_or(|replay| replay.state.length == 0));
     if page.deed() != "begin" {
         m.seats.iter().zip(&setup.likely).for_each(|(seat, land)| page.form.set(format!("land-{}", seat.seat), land));
     }
-    page.show(&Record { page: &page, m, number, replay, recorder, setup, unplayed })
+    page.show(&Record { page: &page, m, number, replay, controls, setup, unplayed })
+}
+
+/// A target on the board ends the line that the chosen attacker began.
+pub(super) fn line_of(form: &Form) -> String {
+    let line = form.get("line");
+    if line.starts_with("->") { format!("{} {line}", form.get("attacker")) } else { line.to_owned() }
+}
+
+/// An entry from the phone's queue. It brings its own key, which outlasts a reload.
+async fn from_queue(page: &mut Page, id: MatchId, game: usize) -> Outcome<Receipt> {
+    let said = ["do", "line", "version", "after"].map(|field| page.form.get(field)).join("\n");
+    let fingerprint = Sha256::digest(format!("{}\n{said}", page.path)).into();
+    page.caller.retry = Some(Retry::new(page.form.get("key"), fingerprint)?);
+    let (app, caller, form) = (page.app(), &page.caller, &page.form);
+    let version =
+        matches::version_seen(app, caller, id, form.optional("version")?, form.has("after").then(|| form.get("after")))
+            .await?;
+    let command = match page.deed() {
+        "undo" => Command::Undo { game, version },
+        _ => Command::Act { game, version, line: form.text("line") },
+    };
+    matches::command(app, caller, id, command).await
 }
 
 /// Where to go next, and what to say there.
@@ -58,13 +95,16 @@ async fn enter(page: &mut Page, id: MatchId, game: usize) -> Outcome<(String, &'
     let command = match page.deed() {
         // A card that still wants a choice is not recorded yet: the line waits in the address.
         "act" if form.get("line").trim_end().ends_with(UNFINISHED) => {
-            return Ok((
-                format!("{path}?{}", serde_urlencoded::to_string([("line", form.get("line"))]).unwrap_or_default()),
-                "",
-            ));
+            let query = serde_urlencoded::to_string([("line", form.get("line"))]).unwrap_or_default();
+            return Ok((format!("{path}?{query}"), ""));
         }
-        "act" => Command::Act { game, version: form.required("version")?, line: form.text("line") },
+        "act" => Command::Act { game, version: form.required("version")?, line: line_of(form) },
         "undo" => Command::Undo { game, version: form.required("version")? },
+        "write-in" => Command::WriteIn(match CardRow::from_line(form.get("line")) {
+            Some(card) => card.map_err(Failure::invalid)?,
+            None => super::cards::written_card(form)?,
+        }),
+        "refuse-undo" => Command::RefuseUndo { game },
         "begin" => Command::Begin {
             game,
             lands: form.prefixed("land-").map(|(_, land)| land.to_owned()).collect(),

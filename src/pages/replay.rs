@@ -6,8 +6,8 @@ use askama::Template;
 
 use super::page::{Page, Reply};
 use crate::common::MatchId;
-use crate::service::{Failure, matches};
-use crate::views::{MatchView, Moment, Replay};
+use crate::service::{Failure, looks, matches};
+use crate::views::{Chart, MatchView, Moment, Replay};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(replay_game);
@@ -19,7 +19,10 @@ struct Game<'a> {
     page: &'a Page,
     m: MatchView,
     replay: Replay,
+    chart: Chart,
     scores: Vec<(String, String)>,
+    /// The start of a link to another step, which keeps a judge's look open.
+    link: &'static str,
 }
 
 #[route("/matches/{id}/games/{n}", method = "GET", method = "POST")]
@@ -31,8 +34,11 @@ async fn replay_game(mut page: Page, path: Path<(MatchId, usize)>) -> Reply {
             return Ok(page.back(said));
         }
     }
-    let moment = page.query.optional("struck")?.map(Moment::Struck).or(page.query.optional("at")?.map(Moment::After));
-    let scene = matches::scene(page.app(), page.viewer(), id).await?;
+    let moment = page.query.optional("step")?.map(Moment::Step).or(page.query.optional("at")?.map(Moment::After));
+    let (app, viewer, looking) = (page.app(), page.viewer(), page.query.has("hidden"));
+    let scene = if looking { looks::at_match(app, viewer, id).await? } else { matches::scene(app, viewer, id).await? };
     let replay = scene.replay(number, moment.unwrap_or(Moment::Latest))?.ok_or(Failure::NotFound("recorded game"))?;
-    page.show(&Game { page: &page, m: scene.view(), replay, scores: scene.score_options() })
+    let link = if looking { "?hidden=on&" } else { "?" };
+    let chart = scene.chart(&replay.scores, Some(replay.state.at), &format!("{link}at="));
+    page.show(&Game { page: &page, m: scene.view(), replay, chart, scores: scene.score_options(), link })
 }

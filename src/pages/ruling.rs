@@ -1,18 +1,18 @@
 //! Making a ruling or a correction: the form, its preview, and the confirmation.
 
-use actix_web::route;
 use actix_web::web::{Path, ServiceConfig};
+use actix_web::{get, route};
 use askama::Template;
 
 use super::form::Form;
 use super::page::{Page, Reply};
 use crate::common::MatchId;
 use crate::matches::{Order, Penalty, Refusal, Score, Verdict, require};
-use crate::service::{Outcome, matches, rulings};
-use crate::views::{MatchView, RulingPreview};
+use crate::service::{Outcome, looks, matches, rulings};
+use crate::views::{DeckCheckView, MatchView, RulingPreview};
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(make_ruling);
+    config.service(make_ruling).service(deck_check);
 }
 
 #[derive(Template)]
@@ -48,6 +48,21 @@ async fn make_ruling(mut page: Page, id: Path<MatchId>) -> Reply {
         }
     }
     page.show(&Ruling { page: &page, m, scores: scene.score_options(), preview })
+}
+
+#[derive(Template)]
+#[template(path = "match/deck_check.html")]
+struct DeckCheck<'a> {
+    page: &'a Page,
+    m: MatchView,
+    check: DeckCheckView,
+}
+
+/// A check ends in a ruling, which says what was found and gives the table its time back.
+#[get("/matches/{id}/deck-check")]
+async fn deck_check(page: Page, id: Path<MatchId>) -> Reply {
+    let (scene, check) = looks::deck_check(page.app(), page.viewer(), *id).await?;
+    page.show(&DeckCheck { page: &page, m: scene.view(), check })
 }
 
 fn order(form: &Form, players: usize) -> Outcome<Order> {

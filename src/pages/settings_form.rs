@@ -50,7 +50,8 @@ fn write_fields(form: &mut Form, prefix: &str, fields: Map<String, Value>) {
 }
 
 pub fn read(form: &Form) -> Outcome<Settings> {
-    let mut settings = read_fields(form, "", fields_of(Settings::default()))?;
+    let mut settings =
+        read_fields(form, "", fields_of(Settings { bank_minutes: None, ready_minutes: None, ..Settings::default() }))?;
     let prefixes =
         (0..STAGES).map(|index| format!("stage{index}_")).filter(|prefix| form.has(&format!("{prefix}format")));
     let stages = prefixes.map(|prefix| {

@@ -6,12 +6,21 @@ use askama::Template;
 
 use super::page::{Page, Reply, unknown_deed};
 use crate::common::{PersonId, TournamentId};
-use crate::service::{Failure, Outcome, entries, matches, tournaments};
+use crate::service::series::{self, SeriesSummary};
+use crate::service::{Failure, Outcome, Receipt, entries, matches, receipts, tournaments};
 use crate::tournament::{Command, EntryChange};
-use crate::views::{BracketView, PairingView, PlaceView, RoundView, StandingRow, StandingsView, TournamentView};
+use crate::views::{
+    BracketView, FieldView, PairingView, PlaceView, RoundView, StandingRow, StandingsView, TournamentView,
+};
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(front).service(one_round).service(all_standings).service(tiebreak_working);
+    config
+        .service(front)
+        .service(one_round)
+        .service(all_standings)
+        .service(tiebreak_working)
+        .service(whole_bracket)
+        .service(open_lists);
 }
 
 #[derive(Template)]
@@ -20,6 +29,7 @@ struct Front<'a> {
     page: &'a Page,
     t: TournamentView,
     bracket: Option<BracketView>,
+    seasons: Vec<SeriesSummary>,
     tables: Vec<PairingView>,
     places: Vec<PlaceView>,
 }
@@ -33,7 +43,7 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         }
     }
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
-    let (mut t, bracket) = (scene.view(), scene.bracket());
+    let (mut t, bracket) = (scene.view(), scene.bracket(None));
     // A player's clock is their own table's, which a judge may have extended.
     if let Some(own) =
         t.you.pairing.as_ref().filter(|pairing| pairing.ends.is_some()).and_then(|pairing| pairing.match_id)
@@ -42,7 +52,20 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
     }
     let finished = t.summary.status == crate::tournament::Status::Finished;
     let tables = if finished || bracket.is_some() { Vec::new() } else { scene.current_tables() };
-    page.show(&Front { page: &page, t, bracket, tables, places: if finished { scene.places() } else { Vec::new() } })
+    // In case the match's own page is not opened again.
+    if let Some((last, head)) = scene.own_last_record() {
+        let receipt = receipts::for_event(page.app(), last.0, head).await.ok();
+        page.keep = receipt.map(|receipt| (receipt, format!("Your match in {}", t.summary.name)));
+    }
+    let seasons = series::list(page.app(), Some(*id), None).await?.items;
+    page.show(&Front {
+        page: &page,
+        t,
+        bracket,
+        seasons,
+        tables,
+        places: if finished { scene.places() } else { Vec::new() },
+    })
 }
 
 async fn take_part(page: &Page, id: TournamentId) -> Outcome<&'static str> {
@@ -77,6 +100,7 @@ struct Standings<'a> {
     t: TournamentView,
     standings: Option<StandingsView>,
     places: Vec<PlaceView>,
+    seal: Receipt,
 }
 
 #[get("/tournaments/{id}/standings")]
@@ -84,7 +108,14 @@ async fn all_standings(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
     let standings = scene.standings(page.query.optional("stage")?, page.query.optional("round")?, None);
     let places = if standings.is_none() { scene.places() } else { Vec::new() };
-    page.show(&Standings { page: &page, t: scene.view(), standings, places })
+    let t = scene.view();
+    page.show(&Standings {
+        page: &page,
+        seal: receipts::for_event(page.app(), id.0, t.head).await?,
+        t,
+        standings,
+        places,
+    })
 }
 
 #[derive(Template)]
@@ -107,4 +138,33 @@ async fn tiebreak_working(page: Page, path: Path<(TournamentId, PersonId)>) -> R
         row: row.ok_or(Failure::NotFound("player in these standings"))?,
         pairings: scene.pairings_of(path.1),
     })
+}
+
+#[derive(Template)]
+#[template(path = "tournament/bracket_page.html")]
+struct Bracket<'a> {
+    page: &'a Page,
+    t: TournamentView,
+    bracket: BracketView,
+}
+
+#[get("/tournaments/{id}/bracket")]
+async fn whole_bracket(page: Page, id: Path<TournamentId>) -> Reply {
+    let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
+    let bracket = scene.bracket(page.query.optional("round")?).ok_or(Failure::NotFound("bracket"))?;
+    page.show(&Bracket { page: &page, t: scene.view(), bracket })
+}
+
+#[derive(Template)]
+#[template(path = "tournament/field.html")]
+struct Field<'a> {
+    page: &'a Page,
+    t: TournamentView,
+    field: FieldView,
+}
+
+#[get("/tournaments/{id}/field")]
+async fn open_lists(page: Page, id: Path<TournamentId>) -> Reply {
+    let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
+    page.show(&Field { page: &page, t: scene.view(), field: scene.field() })
 }

@@ -1,10 +1,13 @@
 //! The derived rows of matches.
 
+use chrono::{NaiveDate, NaiveTime};
 use sqlx::PgConnection;
 use sqlx::types::Json;
+use uuid::Uuid;
 
-use super::Window;
+use super::{Filter, Window};
 use crate::common::{MatchId, PersonId, Time, TournamentId};
+use crate::rules::CardRow;
 use crate::views::MatchDigest;
 
 /// A match in a list, with the name of its tournament.
@@ -18,51 +21,83 @@ pub async fn project(db: &mut PgConnection, digests: &[MatchDigest]) -> sqlx::Re
         return Ok(());
     }
     let projected = sqlx::query!(
-        r#"WITH given AS (
-               SELECT summary, row.* FROM jsonb_array_elements($1) summary, jsonb_to_record(summary)
-                   AS row(id uuid, tournament uuid, voided boolean, result jsonb, open_calls int, unanswered_since timestamptz, players uuid[])
-           ), seats AS (
-               INSERT INTO match_seats (person, match_id) SELECT unnest(players), id FROM given ON CONFLICT DO NOTHING
-           )
-           INSERT INTO matches (id, tournament, voided, needs_attention, unanswered_since, summary)
-           SELECT id, tournament, voided, NOT voided AND (result IS NULL OR open_calls > 0), unanswered_since, summary FROM given
-           ON CONFLICT (id) DO UPDATE SET voided = excluded.voided, needs_attention = excluded.needs_attention,
-               unanswered_since = excluded.unanswered_since, summary = excluded.summary"#,
+        r#"INSERT INTO matches (id, tournament, game, players, ruled, voided, practice, needs_attention, unanswered_since, summary)
+           SELECT id, tournament, game, players, rulings > 0, voided, practice, NOT voided AND (result IS NULL OR open_calls > 0),
+                  unanswered_since, summary
+           FROM jsonb_array_elements($1) summary, jsonb_to_record(summary) AS row(
+               id uuid, tournament uuid, game text, players uuid[], rulings int, voided boolean, practice boolean, result jsonb,
+               open_calls int, unanswered_since timestamptz)
+           ON CONFLICT (id) DO UPDATE SET ruled = excluded.ruled, voided = excluded.voided,
+               needs_attention = excluded.needs_attention, unanswered_since = excluded.unanswered_since, summary = excluded.summary"#,
         Json(digests) as _
     );
     projected.execute(db).await.map(drop)
 }
 
-pub async fn public(db: &mut PgConnection, window: Window) -> sqlx::Result<Vec<Listed>> {
+/// A match's id begins with the time at which it was opened.
+fn first_id_of(day: NaiveDate) -> Uuid {
+    let milliseconds = day.and_time(NaiveTime::MIN).and_utc().timestamp_millis();
+    Uuid::from_u128(u128::try_from(milliseconds).unwrap_or(0).min((1 << 48) - 1) << 80)
+}
+
+/// Run it under [`super::BEGIN_SEARCH`].
+pub async fn public(db: &mut PgConnection, filter: &Filter, window: Window) -> sqlx::Result<Vec<Listed>> {
     let rows = sqlx::query_as!(
         Listed,
-        r#"SELECT matches.summary AS "summary: _", name AS "tournament?" FROM matches LEFT JOIN tournaments ON tournaments.id = tournament
-           WHERE matches.id < $1 AND NOT voided AND (tournament IS NULL OR shows_matches) ORDER BY matches.id DESC LIMIT $2"#,
+        r#"SELECT matches.summary AS "summary!: _", name AS "tournament?"
+           FROM matches LEFT JOIN tournaments ON tournaments.id = matches.tournament LEFT JOIN match_cards ON match_id = matches.id
+           WHERE matches.id < $1 AND matches.id >= $2 AND NOT voided AND NOT practice AND (matches.tournament IS NULL OR shows_matches)
+             AND ($3::text IS NULL OR matches.game = $3) AND ($4::uuid[] IS NULL OR players && $4) AND ($5::uuid[] IS NULL OR players && $5)
+             AND ($6::text IS NULL OR lands @> ARRAY[$6]) AND ($7::text IS NULL OR cards @> ARRAY[$7]) AND (NOT $8 OR ruled)
+             AND ($9::uuid IS NULL OR matches.tournament = $9) AND ($10::text IS NULL OR strpos(words, $10) > 0)
+           ORDER BY matches.id DESC LIMIT $11"#,
+        filter.to.and_then(|day| day.succ_opt()).map_or(Uuid::max(), first_id_of).min(window.before()),
+        filter.from.map_or(Uuid::nil(), first_id_of),
+        filter.game,
+        filter.players[0].as_deref(),
+        filter.players[1].as_deref(),
+        filter.land,
+        filter.card,
+        filter.ruled,
+        filter.tournament,
+        filter.words,
+        i64::from(window.most)
+    );
+    rows.fetch_all(db).await
+}
+
+/// The matches of one person under all their ids, public or not.
+pub async fn of_person(db: &mut PgConnection, ids: &[PersonId], window: Window) -> sqlx::Result<Vec<Listed>> {
+    let rows = sqlx::query_as!(
+        Listed,
+        r#"WITH own AS MATERIALIZED (SELECT id FROM matches WHERE players && $1 AND NOT voided)
+           SELECT matches.summary AS "summary!: _", name AS "tournament?"
+           FROM matches LEFT JOIN tournaments ON tournaments.id = tournament
+           WHERE matches.id IN (SELECT id FROM own WHERE id < $2 ORDER BY id DESC LIMIT $3) ORDER BY matches.id DESC"#,
+        &ids.iter().map(|id| id.0).collect::<Vec<_>>(),
         window.before(),
         i64::from(window.most)
     );
     rows.fetch_all(db).await
 }
 
-/// The matches of one person under all their ids. Only they see those of unlisted and private tournaments.
-pub async fn of_person(
-    db: &mut PgConnection,
-    ids: &[PersonId],
-    own: bool,
-    window: Window,
-) -> sqlx::Result<Vec<Listed>> {
-    let rows = sqlx::query_as!(
-        Listed,
-        r#"SELECT matches.summary AS "summary: _", name AS "tournament?"
-           FROM match_seats JOIN matches ON matches.id = match_id LEFT JOIN tournaments ON tournaments.id = tournament
-           WHERE person = ANY($1) AND match_id < $2 AND NOT voided AND ($3 OR tournament IS NULL OR shows_matches)
-           ORDER BY match_id DESC LIMIT $4"#,
-        &ids.iter().map(|id| id.0).collect::<Vec<_>>(),
-        window.before(),
-        own,
-        i64::from(window.most)
+pub async fn is_in(db: &mut PgConnection, id: Uuid, tournament: TournamentId) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"SELECT EXISTS (SELECT FROM matches WHERE id = $1 AND tournament = $2) AS "is!""#,
+        id,
+        tournament.0
+    )
+    .fetch_one(db)
+    .await
+}
+
+/// These matches, and all those of these tournaments.
+pub async fn within(db: &mut PgConnection, streams: &[Uuid]) -> sqlx::Result<Vec<MatchDigest>> {
+    let rows = sqlx::query_scalar!(
+        r#"SELECT summary AS "summary: Json<MatchDigest>" FROM matches WHERE id = ANY($1) OR tournament = ANY($1)"#,
+        streams
     );
-    rows.fetch_all(db).await
+    Ok(rows.fetch_all(db).await?.into_iter().map(|summary| summary.0).collect())
 }
 
 /// A tournament's matches that are still being played, or that wait for a judge.
@@ -72,6 +107,16 @@ pub async fn needing_attention(db: &mut PgConnection, tournament: TournamentId) 
         tournament.0
     );
     Ok(rows.fetch_all(db).await?.into_iter().map(|summary| summary.0).collect())
+}
+
+/// The cards written in at a tournament's tables, the oldest match first.
+pub async fn write_ins(db: &mut PgConnection, tournament: TournamentId) -> sqlx::Result<Vec<CardRow>> {
+    let rows = sqlx::query_scalar!(
+        r#"SELECT card AS "card!: Json<CardRow>" FROM matches, jsonb_array_elements(summary -> 'write_ins') card
+           WHERE tournament = $1 ORDER BY id"#,
+        tournament.0
+    );
+    Ok(rows.fetch_all(db).await?.into_iter().map(|card| card.0).collect())
 }
 
 /// League matches whose report has waited out its time by `now`.

@@ -6,24 +6,30 @@ use sqlx::PgConnection;
 use sqlx::types::Json;
 use uuid::Uuid;
 
-use super::Window;
+use super::{Filter, Window};
 use crate::common::PersonId;
-use crate::tournament::{Status, Tournament, Visibility};
+use crate::text::fold;
+use crate::tournament::{Tournament, Visibility};
 use crate::views::TournamentDigest;
 
 /// Brings a tournament's rows from `before`, which is `None` if it has none, to `after`.
 pub async fn project(db: &mut PgConnection, before: Option<&Tournament>, after: &Tournament) -> sqlx::Result<()> {
     let digest = TournamentDigest::of(after);
-    let listed = after.plan.visibility == Visibility::Public;
     sqlx::query!(
-        "INSERT INTO tournaments (id, name, status, listed, shows_matches, summary) VALUES ($1, $2, $3, $4, $5, $6)
-         ON CONFLICT (id) DO UPDATE SET name = $2, status = $3, listed = $4, shows_matches = $5, summary = $6",
+        "INSERT INTO tournaments (id, name, status, listed, shows_matches, summary, game, day, starts, words)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+         ON CONFLICT (id) DO UPDATE
+         SET name = $2, status = $3, listed = $4, shows_matches = $5, summary = $6, game = $7, day = $8, starts = $9, words = $10",
         after.id.0,
         digest.name,
         digest.status.id(),
-        listed,
-        listed && !after.plan.hall_names,
-        Json(&digest) as _
+        after.visibility() == Visibility::Public,
+        after.is_in_history(),
+        Json(&digest) as _,
+        digest.game.id(),
+        digest.starts.unwrap_or(after.created).with_timezone(&after.details.zone).date_naive(),
+        digest.starts,
+        fold(&format!("{} {}", digest.name, digest.place.as_deref().unwrap_or_default()))
     )
     .execute(&mut *db)
     .await?;
@@ -43,19 +49,45 @@ pub async fn project(db: &mut PgConnection, before: Option<&Tournament>, after: 
     Ok(())
 }
 
-pub async fn public(
-    db: &mut PgConnection,
-    status: Option<Status>,
-    window: Window,
-) -> sqlx::Result<Vec<TournamentDigest>> {
+/// Run it under [`super::BEGIN_SEARCH`].
+pub async fn public(db: &mut PgConnection, filter: &Filter, window: Window) -> sqlx::Result<Vec<TournamentDigest>> {
     let rows = sqlx::query_scalar!(
         r#"SELECT summary AS "summary: Json<TournamentDigest>" FROM tournaments
-           WHERE listed AND ($1::text IS NULL OR status = $1) AND id < $2 ORDER BY id DESC LIMIT $3"#,
-        status.map(Status::id),
+           WHERE listed AND id < $1 AND ($2::text IS NULL OR status = $2) AND ($3::text IS NULL OR game = $3)
+             AND ($4::date IS NULL OR day >= $4) AND ($5::date IS NULL OR day <= $5) AND ($6::text IS NULL OR strpos(words, $6) > 0)
+             AND ($7::uuid[] IS NULL OR shows_matches AND id IN (SELECT tournament FROM matches WHERE players && $7 AND NOT voided))
+             AND ($8::text IS NULL OR id IN (SELECT tournament FROM match_cards WHERE lands @> ARRAY[$8]))
+             AND ($9::text IS NULL OR id IN (SELECT tournament FROM match_cards WHERE cards @> ARRAY[$9]))
+             AND (NOT $10 OR shows_matches AND id IN (SELECT tournament FROM matches WHERE ruled AND NOT voided))
+           ORDER BY id DESC LIMIT $11"#,
         window.before(),
+        filter.status,
+        filter.game,
+        filter.from,
+        filter.to,
+        filter.words,
+        filter.players[0].as_deref(),
+        filter.land,
+        filter.card,
+        filter.ruled,
         i64::from(window.most)
     );
     Ok(rows.fetch_all(db).await?.into_iter().map(|summary| summary.0).collect())
+}
+
+/// The public tournaments that start later, or began in the last day. The soonest first.
+pub async fn upcoming(db: &mut PgConnection, game: Option<&str>) -> sqlx::Result<Vec<TournamentDigest>> {
+    let rows = sqlx::query_scalar!(
+        r#"SELECT summary AS "summary: Json<TournamentDigest>" FROM tournaments
+           WHERE listed AND starts > now() - interval '1 day' AND ($1::text IS NULL OR game = $1) ORDER BY starts LIMIT 500"#,
+        game
+    );
+    Ok(rows.fetch_all(db).await?.into_iter().map(|summary| summary.0).collect())
+}
+
+/// Those of these streams that are tournaments.
+pub async fn among(db: &mut PgConnection, streams: &[Uuid]) -> sqlx::Result<Vec<Uuid>> {
+    sqlx::query_scalar!("SELECT id FROM tournaments WHERE id = ANY($1)", streams).fetch_all(db).await
 }
 
 /// The tournaments that someone plays in or helps to run, under any of their ids.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::landfight::{self, LandFight};
 use super::notation::{Headers, UNFINISHED};
 use super::take_the_land::{self, TakeTheLand};
-use super::{CardSet, Cards, Game, Rule, Seat, Violation};
+use super::{CardSet, Cards, Game, Name, Rule, Seat, Violation};
 use crate::text::{Unreadable, excerpt, fold, tidy};
 
 /// One of the games that Landledger knows.
@@ -134,9 +134,37 @@ impl Setup {
                 Self::LandFight(landfight::Setup::at_table(lands, first, options.first_turn_attack))
             }
             Cards::TakeTheLand(_) => {
-                Self::TakeTheLand(take_the_land::Setup { players, carry_ties: options.carry_ties })
+                Self::TakeTheLand(take_the_land::Setup { players, carry_ties: options.carry_ties, dealt: false })
             }
         })
+    }
+
+    /// A game that the server deals, from the decks that the players have fixed.
+    pub fn dealt(
+        cards: &CardSet,
+        players: usize,
+        options: Options,
+        decks: &landfight::Decks,
+        first: Option<Seat>,
+    ) -> Result<Self, Violation> {
+        let lands = cards
+            .deck_cards()
+            .into_iter()
+            .flat_map(|cards| decks.values().map(|deck| deck.only(cards, landfight::Card::is_land)));
+        let lands: Vec<String> = lands.filter_map(|lands| Some(lands.iter().next()?.0.to_string())).collect();
+        let mut setup = Self::at_table(cards, players, options, &lands, first)?;
+        match &mut setup {
+            Self::LandFight(setup) => setup.dealt = true,
+            Self::TakeTheLand(setup) => setup.dealt = true,
+        }
+        Position::start(cards, &setup).map(|_| setup)
+    }
+
+    pub fn is_dealt(&self) -> bool {
+        match self {
+            Self::LandFight(setup) => setup.dealt,
+            Self::TakeTheLand(setup) => setup.dealt,
+        }
     }
 
     /// The lists that the game is checked against, in a game that has decks.
@@ -181,6 +209,23 @@ pub enum Action {
 }
 
 impl Action {
+    /// Whose move it is. Chance and adjustments are nobody's.
+    pub fn seat(&self) -> Option<Seat> {
+        match self {
+            Self::LandFight(action) => action.seat(),
+            Self::TakeTheLand(action) => action.seat(),
+        }
+    }
+
+    /// Every card that it names.
+    pub fn cards(&self) -> Vec<&Name> {
+        match self {
+            Self::LandFight(action) => action.cards(),
+            Self::TakeTheLand(take_the_land::Action::Turn { land }) => vec![land],
+            Self::TakeTheLand(_) => Vec::new(),
+        }
+    }
+
     /// Whether this changes the board in a way that the engine cannot check.
     pub fn is_adjustment(&self) -> bool {
         matches!(
@@ -232,6 +277,15 @@ impl Position {
         }
     }
 
+    /// Goes on with the same set and more write-ins.
+    pub fn use_cards(&mut self, cards: &CardSet) {
+        match (self, &cards.cards) {
+            (Self::LandFight(game), Cards::LandFight(cards)) => game.cards = cards.clone(),
+            (Self::TakeTheLand(game), Cards::TakeTheLand(lands)) => game.lands = lands.clone(),
+            _ => {}
+        }
+    }
+
     pub fn after(&self, action: &Action) -> Result<Self, Violation> {
         match (self, action) {
             (Self::LandFight(game), Action::LandFight(action)) => game.after(action).map(Self::LandFight),
@@ -256,14 +310,6 @@ impl Position {
         }
     }
 
-    /// The choice that a card is waiting for, in words.
-    pub fn question(&self) -> Option<String> {
-        match self {
-            Self::LandFight(game) => game.awaited().map(|awaited| awaited.question()),
-            Self::TakeTheLand(_) => None,
-        }
-    }
-
     /// An action as a line that [`Position::after_line`] takes here.
     pub fn line_of(&self, action: &Action) -> String {
         let unfinished = self.after(action).is_ok_and(|next| next.require_rest().is_err());
@@ -275,6 +321,25 @@ impl Position {
             Self::LandFight(game) => game.legal_actions(seat).into_iter().map(Action::LandFight).collect(),
             Self::TakeTheLand(game) => game.legal_actions(seat).into_iter().map(Action::TakeTheLand).collect(),
         }
+    }
+
+    /// What the table need not enter before this action: the turning of a Land, where all that are left are alike.
+    pub fn implied_by(&self, action: &Action) -> Option<Action> {
+        match (self, action) {
+            (Self::TakeTheLand(game), Action::TakeTheLand(take_the_land::Action::Play { .. })) => {
+                game.implied_turn().map(Action::TakeTheLand)
+            }
+            _ => None,
+        }
+    }
+
+    /// The action by which a seat that is still in leaves the game.
+    pub fn concession(&self, seat: Seat) -> Option<Action> {
+        let action = match self {
+            Self::LandFight(_) => Action::LandFight(landfight::Action::Concede { seat }),
+            Self::TakeTheLand(_) => Action::TakeTheLand(take_the_land::Action::Concede { seat }),
+        };
+        self.after(&action).is_ok().then_some(action)
     }
 
     pub fn winners(&self) -> Option<Vec<Seat>> {
@@ -300,6 +365,24 @@ impl Position {
         }
     }
 
+    /// Each seat's Land Life, or its score in Take The Land.
+    pub fn scores(&self) -> Vec<i32> {
+        match self {
+            Self::LandFight(game) => game.players().iter().map(|player| player.life).collect(),
+            Self::TakeTheLand(game) => game.seats().map(|seat| game.score(seat)).collect(),
+        }
+    }
+
+    /// Each seat's own Land, in a game that gives them one.
+    pub fn lands(&self) -> Vec<Name> {
+        match self {
+            Self::LandFight(game) => {
+                game.players().iter().map(|player| game.cards()[player.land].name.clone()).collect()
+            }
+            Self::TakeTheLand(_) => Vec::new(),
+        }
+    }
+
     /// The cards of a seat's deck that have been named.
     pub fn seen(&self, seat: Seat) -> landfight::Deck {
         match self {
@@ -316,7 +399,7 @@ impl Position {
         }
     }
 
-    pub(super) fn write_actions(&self, actions: &[&Action]) -> Vec<String> {
+    pub fn write_actions(&self, actions: &[&Action]) -> Vec<String> {
         let actions = actions.iter();
         match self {
             Self::LandFight(game) => game.write_actions(

@@ -9,7 +9,7 @@ use toml::de::DeTable;
 
 use super::catalog::{Catalog, MOST_CARDS, Name, Named};
 use super::fields::{Fields, Lines};
-use super::{GameKind, landfight, take_the_land};
+use super::{CardRow, GameKind, landfight, take_the_land};
 use crate::text::{Unreadable, fold};
 
 /// The SHA-256 of a set's text, in hex. It names the set wherever a game must pin its cards.
@@ -22,6 +22,8 @@ pub struct CardSet {
     pub(crate) digest: SetDigest,
     pub(crate) source: Arc<str>,
     pub(crate) cards: Cards,
+    /// The cards that were written in beside the set's own. They are no part of its text or digest.
+    pub(crate) write_ins: Arc<[CardRow]>,
 }
 
 #[derive(Debug, Clone)]
@@ -49,7 +51,12 @@ impl CardSet {
             GameKind::LandFight => Cards::LandFight(read_cards(&root, name, landfight::read_card)?),
             GameKind::TakeTheLand => Cards::TakeTheLand(read_cards(&root, name, take_the_land::read_land)?),
         };
-        Ok(Self { digest: SetDigest(hex::encode(Sha256::digest(text))), source: text.into(), cards })
+        Ok(Self {
+            digest: SetDigest(hex::encode(Sha256::digest(text))),
+            source: text.into(),
+            cards,
+            write_ins: Arc::default(),
+        })
     }
 
     /// The set that Landledger ships for a game. Its cards are Landledger's own, not the publisher's.

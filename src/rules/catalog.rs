@@ -10,8 +10,10 @@ use crate::text::{closest, excerpt, fold};
 /// A card's name. Actions and stored events name cards, so that they read without the set at hand.
 pub type Name = Arc<str>;
 
-pub trait Named {
+pub trait Named: Clone {
     fn name(&self) -> &Name;
+    fn is_write_in(&self) -> bool;
+    fn as_write_in(&self) -> Self;
 }
 
 /// A card's place in its set.
@@ -34,6 +36,16 @@ impl<C: Named> Catalog<C> {
             |(id, card): (u16, &C)| [card.name().clone(), fold(card.name()).into()].map(|n| (n, CardId(id)));
         let ids = (0..).zip(&cards).flat_map(spellings).collect();
         Self { name, cards, ids }
+    }
+
+    /// These cards, less earlier write-ins, and then those as write-ins. Every card keeps its id.
+    pub(super) fn with_write_ins(&self, written: &Self) -> Self {
+        let printed = self.cards.iter().filter(|card| !card.is_write_in()).cloned();
+        Self::new(self.name.clone(), printed.chain(written.cards.iter().map(C::as_write_in)).collect())
+    }
+
+    pub(super) fn prints(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|id| !self[id].is_write_in())
     }
 
     pub fn find(&self, name: &str) -> Option<CardId> {

@@ -1,8 +1,11 @@
 //! Both games, their cards and their notation. Everything above sees them through the closed enums of `any_game`.
 
 mod any_game;
+mod card_row;
 mod card_set;
+mod card_sheet;
 mod catalog;
+mod dealing;
 mod fields;
 mod game;
 pub mod landfight;
@@ -15,8 +18,10 @@ pub mod take_the_land;
 mod tests;
 
 pub use any_game::{Action, GameKind, Options, Position, Setup};
+pub use card_row::CardRow;
 pub use card_set::{CardSet, Cards, SetDigest};
 pub use catalog::{CardId, Name};
+pub use dealing::{Owed, Pile};
 pub use game::Game;
 pub use rule::{Rule, Violation};
 pub use seat::Seat;

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Action, CardSet, GameKind, Position, Seat, Setup, Violation};
+use super::card_row::MOST_WRITE_INS;
+use super::{Action, CardRow, CardSet, GameKind, Position, Seat, Setup, Violation};
 use crate::text::{Unreadable, closest, excerpt, fold, tidy};
 
 /// A game cannot need more lines than this, and a text that has more is refused unread.
@@ -71,6 +72,7 @@ fn header_key(name: &str) -> String {
 pub struct Script {
     pub game: GameKind,
     pub names: Vec<String>,
+    pub write_ins: Vec<CardRow>,
     headers: Headers,
     lines: Vec<(usize, String)>,
 }
@@ -94,6 +96,12 @@ impl Script {
     pub fn parse(text: &str) -> Result<Self, Unreadable> {
         let numbered = (1..).zip(text.lines().map(without_comment)).filter(|(_, line)| !line.is_empty());
         let mut lines: Vec<(usize, String)> = numbered.take(2 * MOST_ACTIONS).collect();
+        let mut write_ins = Vec::new();
+        for (line, text) in
+            lines.extract_if(.., |(_, text)| keyword(text, "write-in").is_some()).take(MOST_WRITE_INS + 1)
+        {
+            write_ins.extend(CardRow::from_line(&text).transpose().map_err(|cause| Unreadable::at(line, cause))?);
+        }
         let title = lines.iter().take(3).position(|(_, line)| as_header(line).is_some()).unwrap_or(0);
         if !lines[..title].iter().any(|(_, line)| starts_an_action(line)) {
             lines.drain(..title);
@@ -114,12 +122,14 @@ impl Script {
         let game = game.value.parse().map_err(|cause| Unreadable::at(game.line, cause))?;
         let mut names = vec![headers.require("A")?.value, headers.require("B")?.value];
         names.extend(["C", "D"].into_iter().map_while(|seat| headers.take(seat)).map(|header| header.value));
-        Ok(Self { game, names, headers, lines })
+        Ok(Self { game, names, write_ins, headers, lines })
     }
 
     /// Reads the game as its own headers set it up.
     pub fn play(self, cards: &CardSet) -> Result<Reading, Unreadable> {
-        let last_header = self.headers.last_line;
+        cards.require_game(self.game).map_err(Unreadable::whole)?;
+        let (last_header, cards) =
+            (self.headers.last_line, &cards.with_write_ins(&self.write_ins).map_err(Unreadable::whole)?);
         let (setup, lines) = self.set_up(cards)?;
         let start = Position::start(cards, &setup).map_err(|error| Unreadable::at(last_header, error.message))?;
         lines.play(setup, start)
@@ -159,6 +169,7 @@ impl Lines {
 pub fn write(
     labels: &[(&str, String)],
     names: &[String],
+    write_ins: &[CardRow],
     setup: &Setup,
     start: &Position,
     actions: &[&Action],
@@ -168,7 +179,10 @@ pub fn write(
     headers.extend(Seat::ALL.iter().zip(names).map(|(seat, name)| (seat.to_string(), name.clone())));
     headers.extend(setup.write());
     let header_lines = headers.iter().map(|(name, value)| format!("{name}: {value}"));
-    let lines = header_lines.chain([String::new()]).chain(start.write_actions(actions));
+    let lines = header_lines
+        .chain([String::new()])
+        .chain(write_ins.iter().map(ToString::to_string))
+        .chain(start.write_actions(actions));
     lines.fold(String::new(), |mut text, line| {
         let _ = writeln!(text, "{}", tidy(&line).replace('\\', r"\\").replace('#', r"\#"));
         text

@@ -46,7 +46,7 @@ fn play(game: GameKind, dealt: bool, players: usize, seed: u64) -> Playout {
     {
         let mut options: Vec<Action> = Seat::first(players).flat_map(|seat| position.legal_actions(seat)).collect();
         if dice.next_u32() % 150 > 0 {
-            options.retain(|action| !matches!(action, Action::LandFight(landfight::Action::Concede { .. })));
+            options.retain(|action| !action.to_string().ends_with(" concede"));
         }
         if let Position::LandFight(game) = position
             && let Some(seat) = game.awaited().filter(|awaited| awaited.by_dealer).map(|awaited| awaited.seat)
@@ -72,8 +72,10 @@ fn conceivable(position: &Position, seat: Seat) -> Vec<Action> {
     match position {
         Position::TakeTheLand(game) => {
             let lands = game.lands().iter().map(|(_, land)| take_the_land::Action::Turn { land: land.name.clone() });
+            let lands = lands.filter(|_| game.is_in(seat));
             lands
                 .chain((0..20).map(|number| take_the_land::Action::Play { seat, number }))
+                .chain([take_the_land::Action::Concede { seat }])
                 .map(Action::TakeTheLand)
                 .collect()
         }
@@ -151,7 +153,7 @@ proptest! {
         // The notation implies draws, so it can be compared only where none is owed.
         let end = positions.iter().rposition(|position| position.require_rest().is_ok()).unwrap();
         let names: Vec<_> = ["Ana #1", "Ben\\", "C: x", "D"][..players].iter().map(ToString::to_string).collect();
-        let text = notation::write(&[], &names, &setup, &positions[0], &actions[..end].iter().collect::<Vec<_>>());
+        let text = notation::write(&[], &names, &[], &setup, &positions[0], &actions[..end].iter().collect::<Vec<_>>());
         let script = Script::parse(&text).unwrap();
         prop_assert_eq!(&script.names, &names);
         let reading = script.play(cards).unwrap();

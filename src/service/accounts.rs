@@ -1,6 +1,6 @@
 //! Signing up and in, and API tokens.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -8,9 +8,10 @@ use uuid::Uuid;
 use super::{App, Caller, Failure, Outcome};
 use crate::accounts::credentials::{self, Issued, Kind};
 use crate::accounts::people::{self, Login};
-use crate::accounts::{Token, password};
-use crate::common::{PersonId, Time, Viewer};
+use crate::accounts::{Grant, Scope, Token, invitations, oversight, password};
+use crate::common::{PersonId, Time, TournamentId, Viewer};
 use crate::matches::{Refusal, require};
+use crate::queries;
 use crate::text::{excerpt, tidy};
 
 const LONGEST_PASSWORD: usize = 256;
@@ -19,6 +20,9 @@ const LONGEST_PASSWORD: usize = 256;
 pub struct TokenView {
     pub id: Uuid,
     pub label: String,
+    pub scope: Scope,
+    /// The one tournament that it is good for.
+    pub tournament: Option<TournamentId>,
     #[schema(value_type = String, format = DateTime)]
     pub created_at: Time,
     /// The token itself, which is shown only when it is made.
@@ -26,8 +30,15 @@ pub struct TokenView {
 }
 
 impl TokenView {
-    fn of(Issued { id, label, created_at }: Issued, token: Option<Token>) -> Self {
-        Self { id, label, created_at, token: token.map(|token| token.0) }
+    fn of(Issued { id, label, grant, created_at }: Issued, token: Option<Token>) -> Self {
+        Self {
+            id,
+            label,
+            scope: grant.scope,
+            tournament: grant.tournament,
+            created_at,
+            token: token.map(|token| token.0),
+        }
     }
 }
 
@@ -61,19 +72,49 @@ pub(super) async fn find_account(db: &mut PgConnection, typed: &str) -> Outcome<
 }
 
 pub async fn by_session(app: &App, token: &Token) -> Outcome<Option<Viewer>> {
-    Ok(credentials::holder(&mut *app.db().await?, token, &[Kind::Session]).await?)
+    Ok(credentials::holder(&mut *app.db().await?, token, &[Kind::Session]).await?.map(|(viewer, _)| viewer))
 }
 
-pub async fn by_bearer(app: &App, token: &Token) -> Outcome<Viewer> {
-    let holder = credentials::holder(&mut *app.db().await?, token, &[Kind::ApiToken, Kind::GuestLink]).await?;
-    holder.ok_or(Failure::NotSignedIn("That token is not valid. It may have been revoked."))
+/// Whom a token acts as in an operation that takes this scope, about this match or tournament if any.
+pub async fn by_bearer(app: &App, token: &Token, needed: Scope, about: Option<Uuid>) -> Outcome<Viewer> {
+    let mut db = app.db().await?;
+    let holder = credentials::holder(&mut db, token, &[Kind::ApiToken, Kind::GuestLink]).await?;
+    let (viewer, grant) = holder.ok_or(Failure::NotSignedIn("That token is not valid. It may have been revoked."))?;
+    let narrow =
+        format!("That takes a token with the scope “{}”, and this one has “{}”.", needed.id(), grant.scope.id());
+    require(grant.scope >= needed, Refusal::Forbidden, narrow)?;
+    let within = match (grant.tournament, about) {
+        (None, _) => true,
+        (Some(tournament), Some(id)) => id == tournament.0 || queries::matches::is_in(&mut db, id, tournament).await?,
+        (Some(_), None) => false,
+    };
+    require(within || needed == Scope::Read, Refusal::Forbidden, "This token is good for one tournament alone.")?;
+    Ok(if within { viewer } else { Viewer::default() })
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewAccount {
+    pub username: String,
+    /// The name that others see. Without it, the username.
+    #[serde(default)]
+    pub name: String,
+    pub password: String,
+    /// The last part of an invitation's link, which lets its holder in while registration is closed.
+    pub invitation: Option<String>,
 }
 
 /// A guest who signs up takes their entry with them.
-pub async fn sign_up(app: &App, viewer: &Viewer, typed: &str, name: &str, password: &str) -> Outcome<PersonId> {
+pub async fn sign_up(app: &App, viewer: &Viewer, new: &NewAccount) -> Outcome<PersonId> {
+    let NewAccount { username: typed, name, password, invitation } = new;
+    let mut db = app.db().await?;
+    let invited = invitations::find(&mut db, &Token(invitation.clone().unwrap_or_default())).await?.is_some();
+    let closed = "This site is not taking new accounts. Ask its administrator, or play as a guest.";
+    require(viewer.is_admin || invited || oversight::is_registration_open(&mut db).await?, Refusal::Forbidden, closed)?;
+    drop(db);
     let username = username(typed)?;
     let (name, hash) = (person_name(if name.trim().is_empty() { typed } else { name })?, hashed(password).await?);
-    let mut transaction = app.pool.begin().await?;
+    let mut transaction = app.begin().await?;
     let account = people::create_account(&mut transaction, &name, Some(&username), Some(&hash)).await?;
     let account = account
         .ok_or_else(|| Refusal::NotNow(format!("The username “{username}” is taken. Choose another, or sign in.")))?;
@@ -86,7 +127,10 @@ pub async fn sign_up(app: &App, viewer: &Viewer, typed: &str, name: &str, passwo
 
 pub async fn check_password(app: &App, typed: &str, password: &str) -> Outcome<PersonId> {
     let login = match username(typed) {
-        Ok(username) => people::by_username(&mut *app.db().await?, &username).await?,
+        Ok(username) => {
+            app.limits.try_password(username.clone())?;
+            people::by_username(&mut *app.db().await?, &username).await?
+        }
         Err(_) => None,
     };
     let (account, stored) = login.map(|login| (login.id, login.password_hash)).unzip();
@@ -98,7 +142,7 @@ pub async fn check_password(app: &App, typed: &str, password: &str) -> Outcome<P
 }
 
 pub async fn start_session(app: &App, person: PersonId) -> Outcome<Token> {
-    Ok(credentials::issue(&mut *app.db().await?, person, Kind::Session, "").await?.1)
+    Ok(credentials::issue(&mut *app.db().await?, person, Kind::Session).await?)
 }
 
 pub async fn end_session(app: &App, token: &Token) -> Outcome<()> {
@@ -106,24 +150,63 @@ pub async fn end_session(app: &App, token: &Token) -> Outcome<()> {
 }
 
 pub async fn rename(app: &App, caller: &Caller, name: &str) -> Outcome<()> {
-    Ok(people::rename(&mut *app.db().await?, caller.account()?, &person_name(name)?).await?)
+    let renamed = people::rename(&mut *app.db().await?, caller.account()?, &person_name(name)?).await?;
+    Ok(require(renamed, Refusal::Forbidden, "An administrator has hidden your name. Ask them to allow a new one.")?)
 }
 
-/// Also ends every log-in, since whoever knew the old password may hold one.
-pub async fn change_password(app: &App, caller: &Caller, old: &str, new: &str) -> Outcome<()> {
-    let account = caller.account()?;
+pub async fn end_log_ins(app: &App, caller: &Caller) -> Outcome<()> {
+    Ok(credentials::sign_out_everywhere(&mut *app.db().await?, caller.account()?).await?)
+}
+
+pub(super) async fn confirm_password(app: &App, account: PersonId, typed: &str) -> Outcome<()> {
+    app.limits.try_password(account.to_string())?;
     let stored = people::password_hash(&mut *app.db().await?, account).await?;
-    require(password::verify(old.to_owned(), stored).await?, Refusal::Forbidden, "The present password is wrong.")?;
-    let (hash, mut transaction) = (hashed(new).await?, app.pool.begin().await?);
+    Ok(require(
+        password::verify(typed.to_owned(), stored).await?,
+        Refusal::Forbidden,
+        "The present password is wrong.",
+    )?)
+}
+
+pub async fn change_password(app: &App, caller: &Caller, old: &str, new: &str) -> Outcome<()> {
+    confirm_password(app, caller.account()?, old).await?;
+    set_password(app, caller.account()?, new).await
+}
+
+/// Also ends every log-in and reset link, since whoever knew the old password may hold one.
+async fn set_password(app: &App, account: PersonId, new: &str) -> Outcome<()> {
+    let (hash, mut transaction) = (hashed(new).await?, app.begin().await?);
     people::set_password_hash(&mut transaction, account, &hash).await?;
     credentials::sign_out_everywhere(&mut transaction, account).await?;
     Ok(transaction.commit().await?)
 }
 
-pub async fn create_token(app: &App, account: PersonId, label: &str) -> Outcome<TokenView> {
+/// The caller must be an administrator, or the command line.
+pub async fn reset_link(app: &App, username: &str) -> Outcome<Token> {
+    let mut db = app.db().await?;
+    let account = find_account(&mut db, username).await?.id;
+    Ok(credentials::issue(&mut db, account, Kind::ResetLink).await?)
+}
+
+pub async fn holder_of_reset(app: &App, token: &Token) -> Outcome<Viewer> {
+    let holder = credentials::holder(&mut *app.db().await?, token, &[Kind::ResetLink]).await?;
+    Ok(holder.ok_or(super::links::SPENT)?.0)
+}
+
+pub async fn reset_password(app: &App, token: &Token, new: &str) -> Outcome<PersonId> {
+    let account = Caller::from(holder_of_reset(app, token).await?).account()?;
+    set_password(app, account, new).await.map(|()| account)
+}
+
+pub async fn create_token(app: &App, account: PersonId, label: &str, grant: Grant) -> Outcome<TokenView> {
     let label = tidy(label);
     require(label.chars().count() <= 60, Refusal::Invalid, "A token's label has at most 60 characters.")?;
-    let (issued, token) = credentials::issue(&mut *app.db().await?, account, Kind::ApiToken, &label).await?;
+    let mut db = app.db().await?;
+    if let Some(id) = grant.tournament {
+        let known = queries::tournaments::among(&mut db, &[id.0]).await?;
+        known.first().ok_or(Failure::NotFound("tournament"))?;
+    }
+    let (issued, token) = credentials::issue_api_token(&mut db, account, &label, grant).await?;
     Ok(TokenView::of(issued, Some(token)))
 }
 
@@ -144,14 +227,14 @@ pub async fn revoke_token(app: &App, caller: &Caller, id: Uuid) -> Outcome<()> {
 
 /// A token for the first administrator. If there is none yet, one is made who has no password.
 pub async fn admin_token(app: &App) -> Outcome<Token> {
-    let mut transaction = app.pool.begin().await?;
+    let mut transaction = app.begin().await?;
     let admin = match people::first_admin(&mut transaction).await? {
         Some((admin, _)) => Some(admin),
         None => people::create_account(&mut transaction, "Administrator", None, None).await?,
     };
     let admin = admin.ok_or_else(|| anyhow::anyhow!("an account without a username cannot clash"))?;
     people::make_admin(&mut transaction, admin).await?;
-    let (_, token) = credentials::issue(&mut transaction, admin, Kind::ApiToken, "Command line").await?;
+    let (_, token) = credentials::issue_api_token(&mut transaction, admin, "Command line", Grant::default()).await?;
     transaction.commit().await?;
     Ok(token)
 }

@@ -1,16 +1,51 @@
-//! Uploading and browsing card sets, and checking a deck against one.
+//! Making and browsing card sets, and checking a deck against one.
 
 use super::{App, Caller, Failure, Outcome};
-use crate::matches::Refusal;
+use crate::matches::{Refusal, require};
 use crate::queries::card_sets::{self, Stored};
-use crate::rules::landfight::check_list;
-use crate::rules::{CardSet, SetDigest};
+use crate::rules::landfight::check_written_list;
+use crate::rules::{CardRow, CardSet, GameKind, SetDigest};
+use crate::text::{Unreadable, tidy};
 use crate::views::{CardSetView, DeckCheck, SetSummary};
 
-/// The same text always gives the same set, however often it is sent.
+/// A set from its TOML. The same text always gives the same set, however often it is sent.
 pub async fn upload(app: &App, caller: &Caller, text: &str) -> Outcome<SetSummary> {
-    let (owner, set) = (caller.account()?, CardSet::read(text).map_err(Refusal::Unreadable)?);
-    let mut transaction = app.pool.begin().await?;
+    keep(app, caller, || CardSet::read(text)).await
+}
+
+pub async fn import_sheet(app: &App, caller: &Caller, text: &str, game: GameKind, name: &str) -> Outcome<SetSummary> {
+    require_name(name)?;
+    keep(app, caller, || CardSet::from_sheet(text, game, name)).await
+}
+
+/// A new set of one card.
+pub async fn begin(app: &App, caller: &Caller, game: GameKind, name: &str, card: CardRow) -> Outcome<SetSummary> {
+    require_name(name)?;
+    keep(app, caller, || CardSet::adding(None, game, name, &[card])).await
+}
+
+/// The caller's next version of a set, with these cards added or replaced.
+pub async fn add_cards(app: &App, caller: &Caller, id: &SetDigest, cards: &[CardRow]) -> Outcome<SetSummary> {
+    let base = app.card_set(&mut *app.db().await?, id).await?;
+    let name = if base.is_shipped() { format!("{} and more", base.name()) } else { base.name().to_owned() };
+    keep(app, caller, || CardSet::adding(Some(&base), base.game(), &name, cards)).await
+}
+
+fn require_name(name: &str) -> Outcome<()> {
+    Ok(require(
+        (1..=80).contains(&tidy(name).chars().count()),
+        Refusal::Invalid,
+        "Give the set a name of up to 80 characters.",
+    )?)
+}
+
+async fn keep(
+    app: &App,
+    caller: &Caller,
+    read: impl FnOnce() -> Result<CardSet, Vec<Unreadable>>,
+) -> Outcome<SetSummary> {
+    let (owner, set) = (caller.account()?, read().map_err(Refusal::Unreadable)?);
+    let mut transaction = app.begin().await?;
     card_sets::insert(&mut transaction, &set, Some(owner)).await?;
     transaction.commit().await?;
     Ok(view(app, &set.digest).await?.summary)
@@ -38,13 +73,11 @@ pub async fn view(app: &App, id: &SetDigest) -> Outcome<CardSetView> {
     Ok(CardSetView::of(&set, stored.ok_or(Failure::NotFound("card set"))?))
 }
 
-/// The TOML that the set was read from.
-pub async fn source(app: &App, id: &SetDigest) -> Outcome<String> {
-    Ok(app.card_set(&mut *app.db().await?, id).await?.source.to_string())
+pub async fn get(app: &App, id: &SetDigest) -> Outcome<CardSet> {
+    app.card_set(&mut *app.db().await?, id).await
 }
 
 pub async fn check_deck(app: &App, id: &SetDigest, text: &str) -> Outcome<DeckCheck> {
-    let set = app.card_set(&mut *app.db().await?, id).await?;
-    let cards = set.deck_cards().ok_or_else(|| Failure::invalid(format!("{} has no decks.", set.game())))?;
-    Ok(DeckCheck::of(&check_list(text, cards, &[])?, &set))
+    let set = get(app, id).await?;
+    Ok(DeckCheck::of(&check_written_list(text, &set, &[])?, &set))
 }

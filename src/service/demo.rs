@@ -1,15 +1,18 @@
 //! The demo's data, made by playing legal moves through the same use cases as anyone else.
 
+use std::sync::Arc;
+
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::load::Access;
-use super::{App, Caller, Failure, Outcome, entries, matches, rulings, tournaments};
+use super::series::{self, SeriesSettings};
+use super::{App, Caller, Failure, Outcome, entries, matches, rulings, statistics, tournaments};
 use crate::accounts::people;
 use crate::common::{MatchId, PersonId, TournamentId, Viewer};
 use crate::matches::{Command, Match, Order, Role, Score};
-use crate::rules::landfight::{self, Target, starters};
-use crate::rules::{Action, CardSet, GameKind, Position, Seat};
+use crate::rules::landfight::{Decks, starters};
+use crate::rules::{Action, CardSet, GameKind, Owed, Position, Seat, Setup};
 use crate::tournament;
 use crate::views::{FormatName, Next, Settings, StageSettings};
 
@@ -49,11 +52,15 @@ pub async fn ensure(app: &App) -> Outcome<()> {
         StageSettings { rounds: Some(3), minutes: Some(50), ..stage(FormatName::Swiss) },
     );
     let top = |format| StageSettings { cut_top: Some(4), ..stage(format) };
-    demo.run("Autumn Cup", GameKind::LandFight, vec![bracket.clone()], 6, None).await?;
-    demo.run("Family Pods", GameKind::TakeTheLand, vec![stage(FormatName::Pods), top(FormatName::PodPlayoff)], 7, None)
+    let cup = demo.run("Autumn Cup", GameKind::LandFight, vec![bracket.clone()], 6, None).await?;
+    let pods = demo
+        .run("Family Pods", GameKind::TakeTheLand, vec![stage(FormatName::Pods), top(FormatName::PodPlayoff)], 7, None)
         .await?;
     demo.run("Club Night", GameKind::TakeTheLand, vec![swiss, top(FormatName::SingleElimination)], 9, Some(1)).await?;
-    demo.run("Winter Open", GameKind::LandFight, vec![bracket], 8, Some(1)).await?;
+    let open = demo.run("Winter Open", GameKind::LandFight, vec![bracket], 8, Some(1)).await?;
+    let season = SeriesSettings { name: "Club Season (demo)".into(), best: None, tournaments: vec![cup, pods, open] };
+    series::save(app, &demo.staff[0], None, &season).await?;
+    statistics::catch_up(app).await?;
     person(app, FINISHED_MARK, "Demo").await.map(drop)
 }
 
@@ -81,7 +88,7 @@ impl Demo<'_> {
         stages: Vec<StageSettings>,
         players: usize,
         rounds: Option<u32>,
-    ) -> Outcome<()> {
+    ) -> Outcome<TournamentId> {
         let (app, organizer) = (self.app, self.staff[0].clone());
         let about = "A demo. Its players are made up, and its games were played by a program.".to_owned();
         let settings = Settings { name: format!("{name} (demo)"), game, stages, about, ..Settings::default() };
@@ -112,15 +119,15 @@ impl Demo<'_> {
                 Next::Publish => {
                     order(tournament::Command::Publish { version: desk.draft.map_or(0, |draft| draft.version) }).await?
                 }
-                Next::Results if rounds == Some(played) => return self.leave_running(&open).await,
+                Next::Results if rounds == Some(played) => return self.leave_running(&open).await.map(|()| id),
                 Next::Results => {
                     for (index, id) in open.into_iter().enumerate() {
-                        self.play_match(id, index < 2, rounds.is_some()).await?;
+                        self.play_match(id, index < 2, index == 0, rounds.is_some()).await?;
                     }
                     played += 1;
                 }
                 Next::Finish => order(tournament::Command::Finish).await?,
-                Next::MorePlayers | Next::Nothing => return Ok(()),
+                Next::MorePlayers | Next::Nothing => return Ok(id),
             }
         }
     }
@@ -128,7 +135,7 @@ impl Demo<'_> {
     /// Every table is part way through a game, and at the last one a player has called a judge.
     async fn leave_running(&mut self, open: &[MatchId]) -> Outcome<()> {
         for &id in open {
-            self.play_game(id, 1, 11).await?;
+            self.record_game(id, 1, 11).await?;
         }
         let Some(&id) = open.last() else { return Ok(()) };
         let call = Command::CallJudge {
@@ -148,7 +155,7 @@ impl Demo<'_> {
     }
 
     /// With `keep_ana`, the player whom visitors sign in as wins, so that she has a match left for them to try.
-    async fn play_match(&mut self, id: MatchId, recorded: bool, keep_ana: bool) -> Outcome<()> {
+    async fn play_match(&mut self, id: MatchId, recorded: bool, online: bool, keep_ana: bool) -> Outcome<()> {
         let seated = self.seated(id).await?;
         let ana = seated.iter().position(|player| keep_ana && player.viewer.id == self.players[0].viewer.id);
         if !recorded || ana.is_some() {
@@ -167,63 +174,80 @@ impl Demo<'_> {
                 rulings::make(self.app, &self.staff[1], id, &verdict, false, None).await?;
                 continue;
             }
-            self.play_game(id, game, usize::MAX).await?;
+            if online {
+                self.play_online(id, game, &seated).await?;
+                continue;
+            }
+            self.record_game(id, game, usize::MAX).await?;
             matches::command(self.app, &seated[1], id, Command::Confirm { version: None }).await?;
         }
         Ok(())
     }
 
-    /// Seat A records the game, up to `most` actions.
-    async fn play_game(&mut self, id: MatchId, game: usize, most: usize) -> Outcome<()> {
-        let (app, recorder, judge) = (self.app, self.seated(id).await?.remove(0), self.staff[1].viewer.clone());
-        let lands = matches::scene(app, &judge, id).await?.setup_choices(game).likely;
-        let first = Some(Seat::ALL[self.roll(2)]);
+    /// Each player does what the practice opponent would, from their own view.
+    async fn play_online(&mut self, id: MatchId, game: usize, seated: &[Caller]) -> Outcome<()> {
+        loop {
+            let record = self.record(id).await?;
+            let Some(&seat) = record.waiting_for(game).first() else { return Ok(()) };
+            let action =
+                record.play(game).and_then(|play| play.seen_by(seat).sensible_action(seat, self.dice.next_u32()));
+            let line = action
+                .map(|action| action.sent_as())
+                .or_else(|| record.online_lines(game, seat).pop())
+                .unwrap_or_default();
+            let version = record.game(game).map_or(0, |game| game.version);
+            drop(record);
+            matches::command(self.app, &seated[seat.index()], id, Command::Act { game, version, line }).await?;
+        }
+    }
+
+    /// Seat A records a game at the table, up to `most` lines.
+    async fn record_game(&mut self, id: MatchId, game: usize, most: usize) -> Outcome<()> {
+        let (app, recorder, terms) = (self.app, self.seated(id).await?.remove(0), self.record(id).await?.terms.clone());
+        let (cards, decks, first) =
+            (CardSet::shipped(terms.game), self.lists(id).await?, Some(Seat::ALL[self.roll(2)]));
+        let mut setup = Setup::dealt(cards, terms.players.len(), terms.options, &decks, first)?;
+        let lands = if let Setup::LandFight(setup) = &setup {
+            setup.lands.iter().map(ToString::to_string).collect()
+        } else {
+            Vec::new()
+        };
+        setup.decks_mut().into_iter().for_each(|lists| lists.clone_from(&decks));
         let mut version = matches::command(app, &recorder, id, Command::Begin { game, lands, first }).await?.number;
-        let (mut position, mut turn) = (self.with_lists(id, game).await?, Vec::<String>::new());
-        for _ in 0..most {
-            let mut steps: Vec<String> = Vec::new();
-            while steps.is_empty() || position.require_rest().is_err() {
-                let legal: Vec<Action> = Seat::ALL.into_iter().flat_map(|seat| position.legal_actions(seat)).collect();
-                let Some(action) = self.choose(&legal, &turn) else { return Ok(()) };
-                let line = action.to_string();
-                steps.push(line.split_once(" choose ").map_or(line.as_str(), |(_, choice)| choice).to_owned());
-                position = position.after(action)?;
-            }
-            let line = steps.join(" -> ");
-            if line.ends_with(" end") {
-                turn.clear()
-            } else {
-                turn.push(line.clone())
-            }
+        for line in self.on_paper(&Position::start(cards, &setup)?)?.into_iter().take(most) {
             version = matches::command(app, &recorder, id, Command::Act { game, version, line }).await?.number;
         }
         Ok(())
     }
 
-    /// The game's start with its lists enforced, so that the made-up players keep to their own decks.
-    async fn with_lists(&self, id: MatchId, game: usize) -> Outcome<Position> {
-        let record = self.app.load::<Match>(&mut *self.app.db().await?, id.0, Access::Read).await?.state;
-        let play = record.play(game).ok_or(Failure::NotFound("recorded game"))?;
-        let mut setup = play.setup.clone();
-        setup.decks_mut().into_iter().for_each(|decks| decks.clone_from(&play.lists));
-        Ok(Position::start(&play.cards, &setup)?)
+    /// Plays a game as paper cards would have it, and returns the lines that the table saw.
+    fn on_paper(&mut self, start: &Position) -> Outcome<Vec<String>> {
+        let (mut position, mut actions) = (start.clone(), Vec::new());
+        loop {
+            let dice = self.dice.next_u32();
+            let action = match position.owed() {
+                Some(Owed::Showing(action)) => Some(action),
+                Some(Owed::Die) => Some(Action::die(dice % 6 + 1)),
+                Some(Owed::TopCard(pile)) => {
+                    position.pile(pile).map(|cards| Action::top_card(pile, cards[self.roll(cards.len())].clone()))
+                }
+                None => position.waiting_for().first().and_then(|&seat| position.sensible_action(seat, dice)),
+            };
+            let Some(action) = action else { return Ok(start.write_actions(&actions.iter().collect::<Vec<_>>())) };
+            position = position.after(&action)?;
+            actions.push(action);
+        }
     }
 
-    /// A few cards, then every attack on a Land and some on creatures, then the end of the turn.
-    fn choose<'a>(&mut self, legal: &'a [Action], this_turn: &[String]) -> Option<&'a Action> {
-        use landfight::Action::{Attack, Concede, Play, Summon};
-        let weight = |action: &Action| match (action, this_turn.len()) {
-            (Action::LandFight(Summon { sacrifice: None, .. }), 0 | 1) => 200,
-            (Action::LandFight(Summon { .. } | Play { .. }), 3..)
-            | (Action::LandFight(Attack { .. }), 0 | 1)
-            | (Action::LandFight(Concede { .. }), _) => 0,
-            (Action::LandFight(Attack { target: Target::Land(_), .. }), _) => 2_000,
-            (Action::LandFight(Attack { .. }), _) => 40,
-            _ => 10,
-        };
-        let tickets: Vec<&Action> =
-            legal.iter().flat_map(|action| std::iter::repeat_n(action, weight(action))).collect();
-        tickets.get(self.roll(tickets.len().max(1))).copied()
+    async fn record(&self, id: MatchId) -> Outcome<Arc<Match>> {
+        Ok(self.app.load::<Match>(&mut *self.app.db().await?, id.0, Access::Read).await?.state)
+    }
+
+    async fn lists(&self, id: MatchId) -> Outcome<Decks> {
+        let record = self.record(id).await?;
+        let tournament = matches::tournament_of(self.app, &mut *self.app.db().await?, &record).await?;
+        let deck = |seat| Some((seat, tournament.as_ref()?.list_of(record.player(seat))?.deck.clone()));
+        Ok(record.terms.seats().filter_map(deck).collect())
     }
 
     fn roll(&mut self, sides: usize) -> usize {

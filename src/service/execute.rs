@@ -15,7 +15,7 @@ use crate::ledger::store::{self, Stream};
 use crate::matches::{self, Match, Refusal, require};
 use crate::queries;
 use crate::tournament::{self, Tournament};
-use crate::views::MatchDigest;
+use crate::views::{MatchDigest, News};
 
 /// Who sends a command.
 #[derive(Debug, Clone, Default)]
@@ -29,6 +29,14 @@ pub struct Caller {
 pub struct Retry {
     pub key: String,
     pub fingerprint: [u8; 32],
+}
+
+impl Retry {
+    pub fn new(key: &str, fingerprint: [u8; 32]) -> Outcome<Self> {
+        let fits = (1..=200).contains(&key.len()) && key.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic());
+        require(fits, Refusal::Invalid, "An Idempotency-Key has 1 to 200 ASCII characters.")?;
+        Ok(Self { key: key.to_owned(), fingerprint })
+    }
 }
 
 impl Caller {
@@ -74,6 +82,12 @@ pub struct Work<'a> {
     tournament: Option<Held<Tournament>>,
     matches: IndexMap<MatchId, Held<Match>>,
     links: Vec<Link>,
+    /// The locked tournament's statistics are out of date as a whole.
+    recounts: bool,
+    /// The command carries an idempotency key.
+    pub is_keyed: bool,
+    /// The earlier event that the receipt is for, where the command turned out to be in the record already.
+    pub already: Option<Head>,
 }
 
 /// Runs `task`, which returns the stream that the receipt is for, and commits what it appended.
@@ -85,6 +99,7 @@ pub async fn execute(
     let mut work = Work::begin(app).await?;
     let key = store::current_key(work.db()).await?;
     let retry = caller.viewer.id.zip(caller.retry.as_ref());
+    work.is_keyed = retry.is_some();
     if let Some((person, retry)) = retry
         && let Some(first) = store::claim_key(work.db(), person, &retry.key, &retry.fingerprint).await?
     {
@@ -96,11 +111,8 @@ pub async fn execute(
         return Ok(key.receipt(first.stream, first.head));
     }
     let stream = task(&mut work).await?;
-    let head = work
-        .streams()
-        .find(|held| held.id == stream)
-        .ok_or_else(|| anyhow::anyhow!("the receipt's stream was never locked"))?
-        .head;
+    let head = work.already.or_else(|| Some(work.streams().find(|held| held.id == stream)?.head));
+    let head = head.ok_or_else(|| anyhow::anyhow!("the receipt's stream was never locked"))?;
     if let Some((person, retry)) = retry {
         store::point_key(work.db(), person, &retry.key, stream, head.number).await?;
     }
@@ -118,9 +130,19 @@ pub async fn rehearse<T>(app: &App, task: impl AsyncFnOnce(&mut Work) -> Outcome
 
 impl<'a> Work<'a> {
     async fn begin(app: &'a App) -> Outcome<Self> {
-        let mut transaction = app.pool.begin().await?;
+        let mut transaction = app.begin().await?;
         let now = store::now(&mut transaction).await?;
-        Ok(Self { app, transaction, now, tournament: None, matches: IndexMap::new(), links: Vec::new() })
+        Ok(Self {
+            app,
+            transaction,
+            now,
+            tournament: None,
+            matches: IndexMap::new(),
+            links: Vec::new(),
+            recounts: false,
+            is_keyed: false,
+            already: None,
+        })
     }
 
     pub fn db(&mut self) -> &mut PgConnection {
@@ -188,7 +210,19 @@ impl<'a> Work<'a> {
     /// Appends to the locked tournament alone. [`Work::record`] also brings its matches into line.
     pub fn append_to_tournament(&mut self, actor: Option<PersonId>, event: tournament::Event) -> Outcome<()> {
         let held = self.tournament.as_mut().ok_or_else(|| anyhow::anyhow!("no tournament is locked"))?;
+        self.recounts |= held.now.state.is_recounted_after(&event);
         self.links.push(extend(&mut held.now, self.now, actor, event, &matches::CardSets::new())?);
+        Ok(())
+    }
+
+    /// Folds the locked streams afresh, after text has been deleted from them and before anything is appended.
+    pub async fn forget_text(&mut self) -> Outcome<()> {
+        if let Some(held) = &mut self.tournament {
+            held.now = self.app.fold(&mut self.transaction, held.now.stream, None).await?;
+        }
+        for held in self.matches.values_mut() {
+            held.now = self.app.fold(&mut self.transaction, held.now.stream, None).await?;
+        }
         Ok(())
     }
 
@@ -205,6 +239,23 @@ impl<'a> Work<'a> {
         self.tournament.iter().map(|held| held.now.stream).chain(self.matches.values().map(|held| held.now.stream))
     }
 
+    /// Puts in the outbox what webhooks are told of. A result comes before the matches that it opens.
+    async fn post_news(&mut self) -> Outcome<()> {
+        let of_match =
+            |held: &Held<Match>| News::of_match(held.before.as_ref().map(|before| &*before.state), &held.now.state);
+        let of_round = |held: &Held<Tournament>| News::of_tournament(&held.before.as_ref()?.state, &held.now.state);
+        let locked = self.tournament.as_ref().map(|held| held.now.state.id);
+        let Some(id) = locked.or_else(|| self.matches.values().find_map(|held| held.now.state.terms.tournament)) else {
+            return Ok(());
+        };
+        let news: Vec<News> =
+            self.matches.values().flat_map(of_match).chain(self.tournament.as_ref().and_then(of_round)).collect();
+        if !news.is_empty() {
+            queries::webhooks::post(&mut self.transaction, id, &news).await?;
+        }
+        Ok(())
+    }
+
     async fn commit(mut self) -> Outcome<()> {
         self.matches.retain(|_, held| held.has_grown());
         self.tournament.take_if(|held| !held.has_grown());
@@ -216,6 +267,16 @@ impl<'a> Work<'a> {
         };
         let digests: Vec<MatchDigest> = self.matches.values().filter_map(changed).collect();
         queries::matches::project(&mut self.transaction, &digests).await?;
+        let counted = digests.iter().filter(|digest| digest.finished.is_some()).map(|digest| digest.id.0);
+        let recounted = self.tournament.iter().filter(|_| self.recounts).map(|held| held.now.stream.id);
+        queries::statistics::outdate(&mut self.transaction, &counted.chain(recounted).collect::<Vec<_>>()).await?;
+        let moved = |held: &Held<Match>| {
+            let deadline = held.now.state.deadline();
+            (held.before.as_ref().and_then(|before| before.state.deadline()) != deadline)
+                .then_some((held.now.state.id, deadline))
+        };
+        queries::clocks::project(&mut self.transaction, &self.matches.values().filter_map(moved).collect::<Vec<_>>())
+            .await?;
         if let Some(held) = &self.tournament {
             queries::tournaments::project(
                 &mut self.transaction,
@@ -224,6 +285,7 @@ impl<'a> Work<'a> {
             )
             .await?;
         }
+        self.post_news().await?;
         self.transaction.commit().await?;
         self.tournament.iter().for_each(|held| self.app.shelve(&held.now));
         self.matches.values().for_each(|held| self.app.shelve(&held.now));

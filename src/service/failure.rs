@@ -18,6 +18,11 @@ pub enum Failure {
     NotSignedIn(&'static str),
     #[error("{0}")]
     TooLarge(String),
+    #[error("Too many {what}. Try again in {}.", crate::text::count(*seconds, "second"))]
+    TooMany { what: &'static str, seconds: u64 },
+    /// A command begun on its match alone has come to a result. It is run again, with the tournament locked first.
+    #[error("the command needs its tournament's lock")]
+    Outgrown,
     #[error(transparent)]
     Damaged(#[from] Damage),
     #[error(transparent)]

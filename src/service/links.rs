@@ -15,8 +15,7 @@ use crate::matches::{Refusal, Role, require};
 use crate::queries::{self, Window};
 use crate::tournament::{Event, Tournament};
 
-const SPENT: Failure = Failure::NotFound("link. It may have been used or replaced, or it has expired");
-const EVERYTHING: Window = Window { before: None, most: u32::MAX };
+pub(super) const SPENT: Failure = Failure::NotFound("link. It may have been used or replaced, or it has expired");
 
 /// New links for a tournament's guests. Naming one guest replaces their link, and signs out whoever held the old.
 pub async fn guest_links(
@@ -30,12 +29,12 @@ pub async fn guest_links(
         .into_iter()
         .map(|entry| entry.player)
         .filter(|player| player.account.is_none() && (only.is_none() || player.id == only));
-    let (mut transaction, mut links) = (app.pool.begin().await?, Vec::new());
+    let (mut transaction, mut links) = (app.begin().await?, Vec::new());
     for (guest, name) in guests.filter_map(|player| Some((player.id?, player.name))) {
         if only.is_some() {
             credentials::sign_out_everywhere(&mut transaction, guest).await?;
         }
-        links.push((name, credentials::issue(&mut transaction, guest, Kind::GuestLink, "").await?.1));
+        links.push((name, credentials::issue(&mut transaction, guest, Kind::GuestLink).await?));
     }
     require(only.is_none() || !links.is_empty(), Refusal::Invalid, "That player is not a guest of this tournament.")?;
     transaction.commit().await?;
@@ -43,14 +42,14 @@ pub async fn guest_links(
 }
 
 pub async fn guest_of(app: &App, token: &Token) -> Outcome<Viewer> {
-    credentials::holder(&mut *app.db().await?, token, &[Kind::GuestLink]).await?.ok_or(SPENT)
+    Ok(credentials::holder(&mut *app.db().await?, token, &[Kind::GuestLink]).await?.ok_or(SPENT)?.0)
 }
 
 /// Makes a guest's entry and matches the caller's own.
 pub async fn claim(app: &App, caller: &Caller, token: &Token) -> Outcome<()> {
     let (account, guest) = (caller.account()?, guest_of(app, token).await?.id.ok_or(SPENT)?);
-    let mut transaction = app.pool.begin().await?;
-    for digest in queries::tournaments::of_person(&mut transaction, &[guest], EVERYTHING).await? {
+    let mut transaction = app.begin().await?;
+    for digest in queries::tournaments::of_person(&mut transaction, &[guest], Window::ALL).await? {
         let Folded::<Tournament> { state, .. } = app.load(&mut transaction, digest.id.0, Access::Lock).await?;
         require(
             state.authority(&caller.viewer).player.is_none(),
@@ -59,7 +58,7 @@ pub async fn claim(app: &App, caller: &Caller, token: &Token) -> Outcome<()> {
         )?;
     }
     let own: HashSet<PersonId> = caller.viewer.ids().collect();
-    let matches = queries::matches::of_person(&mut transaction, &[guest], true, EVERYTHING).await?;
+    let matches = queries::matches::of_person(&mut transaction, &[guest], Window::ALL).await?;
     let faced = matches.iter().any(|listed| listed.summary.players.iter().any(|player| own.contains(player)));
     require(!faced, Refusal::NotNow, "You already have a seat in this guest's match.")?;
     take_over(&mut transaction, guest, account).await?;
@@ -68,6 +67,7 @@ pub async fn claim(app: &App, caller: &Caller, token: &Token) -> Outcome<()> {
 
 pub(super) async fn take_over(db: &mut PgConnection, guest: PersonId, account: PersonId) -> Outcome<()> {
     require(people::claim(db, guest, account).await?, Refusal::NotNow, "Someone has already claimed this entry.")?;
+    queries::statistics::outdate_person(db, guest).await?;
     Ok(credentials::sign_out_everywhere(db, guest).await?)
 }
 
@@ -108,7 +108,7 @@ pub async fn accept(app: &App, caller: &Caller, token: &Token) -> Outcome<Option
     let person = caller.account()?;
     let invitation = invitations::find(&mut *app.db().await?, token).await?.ok_or(SPENT)?;
     let Some((id, role)) = post_of(&invitation) else {
-        let mut transaction = app.pool.begin().await?;
+        let mut transaction = app.begin().await?;
         invitations::use_up(&mut transaction, token).await?.ok_or(SPENT)?;
         people::make_admin(&mut transaction, person).await?;
         return Ok(transaction.commit().await.map(|()| None)?);

@@ -61,6 +61,8 @@ pub trait State: Clone {
     fn next(&mut self, stamp: Stamp, event: Self::Event, sets: &CardSets) -> Result<(), String>;
     /// The card set that must be at hand to fold this event.
     fn pins(event: &Self::Event) -> Option<&SetDigest>;
+    /// Whether a state that was folded before this event holds text that is now gone.
+    fn erases(event: &Self::Event) -> bool;
 }
 
 impl State for Match {
@@ -82,6 +84,10 @@ impl State for Match {
 
     fn pins(event: &Self::Event) -> Option<&SetDigest> {
         if let matches::Event::GameBegun { cards, .. } = event { Some(cards) } else { None }
+    }
+
+    fn erases(event: &Self::Event) -> bool {
+        matches!(event, matches::Event::TextErased { .. })
     }
 }
 
@@ -105,6 +111,10 @@ impl State for Tournament {
     fn pins(_: &Self::Event) -> Option<&SetDigest> {
         None
     }
+
+    fn erases(event: &Self::Event) -> bool {
+        matches!(event, tournament::Event::TextErased { .. })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -125,7 +135,8 @@ impl App {
             }
             Access::Lock => (store::lock(db, S::KIND, id).await?, shelved()),
         };
-        let stream = stream.ok_or(Failure::NotFound(S::NOUN))?;
+        let (stream, damage) = stream.ok_or(Failure::NotFound(S::NOUN))?;
+        damage.map_or(Ok(()), Err)?;
         let folded = match known {
             Some(known) if known.stream.head == stream.head => return Ok(known),
             Some(known) if known.stream.head.number < stream.head.number => {
@@ -153,9 +164,13 @@ impl App {
         known: Option<Folded<S>>,
     ) -> Outcome<Folded<S>> {
         let mut head = known.as_ref().map_or_else(Head::default, |known| known.stream.head);
+        let resumed = known.is_some();
         let mut state = known.map(|known| Arc::unwrap_or_clone(known.state));
         for link in store::read(db, stream.id, head.number, stream.head.number).await? {
             let (stamp, event) = link.open::<S::Event>(head)?;
+            if resumed && S::erases(&event) {
+                return Box::pin(self.fold(db, stream, None)).await;
+            }
             let sets = self.sets_for::<S>(db, &event).await?;
             match &mut state {
                 Some(state) => state.next(stamp, event, &sets),

@@ -8,12 +8,39 @@ use sqlx::PgConnection;
 use super::execute::{Work, execute};
 use super::load::{self, Access, Folded};
 use super::{App, Caller, Failure, Outcome, Receipt};
-use crate::common::{MatchId, PersonId, Time, Viewer};
+use crate::accounts::random;
+use crate::common::{EventNumber, MatchId, Time, Viewer};
 use crate::ledger::store;
-use crate::matches::{Command, Event, Match, Party};
+use crate::matches::{Command, Conditions, Match, Party, Refusal, Seed};
 use crate::queries;
 use crate::tournament::Tournament;
 use crate::views::{MatchScene, conditions};
+
+/// What a command locks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    Match,
+    Tournament,
+}
+
+impl Reach {
+    /// Play seldom decides a match, so it is first tried without making the rest of the tournament wait.
+    fn of(command: &Command) -> Self {
+        use Command::{Act, Begin, Bring, RefuseUndo, SetPassing, Swap, Undo, WriteIn};
+        let play = matches!(
+            command,
+            Act { .. }
+                | Undo { .. }
+                | RefuseUndo { .. }
+                | Begin { .. }
+                | Swap(_)
+                | WriteIn(_)
+                | Bring(_)
+                | SetPassing(_)
+        );
+        if play { Self::Match } else { Self::Tournament }
+    }
+}
 
 pub async fn scene(app: &App, viewer: &Viewer, id: MatchId) -> Outcome<MatchScene> {
     let mut db = app.db().await?;
@@ -34,7 +61,7 @@ pub(super) async fn scene_of(
     let cards = app
         .card_set(db, tournament.as_ref().map_or(&folded.state.terms.cards, |tournament| &tournament.plan.cards))
         .await?;
-    let people = load::people(db, &MatchScene::cast(&folded.state)).await?;
+    let people = load::people(db, &MatchScene::cast(&folded.state, tournament.as_deref())).await?;
     MatchScene::new(folded.state, folded.stream.head.number, tournament, viewer, people, cards, now)
         .ok_or(Failure::NotFound("match"))
 }
@@ -50,7 +77,34 @@ pub(super) async fn tournament_of(
 
 pub async fn command(app: &App, caller: &Caller, id: MatchId, command: Command) -> Outcome<Receipt> {
     caller.person()?;
-    execute(app, caller, async |work| work.carry_out(&caller.viewer, id, &command).await.map(|()| id.0)).await
+    let run = async |reach| {
+        execute(app, caller, async |work| work.carry_out(&caller.viewer, id, &command, reach).await.map(|()| id.0))
+            .await
+    };
+    match run(Reach::of(&command)).await {
+        Err(Failure::Outgrown) => run(Reach::Tournament).await,
+        outcome => outcome,
+    }
+}
+
+/// The version that an action was made on: as it was seen, or as the action queued before it left the game.
+pub async fn version_seen(
+    app: &App,
+    caller: &Caller,
+    id: MatchId,
+    version: Option<EventNumber>,
+    after: Option<&str>,
+) -> Outcome<EventNumber> {
+    match (version, after) {
+        (Some(version), None) => Ok(version),
+        (None, Some(key)) if key.is_ascii() && !key.contains('\0') => {
+            let event = store::keyed_event(&mut *app.db().await?, caller.person()?, key, id.0).await?;
+            Ok(event.ok_or_else(|| Refusal::NotNow("The action before this one has not been recorded.".into()))?)
+        }
+        _ => Err(Failure::invalid(
+            "Give the game's “version”, or as “after” the key of the action before, and not both.",
+        )),
+    }
 }
 
 /// Records a game from its notation.
@@ -62,8 +116,7 @@ pub async fn paste(app: &App, caller: &Caller, id: MatchId, game: usize, text: S
 /// The caller gives up the whole match.
 pub async fn concede(app: &App, caller: &Caller, id: MatchId) -> Outcome<Receipt> {
     let seat = scene(app, &caller.viewer, id).await?.view().you.seat;
-    let seat =
-        seat.ok_or_else(|| crate::matches::Refusal::Forbidden("Only a player of this match can concede it.".into()))?;
+    let seat = seat.ok_or_else(|| Refusal::Forbidden("Only a player of this match can concede it.".into()))?;
     command(app, caller, id, Command::Forfeit { seats: vec![seat], reason: crate::matches::Reason::Conceded }).await
 }
 
@@ -116,59 +169,74 @@ impl Work<'_> {
         self.lock_tournament(tournament).await.map(Some)
     }
 
-    pub(super) async fn carry_out(&mut self, viewer: &Viewer, id: MatchId, command: &Command) -> Outcome<()> {
-        let seen: Folded<Match> = self.app.load(self.db(), id.0, Access::Read).await?;
-        let tournament = tournament_of(self.app, self.db(), &seen.state).await?;
-        // An action is refused unless the game is as it was seen, so one that ends no game here ends none under the lock.
-        let alone =
-            matches!(command, Command::Act { .. } | Command::Undo { .. } | Command::Begin { .. } | Command::Swap(_))
-                && self
-                    .decide(viewer, &seen.state, tournament.as_deref(), command)
-                    .await?
-                    .1
-                    .iter()
-                    .all(|event| !matches!(event, Event::GameConfirmed { .. }));
-        let tournament = match tournament {
-            Some(tournament) if !alone => Some(self.lock_tournament(tournament.id).await?),
-            unlocked => unlocked,
-        };
-        let before = self.lock_match(id).await?.state;
-        let (actor, events) = self.decide(viewer, &before, tournament.as_deref(), command).await?;
-        let (had_result, in_tournament) = (before.result().is_some(), tournament.is_some());
-        drop((seen, before, tournament));
-        self.append_to_match(id, actor, events).await?;
-        let (after, ruled) = (self.lock_match(id).await?.state, in_tournament && matches!(command, Command::Rule(_)));
-        if ruled {
-            // Before anything follows from the result, lest it be forfeited by someone who has just been let back in.
-            super::rulings::note_penalty(self, actor, &after).await?;
-        }
-        if ruled || (in_tournament && (had_result || after.result().is_some())) {
-            if alone {
-                return Err(crate::matches::Refusal::Stale.into());
-            }
-            let changed = self.record_head(id, actor).await?;
-            self.settle(changed).await?;
-        }
-        Ok(())
-    }
-
-    /// The events of a command, and whom they are by. A player acts under the id that their seat has.
-    async fn decide(
+    pub(super) async fn carry_out(
         &mut self,
         viewer: &Viewer,
-        record: &Match,
-        tournament: Option<&Tournament>,
+        id: MatchId,
         command: &Command,
-    ) -> Outcome<(Option<PersonId>, Vec<Event>)> {
-        if tournament.is_some_and(|tournament| !tournament.is_visible_to(tournament.authority(viewer))) {
+        reach: Reach,
+    ) -> Outcome<()> {
+        if reach == Reach::Tournament {
+            self.lock_tournament_of(id).await?;
+        }
+        let had_result = self.lock_match(id).await?.state.result().is_some();
+        self.credit_outage(id).await?;
+        let (record, given) = self.situation(viewer, id).await?;
+        // A player acts under the id that their seat has.
+        let actor = if let Party::Player(seat) = given.party { Some(record.player(seat)) } else { viewer.id };
+        let events = match (record.decide(command, &given), command) {
+            // Two phones that entered the same action each get its receipt. Only a keyed request can be a queued one.
+            (Err(Refusal::Stale), Command::Act { game, version, line }) if self.is_keyed => {
+                let event = record.entered_by_another(*game, *version, line, actor).ok_or(Refusal::Stale)?;
+                self.already = store::head_at(self.db(), id.0, event).await?;
+                return Ok(());
+            }
+            (decided, _) => decided?,
+        };
+        drop(record);
+        self.append_to_match(id, actor, events).await?;
+        self.do_duties(id, &given).await?;
+        let (after, ruled) = (self.lock_match(id).await?.state, matches!(command, Command::Rule(_)));
+        if after.terms.tournament.is_none() || !(ruled || had_result || after.result().is_some()) {
+            return Ok(());
+        }
+        if reach == Reach::Match {
+            return Err(Failure::Outgrown);
+        }
+        if ruled {
+            // Before anything follows from the result, lest it be forfeited by someone who has just been let back in.
+            super::rulings::note_ruling(self, actor, &after).await?;
+        }
+        let changed = self.record_head(id, actor).await?;
+        self.settle(changed).await
+    }
+
+    /// A locked match, and what its decisions take from outside it.
+    pub(super) async fn situation(&mut self, viewer: &Viewer, id: MatchId) -> Outcome<(Arc<Match>, Conditions)> {
+        let record = self.lock_match(id).await?.state;
+        let tournament = match self.tournament() {
+            Ok(locked) => Some(locked),
+            Err(_) => tournament_of(self.app, self.db(), &record).await?,
+        };
+        let tournament = tournament.as_deref();
+        if viewer.id.is_some()
+            && tournament.is_some_and(|tournament| !tournament.is_visible_to(tournament.authority(viewer)))
+        {
             return Err(Failure::NotFound("match"));
         }
         let cards = self
             .app
             .card_set(self.db(), tournament.map_or(&record.terms.cards, |tournament| &tournament.plan.cards))
             .await?;
-        let given = conditions(record, tournament, viewer, cards, self.now);
-        let actor = if let Party::Player(seat) = given.party { Some(record.player(seat)) } else { viewer.id };
-        Ok((actor, record.decide(command, &given)?))
+        let given = conditions(&record, tournament, viewer, cards, self.now);
+        Ok((record, given))
+    }
+
+    /// Deals, and plays for the practice opponent, until the game is waiting for a person.
+    pub(super) async fn do_duties(&mut self, id: MatchId, given: &Conditions) -> Outcome<()> {
+        loop {
+            let Some(duty) = self.lock_match(id).await?.state.duty(given, Seed(random())) else { return Ok(()) };
+            self.append_to_match(id, duty.actor, duty.events).await?;
+        }
     }
 }

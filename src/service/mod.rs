@@ -1,7 +1,13 @@
 //! Use cases as plain functions, a file for each feature. Every change goes through [`execute::execute`].
 
 pub mod accounts;
+pub mod administration;
+pub mod audit_log;
+pub mod backup;
 pub mod card_sets;
+pub mod checks;
+pub mod clocks;
+pub mod decks;
 pub mod demo;
 pub mod entries;
 mod execute;
@@ -9,18 +15,32 @@ pub mod export;
 mod failure;
 pub mod friendly;
 pub mod history;
+pub mod limits;
 pub mod links;
 pub mod live;
 mod load;
+pub mod looks;
 pub mod matches;
+pub mod outbox;
+pub mod personal_data;
+pub mod players;
 pub mod rebuild;
+pub mod receipts;
 pub mod results_import;
 pub mod rulings;
+pub mod series;
 mod settle;
+pub mod statistics;
 pub mod tournaments;
+pub mod webhooks;
+pub mod write_ins;
 
 #[cfg(all(test, unix))]
 mod tests;
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use sqlx::PgPool;
 use sqlx::pool::PoolConnection;
@@ -31,11 +51,18 @@ pub use failure::{Failure, Outcome};
 pub use crate::ledger::signing::Receipt;
 use crate::rules::{CardSet, GameKind};
 
+type Transaction = sqlx::Transaction<'static, sqlx::Postgres>;
+
 /// What a server shares between requests. Nothing in it matters beyond speed, so many servers can share one Postgres.
 pub struct App {
     pool: PgPool,
+    /// How many connections have been handed out.
+    served: AtomicU64,
+    pub limits: limits::Limits,
     cache: load::Cache,
     live: live::Live,
+    /// Webhooks may go to addresses that are not on the public internet.
+    pub allows_private_webhooks: bool,
 }
 
 impl App {
@@ -46,11 +73,46 @@ impl App {
         }
         crate::ledger::store::add_key(&mut transaction, &crate::accounts::random(), true).await?;
         transaction.commit().await?;
-        Ok(Self { pool, cache: load::Cache::default(), live: live::Live::default() })
+        Ok(Self {
+            pool,
+            served: AtomicU64::new(0),
+            limits: limits::Limits::default(),
+            cache: load::Cache::default(),
+            live: live::Live::default(),
+            allows_private_webhooks: false,
+        })
+    }
+
+    /// Waits for a connection while the queue for them moves. If it stands still, Postgres is down or every one is stuck.
+    async fn queued<T>(&self, wanted: impl Future<Output = sqlx::Result<T>>) -> Outcome<T> {
+        const STANDSTILL: Duration = Duration::from_secs(3);
+        let (mut wanted, mut seen) = (std::pin::pin!(wanted), self.served.load(Relaxed));
+        loop {
+            if let Ok(outcome) = tokio::time::timeout(STANDSTILL, &mut wanted).await {
+                self.served.fetch_add(outcome.is_ok().into(), Relaxed);
+                return Ok(outcome?);
+            }
+            if std::mem::replace(&mut seen, self.served.load(Relaxed)) == seen {
+                return Err(sqlx::Error::PoolTimedOut.into());
+            }
+        }
     }
 
     async fn db(&self) -> Outcome<PoolConnection<sqlx::Postgres>> {
-        Ok(self.pool.acquire().await?)
+        self.queued(self.pool.acquire()).await
+    }
+
+    async fn begin(&self) -> Outcome<Transaction> {
+        self.queued(self.pool.begin()).await
+    }
+
+    /// A transaction that sees the database as of one moment.
+    async fn snapshot(&self) -> Outcome<Transaction> {
+        self.queued(self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")).await
+    }
+
+    async fn searching(&self) -> Outcome<Transaction> {
+        self.queued(self.pool.begin_with(crate::queries::BEGIN_SEARCH)).await
     }
 
     /// Succeeds if Postgres answers.

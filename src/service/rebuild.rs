@@ -23,27 +23,36 @@ pub struct Rebuilt {
 }
 
 /// One transaction: readers see the old tables until it commits, and writers wait for it.
-pub async fn rebuild(app: &App) -> Outcome<Rebuilt> {
-    let (mut transaction, mut rebuilt) = (app.pool.begin().await?, Rebuilt::default());
-    store::hold_writers(&mut transaction).await?;
-    queries::clear_derived(&mut transaction).await?;
+pub async fn rebuild(app: &App, progress: impl Fn(&Rebuilt)) -> Outcome<Rebuilt> {
+    let mut transaction = app.begin().await?;
+    let rebuilt = within(app, &mut transaction, progress).await?;
+    transaction.commit().await?;
+    Ok(rebuilt)
+}
+
+pub(super) async fn within(app: &App, db: &mut sqlx::PgConnection, progress: impl Fn(&Rebuilt)) -> Outcome<Rebuilt> {
+    let mut rebuilt = Rebuilt::default();
+    queries::statistics::take_turn(db).await?;
+    store::hold_writers(db).await?;
+    queries::clear_derived(db).await?;
     let mut after = Uuid::nil();
-    while let Some(batch) = next_batch::<Tournament>(app, &mut transaction, &mut after, &mut rebuilt).await? {
+    while let Some(batch) = next_batch::<Tournament>(app, db, &mut after, &mut rebuilt).await? {
         rebuilt.tournaments += batch.len();
         for folded in batch {
-            queries::tournaments::project(&mut transaction, None, &folded.state).await?;
+            queries::tournaments::project(db, None, &folded.state).await?;
         }
     }
     after = Uuid::nil();
-    while let Some(batch) = next_batch::<Match>(app, &mut transaction, &mut after, &mut rebuilt).await? {
+    while let Some(batch) = next_batch::<Match>(app, db, &mut after, &mut rebuilt).await? {
         rebuilt.matches += batch.len();
-        queries::matches::project(
-            &mut transaction,
-            &batch.iter().map(|folded| MatchDigest::of(&folded.state)).collect::<Vec<_>>(),
-        )
-        .await?;
+        progress(&rebuilt);
+        let deadlines: Vec<_> = batch.iter().map(|folded| (folded.state.id, folded.state.deadline())).collect();
+        queries::clocks::project(db, &deadlines).await?;
+        queries::matches::project(db, &batch.iter().map(|folded| MatchDigest::of(&folded.state)).collect::<Vec<_>>())
+            .await?;
     }
-    transaction.commit().await?;
+    queries::statistics::outdate_all(db).await?;
+    super::statistics::count_outdated(app, db).await?;
     Ok(rebuilt)
 }
 

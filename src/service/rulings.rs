@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::execute::{Work, execute, rehearse};
-use super::{App, Caller, Failure, Outcome, Receipt, load};
+use super::matches::Reach;
+use super::{App, Caller, Failure, Outcome, Receipt, load, looks};
 use crate::common::{MatchId, PersonId, Viewer};
 use crate::matches::{Command, Match, Order, Refusal, Severity, require};
 use crate::tournament::{Event, Tournament};
@@ -33,7 +34,7 @@ async fn rule(work: &mut Work<'_>, viewer: &Viewer, id: MatchId, order: &Order, 
     {
         tournament.require_removable(player, tournament.authority(viewer))?;
     }
-    work.carry_out(viewer, id, &Command::Rule(order.clone())).await?;
+    work.carry_out(viewer, id, &Command::Rule(order.clone()), Reach::Tournament).await?;
     let record = work.lock_match(id).await?.state;
     let later = |tournament: Arc<Tournament>| {
         tournament.pairing(id).is_some_and(|pairing| {
@@ -60,9 +61,10 @@ async fn rule(work: &mut Work<'_>, viewer: &Viewer, id: MatchId, order: &Order, 
     Ok(ruled)
 }
 
-/// Carries the last ruling's penalty, or the lifting of one, into the tournament.
-pub(super) async fn note_penalty(work: &mut Work<'_>, actor: Option<PersonId>, record: &Match) -> Outcome<()> {
+/// Carries the last ruling into the tournament, with its penalty or the lifting of one.
+pub(super) async fn note_ruling(work: &mut Work<'_>, actor: Option<PersonId>, record: &Match) -> Outcome<()> {
     let Some(last) = record.rulings.last() else { return Ok(()) };
+    work.record(actor, vec![Event::RulingNoted { r#match: record.id, ruling: last.stamp.number }]).await?;
     let overturned = last.verdict.filter(|verdict| !verdict.upheld).and_then(|verdict| record.ruling(verdict.ruling));
     let Some(penalty) = overturned.unwrap_or(last).penalty() else { return Ok(()) };
     let (player, r#match, ruling) = (record.player(penalty.seat), record.id, overturned.unwrap_or(last).stamp.number);
@@ -90,6 +92,7 @@ pub async fn preview(
     pair_again: bool,
 ) -> Outcome<RulingPreview> {
     caller.person()?;
+    let caller = &looks::for_ruling(app, caller, id, order).await?;
     rehearse(app, async |work| {
         let tournament = work.lock_tournament_of(id).await?;
         let (folded, now) = (work.lock_match(id).await?, work.now);
@@ -118,6 +121,7 @@ pub async fn make(
     basis: Option<&str>,
 ) -> Outcome<Receipt> {
     caller.person()?;
+    let caller = &looks::for_ruling(app, caller, id, order).await?;
     execute(app, caller, async |work| {
         let ruled = rule(work, &caller.viewer, id, order, pair_again).await?;
         let moved_on = "Play has moved on since the preview, so nothing was ruled. Preview it again.";

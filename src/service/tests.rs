@@ -16,7 +16,13 @@ async fn an_unanswered_report_stands_in_a_league_alone_and_only_after_its_time()
             .await
             .unwrap();
     let app = App::open(database.pool.clone()).await.unwrap();
-    let id = accounts::sign_up(&app, &Viewer::default(), "ana", "", "correct horse").await.unwrap();
+    let id = accounts::sign_up(
+        &app,
+        &Viewer::default(),
+        &accounts::NewAccount { username: "ana".into(), password: "correct horse".into(), ..Default::default() },
+    )
+    .await
+    .unwrap();
     let ana = Caller::from(Viewer { id: Some(id), has_account: true, ..Viewer::default() });
     for days in [Some(7), None] {
         let settings = Settings {

@@ -11,8 +11,8 @@ use crate::accounts::random;
 use crate::common::{MatchId, TournamentId, Viewer};
 use crate::matches::Role;
 use crate::queries;
-use crate::tournament::{Command, Conditions, Event, NextStep, Seed, Tournament};
-use crate::views::{DeskView, Settings, TournamentScene};
+use crate::tournament::{Command, Conditions, Event, NextStep, Seed, Status, Tournament};
+use crate::views::{DeskView, Settings, TournamentDigest, TournamentScene, TournamentView};
 
 pub async fn scene(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<TournamentScene> {
     let mut db = app.db().await?;
@@ -35,6 +35,23 @@ pub async fn desk(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<(Tour
     let scene = staff_scene(app, viewer, id, Role::Scorekeeper).await?;
     let desk = scene.desk(&queries::matches::needing_attention(&mut *app.db().await?, id).await?)?;
     Ok((scene, desk))
+}
+
+/// The desks of the few latest unfinished tournaments among these at which the viewer is on the staff.
+pub async fn own_desks(
+    app: &App,
+    viewer: &Viewer,
+    own: &[TournamentDigest],
+) -> Outcome<Vec<(TournamentView, DeskView)>> {
+    let mut desks = Vec::new();
+    for digest in own.iter().filter(|digest| digest.status != Status::Finished).take(6) {
+        match desk(app, viewer, digest.id).await {
+            Ok((scene, desk)) => desks.push((scene.view(), desk)),
+            Err(Failure::Refused(_) | Failure::Damaged(_)) => {}
+            Err(failure) => return Err(failure),
+        }
+    }
+    Ok(desks)
 }
 
 pub async fn create(app: &App, caller: &Caller, settings: &Settings) -> Outcome<Receipt> {

@@ -21,6 +21,20 @@ pub struct Row<const N: usize> {
 
 /// Reads the rows under the header, or returns `None` if no row names every required column.
 pub fn read<const N: usize>(text: &str, columns: &[Column; N]) -> Result<Option<Vec<Row<N>>>, Unreadable> {
+    Ok(survey(text, columns)?.map(|table| table.rows))
+}
+
+/// A table's rows, and how its header fitted.
+pub struct Survey<const N: usize> {
+    pub rows: Vec<Row<N>>,
+    /// Which of the wanted columns it has.
+    pub found: [bool; N],
+    /// The headings that no wanted column answers to.
+    pub unread: Vec<String>,
+}
+
+/// As [`read`], for a reader that must know whether a column was passed over.
+pub fn survey<const N: usize>(text: &str, columns: &[Column; N]) -> Result<Option<Survey<N>>, Unreadable> {
     let headers = SEPARATORS.into_iter().filter_map(|separator| {
         records(text, separator).take(TITLE_ROWS).find_map(|(line, cells)| {
             let places = columns.each_ref().map(|column| places_of(column, &cells));
@@ -39,17 +53,24 @@ pub fn read<const N: usize>(text: &str, columns: &[Column; N]) -> Result<Option<
             return Err(Unreadable::at(header_line, format!("Two columns are headed “{}”.", header[first])));
         }
     }
-    let body = records(text, separator).filter(|(line, cells)| *line > header_line && *cells != header);
-    body.map(|(line, cells)| {
+    let is_rule = |cells: &[String]| cells.iter().all(|cell| cell.chars().all(|c| "-:=` ".contains(c)));
+    let body =
+        records(text, separator).filter(|(line, cells)| *line > header_line && *cells != header && !is_rule(cells));
+    let rows = body.map(|(line, cells)| {
         if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
             let cause = "This row has more cells than the header. Put quotes around a name that holds the separator.";
             return Err(Unreadable::at(line, cause));
         }
         let cell = |places: &Vec<usize>| places.first().and_then(|&at| cells.get(at)).cloned().unwrap_or_default();
         Ok(Row { line, cells: places.each_ref().map(cell) })
-    })
-    .collect::<Result<_, _>>()
-    .map(Some)
+    });
+    let unread =
+        (0..header.len()).filter(|at| !header[*at].is_empty() && !places.iter().flatten().any(|read| read == at));
+    Ok(Some(Survey {
+        rows: rows.collect::<Result<_, _>>()?,
+        found: places.each_ref().map(|places| !places.is_empty()),
+        unread: unread.map(|at| header[at].clone()).collect(),
+    }))
 }
 
 /// The ways in which one line splits into several cells.
@@ -61,8 +82,12 @@ pub fn splittings(line: &str) -> impl Iterator<Item = Vec<String>> {
     })
 }
 
-/// A whole number, also as a spreadsheet writes it: `4.0` or `4,00`.
+/// A whole number, also as a spreadsheet writes it: `4.0`, `4,00` or `4E+00`.
 pub fn whole_number(cell: &str) -> Option<u32> {
+    if cell.contains("E+") || cell.contains("e+") {
+        let number = cell.replace(',', ".").parse::<f64>().ok().filter(|number| number.fract() == 0.0)?;
+        return whole_number(&number.to_string());
+    }
     let (whole, fraction) = cell.split_once(['.', ',']).unwrap_or((cell, ""));
     let digits = !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit());
     (digits && matches!(fraction, "" | "0" | "00")).then(|| whole.parse().unwrap_or(u32::MAX))

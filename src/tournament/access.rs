@@ -1,17 +1,22 @@
 //! Who someone is to a tournament, and so what they may see of it.
 
-use super::{ListsShown, Pairing, Status, Tournament, Visibility};
+use super::{Event, ListsShown, Pairing, Status, Tournament, Visibility};
 use crate::common::{Audience, PersonId, Viewer};
 use crate::matches::{Refusal, Role, require};
+use crate::rules::landfight::DeckList;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Authority {
     pub role: Option<Role>,
     /// Their own entry.
     pub player: Option<PersonId>,
+    /// Their look at hidden cards is in the record.
+    pub looking: bool,
 }
 
 impl Authority {
+    pub const STRANGER: Self = Self { role: None, player: None, looking: false };
+
     pub fn has(self, least: Role) -> bool {
         self.role >= Some(least)
     }
@@ -31,8 +36,12 @@ impl Authority {
     }
 
     /// Staff who also play see no closed list but their own.
-    pub fn sees_secrets(self) -> bool {
+    pub fn may_look(self) -> bool {
         self.has(Role::Judge) && self.player.is_none()
+    }
+
+    pub fn sees_secrets(self) -> bool {
+        self.may_look() && self.looking
     }
 }
 
@@ -43,15 +52,49 @@ impl Tournament {
         Authority {
             role: if viewer.is_admin { Some(Role::Organizer) } else { appointed },
             player: viewer.ids().find(|id| self.entries.contains_key(id)),
+            looking: viewer.looking,
         }
     }
 
+    pub fn visibility(&self) -> Visibility {
+        if self.hidden { Visibility::Private } else { self.plan.visibility }
+    }
+
     pub fn is_visible_to(&self, authority: Authority) -> bool {
-        self.plan.visibility != Visibility::Private || authority.takes_part()
+        self.visibility() != Visibility::Private || authority.takes_part()
     }
 
     pub fn shows_names_to(&self, authority: Authority) -> bool {
         !self.plan.hall_names || authority.takes_part()
+    }
+
+    /// Whether its players and matches may appear in searches, lists and statistics.
+    pub fn is_in_history(&self) -> bool {
+        self.visibility() == Visibility::Public && !self.plan.hall_names
+    }
+
+    /// A list that anyone may see.
+    pub fn open_list(&self, owner: PersonId) -> Option<&DeckList> {
+        self.list_of(owner).filter(|_| self.shows_list_to(owner, Authority::STRANGER))
+    }
+
+    /// Whether this next event can change what history holds of the tournament, beyond one match's result.
+    pub fn is_recounted_after(&self, event: &Event) -> bool {
+        match event {
+            _ if self.stages.is_empty() => matches!(event, Event::StageBegun { .. }),
+            Event::MatchRecorded { .. } | Event::PlayerDisqualified { .. } => self.finished.is_some(),
+            Event::TournamentRevised { .. }
+            | Event::ListRegistered { .. }
+            | Event::PlayerAdmitted { .. }
+            | Event::PlayerReturned { .. }
+            | Event::StageBegun { .. }
+            | Event::StageCancelled {}
+            | Event::MatchFeatured { .. }
+            | Event::TournamentHidden { .. }
+            | Event::TournamentFinished {}
+            | Event::TournamentReopened {} => true,
+            _ => false,
+        }
     }
 
     pub fn lists_shown(&self) -> ListsShown {
@@ -78,23 +121,25 @@ impl Tournament {
     pub fn is_among(&self, audience: Audience, authority: Authority) -> bool {
         match audience {
             Audience::Everyone => true,
-            Audience::Table | Audience::Judges => authority.sees_secrets(),
+            Audience::Table | Audience::Judges => authority.may_look(),
             Audience::ListOf(owner) => self.shows_list_to(owner, authority),
+            Audience::HandOf(_) | Audience::Dealer => false,
         }
     }
 
     /// Whether these players may all see each other's lists.
     pub fn opens_lists_between(&self, players: &[PersonId]) -> bool {
         players.iter().all(|&me| {
-            players.iter().all(|&owner| self.shows_list_to(owner, Authority { role: None, player: Some(me) }))
+            players
+                .iter()
+                .all(|&owner| self.shows_list_to(owner, Authority { player: Some(me), ..Authority::STRANGER }))
         })
     }
 
     /// Whether those away from the table may follow a match's actions, which would show what its decks hold.
     pub fn shows_actions_of(&self, pairing: &Pairing) -> bool {
-        let stranger = Authority { role: None, player: None };
         !self.plan.game.has_decks()
             || pairing.featured
-            || pairing.table.players.iter().all(|&player| self.shows_list_to(player, stranger))
+            || pairing.table.players.iter().all(|&player| self.shows_list_to(player, Authority::STRANGER))
     }
 }

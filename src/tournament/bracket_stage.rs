@@ -30,10 +30,14 @@ impl Tournament {
 
     /// A stage's bracket. Before the start, the first stage's is drawn with the seeds as they stand.
     pub fn bracket(&self, stage: usize) -> Option<Bracket<PersonId>> {
+        self.bracket_of(stage, &self.slot_pairings(stage))
+    }
+
+    /// The bracket as these of its pairings leave it.
+    pub fn bracket_of(&self, stage: usize, pairings: &HashMap<usize, &Pairing>) -> Option<Bracket<PersonId>> {
         let shape = self.shape(stage)?;
         let seeds =
             self.stages.get(stage).cloned().unwrap_or_else(|| self.active().map(|entry| entry.player).collect());
-        let pairings = self.slot_pairings(stage);
         Some(Bracket::play(shape, &seeds, |slot, players| {
             let pairing = pairings.get(&slot).filter(|pairing| pairing.table.players == players)?;
             Some(pairing.result.as_ref()?.winners.clone())

@@ -67,6 +67,8 @@ pub enum Command {
         started: HashSet<MatchId>,
     },
     RestartClock,
+    /// A chosen table, or `None` to draw one.
+    CheckDecks(Option<MatchId>),
     Feature {
         id: MatchId,
         featured: bool,
@@ -153,6 +155,7 @@ impl Tournament {
                 require(self.pairing(id).is_some(), Refusal::Invalid, "That match is not part of this tournament.")?;
                 vec![Event::MatchFeatured { r#match: id, featured }]
             }
+            &Command::CheckDecks(table) => self.order_deck_check(table, lot, given.authority)?,
             Command::Finish => self.finish()?,
             Command::Reopen => require(self.finished.is_some(), Refusal::NotNow, "The tournament has not finished.")
                 .map(|()| vec![Event::TournamentReopened {}])?,

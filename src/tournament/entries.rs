@@ -8,7 +8,7 @@ use super::{Authority, Conditions, Entry, EntryStatus, Event, ListPolicy, Tourna
 use crate::common::{Audience, PersonId, Sealed};
 use crate::matches::{Refusal, Role, free_text, require};
 use crate::rules::CardSet;
-use crate::rules::landfight::check_list;
+use crate::rules::landfight::check_written_list;
 
 #[derive(Debug, Clone)]
 pub enum EntryChange {
@@ -31,10 +31,17 @@ impl Tournament {
 
     /// Whether the player's list would pass today: a ban or another card set can undo one that did.
     pub fn has_legal_list(&self, player: PersonId, cards: &CardSet) -> bool {
-        self.list_of(player).zip(cards.deck_cards()).is_some_and(|(list, cards)| {
+        let Some(list) = self.list_of(player) else { return false };
+        let written = cards.with_write_ins(if self.takes_write_ins() { &list.write_ins } else { &[] });
+        written.ok().as_ref().and_then(CardSet::deck_cards).is_some_and(|cards| {
             list.pool().iter().all(|(card, _)| cards.find(card).is_some())
                 && list.problems(cards, &self.plan.banned).is_empty()
         })
+    }
+
+    /// The server cannot deal a card that it does not know.
+    pub fn takes_write_ins(&self) -> bool {
+        self.plan.write_ins && !self.plan.online
     }
 
     fn require_entry(&self, player: PersonId) -> Result<&Entry, Refusal> {
@@ -183,19 +190,23 @@ impl Tournament {
     ) -> Result<Vec<Event>, Refusal> {
         let own = given.authority.player == Some(player);
         require(
-            own || given.authority.sees_secrets(),
+            own || given.authority.may_look(),
             Refusal::Forbidden,
             "A list is registered by its player, or by a judge who is not playing.",
         )?;
         self.require_entry(player)?;
-        let cards = given.cards.deck_cards().filter(|_| self.plan.lists != ListPolicy::Off);
-        let cards = cards.ok_or_else(|| Refusal::NotNow("This tournament takes no deck lists.".into()))?;
+        require(self.plan.lists != ListPolicy::Off, Refusal::NotNow, "This tournament takes no deck lists.")?;
         let reason = free_text("A reason", reason, 2_000, Audience::Judges)?.filter(|_| !own);
         if self.is_list_locked(player, given.cards) {
             require(!own, Refusal::NotNow, "Lists are locked. A judge can amend yours.")?;
             require(reason.is_some(), Refusal::Invalid, "Lists are locked, so give the reason for amending this one.")?;
         }
-        let list = check_list(text, cards, &self.plan.banned)?.legal().map_err(Refusal::Broken)?;
+        let list = check_written_list(text, given.cards, &self.plan.banned)?.legal().map_err(Refusal::Broken)?;
+        require(
+            list.write_ins.is_empty() || self.takes_write_ins(),
+            Refusal::Invalid,
+            "This tournament takes no write-ins.",
+        )?;
         Ok(vec![Event::ListRegistered { player, list: Sealed::secret(list, Audience::ListOf(player)), reason }])
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::lot::Seed;
-use super::{Details, Plan};
+use super::{Details, Plan, Secret};
 use crate::common::{EventNumber, MatchId, PersonId, Sealed, Text};
 use crate::matches::{MatchResult, Penalty, Role};
 use crate::rules::landfight::DeckList;
@@ -125,6 +125,20 @@ pub enum Event {
         number: EventNumber,
         hash: String,
     },
+    /// `ruling` is its event in the match.
+    RulingNoted {
+        r#match: MatchId,
+        ruling: EventNumber,
+    },
+    /// Its actor is the judge who looked.
+    SecretSeen {
+        secret: Secret,
+    },
+    /// `lot` is there if the table was drawn.
+    DeckCheckOrdered {
+        r#match: MatchId,
+        lot: Option<Seed>,
+    },
     /// `ruling` is the event of the match that gave it.
     PenaltyNoted {
         player: PersonId,
@@ -145,4 +159,30 @@ pub enum Event {
     },
     TournamentFinished {},
     TournamentReopened {},
+    /// By an administrator. While it is hidden it is private, whatever its settings say.
+    TournamentHidden {
+        hidden: bool,
+    },
+    /// The free text of these events is gone.
+    TextErased {
+        events: Vec<EventNumber>,
+    },
+}
+
+impl Event {
+    /// Whom it is about, where that may be someone who has since left.
+    pub fn person(&self) -> Option<PersonId> {
+        match *self {
+            Self::RoleGiven { person: player, .. }
+            | Self::PlayerEntered { player, .. }
+            | Self::PlayerAdmitted { player }
+            | Self::PlayerWithdrew { player }
+            | Self::PlayerCheckedIn { player, .. }
+            | Self::ByesAwarded { player, .. }
+            | Self::TableFixed { player, .. }
+            | Self::ListRegistered { player, .. }
+            | Self::SecretSeen { secret: Secret::List { player, .. } } => Some(player),
+            _ => None,
+        }
+    }
 }

@@ -1,10 +1,12 @@
 //! The standings of a stage, and everyone's place in the whole tournament.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::standings::{self, Competitor, Played, Row, Tiebreaks};
 use super::{EntryStatus, Format, Pairing, Tournament, round_robin};
 use crate::common::PersonId;
+use crate::matches::Fate;
+use crate::rules::Seat;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Place {
@@ -98,6 +100,19 @@ impl Tournament {
             placed.extend(self.stages[stage].iter().copied());
         }
         places
+    }
+
+    /// What each player's results are worth in all the stages, brackets too.
+    pub fn points(&self) -> HashMap<PersonId, u32> {
+        let mut points = HashMap::new();
+        for (pairing, result) in self.live_pairings().filter_map(|pairing| Some((pairing, pairing.result.as_ref()?))) {
+            let scale =
+                if self.plan.stages[pairing.stage].format.has_pods() { Tiebreaks::Pods } else { Tiebreaks::Swiss };
+            for (&player, seat) in pairing.table.players.iter().zip(Seat::ALL) {
+                *points.entry(player).or_default() += scale.points(self.plan.scoring)[Fate::of(result, seat) as usize];
+            }
+        }
+        points
     }
 
     pub fn champion(&self) -> Option<PersonId> {

@@ -45,6 +45,18 @@ pub struct Plan {
     /// How long a league's report waits for the opponent before it stands.
     #[serde(default = "Plan::usual_report_hours")]
     pub report_hours: u32,
+    /// Every game is played online.
+    #[serde(default)]
+    pub online: bool,
+    /// Each player's time bank for an online match.
+    #[serde(default)]
+    pub bank_minutes: Option<u32>,
+    /// How far into a timed online round a player must be ready.
+    #[serde(default)]
+    pub ready_minutes: Option<u32>,
+    /// A card that the set lacks can be entered on the spot.
+    #[serde(default)]
+    pub write_ins: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -193,6 +205,11 @@ impl Plan {
         check(self.game.has_decks() || self.lists == ListPolicy::Off, &format!("{} has no deck lists.", self.game))?;
         check(self.extra_turns <= 20, "At most 20 extra turns are played.")?;
         check((1..=720).contains(&self.report_hours), "A report waits from 1 to 720 hours.")?;
+        check(!(self.online && self.results_only), "A tournament is played online or records results only, not both.")?;
+        check(
+            [self.bank_minutes, self.ready_minutes].into_iter().flatten().all(|minutes| (1..=600).contains(&minutes)),
+            "A time bank, and the time to get ready, are from 1 to 600 minutes.",
+        )?;
         let Scoring { win, draw, loss, pod_win, pod_share, .. } = self.scoring;
         let ordered = loss <= draw && draw <= win && loss < win && pod_share < pod_win && win.max(pod_win) <= 100;
         check(ordered, "A win is worth more than a loss, a draw lies between them, and none is worth over 100.")?;

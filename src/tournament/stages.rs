@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Cut, EntryStatus, Event, Format, ListPolicy, Pairing, Status, Tournament, round_robin};
 use crate::common::{EventNumber, MatchId, PersonId};
-use crate::matches::{MatchResult, Reason, Refusal, Terms, require};
+use crate::matches::{MatchResult, OnlineTerms, Reason, Refusal, Terms, require};
 use crate::rules::{CardSet, Seat};
 use crate::text::count;
 
@@ -187,6 +187,16 @@ impl Tournament {
             options: self.plan.options,
             tournament: Some(self.id),
             extra_turns: self.plan.extra_turns,
+            loser_chooses: self.plan.loser_chooses,
+            online: OnlineTerms {
+                required: self.plan.online,
+                bank_minutes: self.plan.bank_minutes,
+                ready_minutes: self
+                    .plan
+                    .ready_minutes
+                    .filter(|_| self.plan.online && matches!(stage.timing, super::Timing::Minutes(_))),
+                practice: Vec::new(),
+            },
         }
     }
 }

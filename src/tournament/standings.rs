@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use super::Scoring;
 pub use super::rate::{Fraction, Rate};
-use crate::matches::MatchResult;
+use crate::matches::{Fate, MatchResult};
 use crate::rules::Seat;
 
 /// One table of one round. It has no result while it is still out.
@@ -77,7 +77,7 @@ pub struct Row<P> {
 
 impl Tiebreaks {
     /// The points for a win, a draw and a loss.
-    fn points(self, scoring: Scoring) -> [u32; 3] {
+    pub(super) fn points(self, scoring: Scoring) -> [u32; 3] {
         if self == Self::Pods {
             [scoring.pod_win, scoring.pod_share, 0]
         } else {
@@ -91,14 +91,9 @@ impl Tiebreaks {
     }
 }
 
-/// 0 for a win, 1 for a draw or shared win, 2 for a loss.
-fn outcome(result: &MatchResult, seat: Seat) -> usize {
-    if result.winners.contains(&seat) { usize::from(result.winners.len() > 1) } else { 2 }
-}
-
 impl Record {
     fn add(&mut self, result: &MatchResult, seat: Seat, points: [u32; 3]) {
-        let (outcome, draws) = (outcome(result, seat), u32::from(result.draws));
+        let (outcome, draws) = (Fate::of(result, seat) as usize, u32::from(result.draws));
         *[&mut self.wins, &mut self.draws, &mut self.losses][outcome] += 1;
         self.points += points[outcome];
         self.byes += u32::from(result.wins.len() == 1);
@@ -153,7 +148,7 @@ pub fn rank<P: Copy + Eq + Hash>(
         for &(seat, table, result) in decided.get(&player).into_iter().flatten() {
             for &other in table.players.iter().filter(|&&other| other != player) {
                 let theirs = &records[&other];
-                among_tied += if theirs.points == record.points { points[outcome(result, seat)] } else { 0 };
+                among_tied += if theirs.points == record.points { points[Fate::of(result, seat) as usize] } else { 0 };
                 opponents.push(Opponent {
                     round: table.round,
                     player: other,

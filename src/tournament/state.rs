@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::lot::Seed;
-use super::{Details, Event, Incident, Plan, StagePlan, Table};
+use super::{Details, Event, Incident, Plan, Secret, StagePlan, Table};
 use crate::common::{EventNumber, MatchId, PersonId, Sealed, Stamp, Text, Time, TournamentId};
 use crate::matches::{MatchResult, Penalty, Role};
 use crate::rules::landfight::DeckList;
@@ -30,7 +30,10 @@ pub struct Tournament {
     pub incidents: Vec<(Stamp, Incident)>,
     /// The penalties that stand, by the match and ruling that gave each.
     pub penalties: BTreeMap<(MatchId, EventNumber), (PersonId, Penalty)>,
+    pub looks: Vec<(Stamp, Secret)>,
+    pub deck_checks: Vec<(Stamp, MatchId)>,
     pub finished: Option<Time>,
+    pub hidden: bool,
     pub(super) lot: Seed,
     by_match: HashMap<MatchId, usize>,
 }
@@ -45,6 +48,8 @@ pub struct Entry {
     pub awarded_byes: u32,
     pub fixed_table: Option<u32>,
     pub list: Option<Arc<Sealed<DeckList>>>,
+    /// The event that registered it.
+    pub listed: EventNumber,
 }
 
 /// Where a player stands with a tournament.
@@ -107,6 +112,8 @@ pub struct Pairing {
     /// A bye has none.
     pub match_id: Option<MatchId>,
     pub result: Option<MatchResult>,
+    /// The head of its match, as last recorded here.
+    pub recorded: Option<(EventNumber, String)>,
     pub ends: Option<Time>,
     pub featured: bool,
     pub voided: bool,
@@ -142,7 +149,10 @@ impl Tournament {
             announcements: Vec::new(),
             incidents: Vec::new(),
             penalties: BTreeMap::new(),
+            looks: Vec::new(),
+            deck_checks: Vec::new(),
             finished: None,
+            hidden: false,
             lot,
             by_match: HashMap::new(),
         })
@@ -223,6 +233,7 @@ impl Tournament {
                     awarded_byes: 0,
                     fixed_table: None,
                     list: None,
+                    listed: 0,
                 };
                 self.entries.insert(player, entry);
                 if !waiting {
@@ -236,7 +247,10 @@ impl Tournament {
             Event::PlayerDisqualified { player, .. } => self.entry(player)?.status = EntryStatus::Disqualified,
             Event::ByesAwarded { player, byes } => self.entry(player)?.awarded_byes = byes,
             Event::TableFixed { player, table } => self.entry(player)?.fixed_table = table,
-            Event::ListRegistered { player, list, .. } => self.entry(player)?.list = Some(Arc::new(list)),
+            Event::ListRegistered { player, list, .. } => {
+                let entry = self.entry(player)?;
+                (entry.list, entry.listed) = (Some(Arc::new(list)), stamp.number);
+            }
             Event::ListsLocked { locked } => self.lists_locked = locked,
             Event::PlayersSeeded { order, .. } => {
                 let seeds: HashMap<PersonId, usize> = order.into_iter().zip(0..).collect();
@@ -284,7 +298,14 @@ impl Tournament {
                 self.pairings.iter_mut().filter(|pairing| pairing.is_open()).for_each(|pairing| pairing.ends = ends);
             }
             Event::MatchFeatured { r#match, featured } => self.pairing_mut(r#match)?.featured = featured,
-            Event::MatchRecorded { r#match, result, .. } => self.pairing_mut(r#match)?.result = result,
+            Event::MatchRecorded { r#match, result, number, hash } => {
+                let pairing = self.pairing_mut(r#match)?;
+                (pairing.result, pairing.recorded) = (result, Some((number, hash)));
+            }
+            Event::RulingNoted { .. } | Event::TextErased { .. } => {}
+            Event::TournamentHidden { hidden } => self.hidden = hidden,
+            Event::SecretSeen { secret } => self.looks.push((stamp, secret)),
+            Event::DeckCheckOrdered { r#match, .. } => self.deck_checks.push((stamp, r#match)),
             Event::MatchVoided { r#match } => self.pairing_mut(r#match)?.voided = true,
             Event::ByeVoided { round, player } => {
                 let bye = self
@@ -350,6 +371,7 @@ impl Tournament {
             table,
             match_id,
             result,
+            recorded: None,
             ends,
             featured: false,
             voided: false,

@@ -45,7 +45,7 @@ impl Hall {
     }
 
     fn send(&mut self, command: Command) -> Result<(), Refusal> {
-        let (lot, authority) = (self.dice.next_u32(), Authority { role: Some(Role::Organizer), player: None });
+        let (lot, authority) = (self.dice.next_u32(), Authority { role: Some(Role::Organizer), ..Authority::STRANGER });
         let given = Conditions {
             authority,
             account: None,

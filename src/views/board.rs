@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::controls::Lit;
+use super::online::Lobby;
 use super::{landfight, landfight_words, take_the_land};
 use crate::rules::notation::Reading;
 use crate::rules::{Action, Position, Rule, Seat, Violation};
@@ -17,6 +19,8 @@ pub struct Board {
     pub seats: BTreeMap<Seat, SeatState>,
     /// All that is needed to draw the game.
     pub table: TableView,
+    #[serde(skip)]
+    pub lit: Lit,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
@@ -31,6 +35,8 @@ pub enum SeatState {
 pub enum TableView {
     LandFight(landfight::LandFightTable),
     TakeTheLand(take_the_land::TakeTheLandTable),
+    /// An online game that has yet to be dealt.
+    Lobby(Lobby),
 }
 
 impl Board {
@@ -42,7 +48,20 @@ impl Board {
             }
         };
         let winners = position.winners();
-        Self { finished: winners.is_some(), winners: winners.unwrap_or_default(), seats, table }
+        Self { finished: winners.is_some(), winners: winners.unwrap_or_default(), seats, table, lit: Lit::default() }
+    }
+
+    /// Adds what these seats hold, from a position that knows it.
+    pub(super) fn show_hands(&mut self, seen: &Position, seats: &[Seat]) {
+        match (&mut self.table, seen) {
+            (TableView::LandFight(table), Position::LandFight(game)) => {
+                seats.iter().for_each(|seat| table.sides[seat.index()].cards = Some(landfight::hand(game, *seat)));
+            }
+            (TableView::TakeTheLand(table), Position::TakeTheLand(game)) => {
+                seats.iter().for_each(|seat| table.sides[seat.index()].face_down = game.lying(*seat).flatten());
+            }
+            _ => {}
+        }
     }
 }
 

@@ -14,6 +14,8 @@ use crate::tournament::elimination::{Occupant, Shape, Side, Slot, Source};
 pub struct BracketView {
     /// Drawn from the seeds as they stand, before the start.
     pub provisional: bool,
+    /// The last round that has a result. A match's round is one more than that of the latest match which feeds it.
+    pub rounds_played: u32,
     /// The winners' side, the losers' side, the grand final, the third-place match: those that it has.
     pub sides: Vec<BracketSide>,
 }
@@ -55,6 +57,56 @@ pub struct SlotSeat {
     pub own: bool,
 }
 
+/// A piece of a side that is small enough to read.
+pub struct Part<'a> {
+    pub name: String,
+    pub columns: Vec<(&'a BracketRound, &'a [SlotView])>,
+}
+
+impl Part<'_> {
+    fn seats(&self) -> impl DoubleEndedIterator<Item = &SlotSeat> {
+        self.columns.iter().flat_map(|(_, slots)| *slots).flat_map(|slot| &slot.seats)
+    }
+
+    pub fn is_own(&self) -> bool {
+        self.seats().any(|seat| seat.own)
+    }
+
+    /// Whoever has come furthest in it.
+    pub fn leader(&self) -> Option<&PersonView> {
+        self.seats().rfind(|seat| seat.won)?.player.as_ref()
+    }
+}
+
+impl BracketSide {
+    /// Rounds of over 16 matches are cut into sections of 8, each with the rounds that it feeds alone. The last part is
+    /// the rest.
+    pub fn parts(&self) -> Vec<Part<'_>> {
+        const SECTION: usize = 8;
+        let (mut parts, mut rest) = (Vec::new(), &self.rounds[..]);
+        while let Some(first) = rest.first().filter(|first| first.slots.len() > 2 * SECTION) {
+            let sections = first.slots.len() / SECTION;
+            let (rounds, later) = rest.split_at(rest.iter().take_while(|round| round.slots.len() >= sections).count());
+            parts.extend((0..sections).map(|section| {
+                let column = |round| (round, BracketRound::section(round, section, sections));
+                Part {
+                    name: format!("{}, section {}", first.name, section + 1),
+                    columns: rounds.iter().map(column).collect(),
+                }
+            }));
+            rest = later;
+        }
+        parts.push(Part { name: String::new(), columns: rest.iter().map(|round| (round, &round.slots[..])).collect() });
+        parts
+    }
+}
+
+impl BracketRound {
+    fn section(&self, section: usize, sections: usize) -> &[SlotView] {
+        &self.slots[section * self.slots.len() / sections..(section + 1) * self.slots.len() / sections]
+    }
+}
+
 impl SlotView {
     /// Nobody plays here and nobody passes through.
     pub fn is_vacant(&self) -> bool {
@@ -81,10 +133,14 @@ pub(super) fn round_name(shape: &Shape, slot: &Slot) -> String {
 }
 
 impl TournamentScene {
-    /// The bracket of the last stage, once its players are known.
-    pub fn bracket(&self) -> Option<BracketView> {
+    /// The bracket of the last stage, once its players are known: as it stands, or after so many of its rounds.
+    pub fn bracket(&self, after: Option<u32>) -> Option<BracketView> {
         let stage = self.tournament.plan.stages.len() - 1;
-        let (bracket, pairings) = (self.tournament.bracket(stage)?, self.tournament.slot_pairings(stage));
+        let (depths, mut pairings) = (self.tournament.shape(stage)?.depths(), self.tournament.slot_pairings(stage));
+        let decided = pairings.iter().filter(|(_, pairing)| pairing.result.is_some());
+        let rounds_played = decided.filter_map(|(&slot, _)| depths.get(slot).copied()).max().unwrap_or(0);
+        pairings.retain(|&slot, _| after.is_none_or(|after| depths.get(slot).is_some_and(|&depth| depth <= after)));
+        let bracket = self.tournament.bracket_of(stage, &pairings)?;
         let seeds: BTreeMap<PersonId, usize> = bracket.seeds.iter().copied().zip(1..).collect();
         let mut sides: BTreeMap<Side, Vec<BracketRound>> = BTreeMap::new();
         for (index, (slot, standing)) in bracket.shape.slots.iter().zip(&bracket.standings).enumerate() {
@@ -144,6 +200,6 @@ impl TournamentScene {
             Side::ThirdPlace => "Third-place match",
         };
         let sides = sides.into_iter().map(|(side, rounds)| BracketSide { name: name(side), rounds }).collect();
-        Some(BracketView { provisional: self.tournament.stages.is_empty(), sides })
+        Some(BracketView { provisional: self.tournament.stages.is_empty(), rounds_played, sides })
     }
 }

@@ -28,7 +28,8 @@ pub struct DeskView {
     pub draft: Option<DraftView>,
     pub tables_out: Vec<TableOut>,
     /// The tables that are waiting for a judge, the longest wait first.
-    pub calls: Vec<TableOut>,
+    pub calls: Vec<WaitingCall>,
+    pub can_check_decks: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
@@ -70,9 +71,22 @@ pub struct TableOut {
     pub pairing: PairingView,
     #[schema(example = "Reported, not confirmed")]
     pub state: String,
-    #[schema(value_type = Option<String>, format = DateTime)]
-    pub called_at: Option<Time>,
     pub extra_minutes: u32,
+    pub deck_checked: bool,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct WaitingCall {
+    #[serde(flatten)]
+    pub pairing: PairingView,
+    #[schema(value_type = String, format = DateTime)]
+    pub called_at: Time,
+    /// The judge who is on the way.
+    pub taken_by: Option<String>,
+    /// It is for the head judge.
+    pub appeal: bool,
+    /// The page to judge it from: the replay at the disputed action, if one was pointed at.
+    pub review: String,
 }
 
 impl TournamentScene {
@@ -92,11 +106,23 @@ impl TournamentScene {
                 }
                 _ => "Playing".to_owned(),
             };
-            Some(TableOut { pairing, state, called_at: digest.called_at, extra_minutes: digest.extra_minutes })
+            let deck_checked = tournament.deck_checks.iter().any(|(_, id)| *id == digest.id);
+            Some(TableOut { pairing, state, extra_minutes: digest.extra_minutes, deck_checked })
         };
-        let called =
-            digests.values().filter(|digest| digest.open_calls > 0).filter_map(|digest| tournament.pairing(digest.id));
-        let mut calls: Vec<TableOut> = called.filter_map(|pairing| out(self.pairing(pairing))).collect();
+        let waiting = |digest: &&MatchDigest| {
+            let (call, page) = (digest.call?, format!("/matches/{}", digest.id));
+            Some(WaitingCall {
+                pairing: self.pairing(tournament.pairing(digest.id)?),
+                called_at: call.at,
+                taken_by: call.taken_by.map(|judge| self.people.name(judge)),
+                appeal: call.appeal,
+                review: match call.disputed.filter(|_| self.authority.has(Role::Judge)) {
+                    Some((game, action)) => format!("{page}/games/{game}?at={action}"),
+                    None => page,
+                },
+            })
+        };
+        let mut calls: Vec<WaitingCall> = digests.values().filter_map(waiting).collect();
         calls.sort_by_key(|table| table.called_at);
         let lacking = |lacks: &dyn Fn(PersonId) -> bool| {
             tournament.active().filter(|entry| lacks(entry.player)).map(|entry| self.people.get(entry.player)).collect()
@@ -123,6 +149,10 @@ impl TournamentScene {
             draft: self.draft(),
             tables_out: self.tables(tournament.open_pairings()).into_iter().filter_map(out).collect(),
             calls,
+            can_check_decks: self.authority.may_look()
+                && tournament
+                    .open_pairings()
+                    .any(|pairing| pairing.table.players.iter().any(|&player| tournament.list_of(player).is_some())),
         })
     }
 

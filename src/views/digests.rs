@@ -1,13 +1,15 @@
 //! What lists need to know of a match or tournament. These are kept in derived tables.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::result::ResultView;
 use super::{People, PersonView};
 use crate::common::{MatchId, PersonId, Time, TournamentId};
-use crate::matches::{Match, MatchResult};
-use crate::rules::GameKind;
+use crate::matches::{Match, MatchResult, Play};
+use crate::rules::{CardRow, GameKind, Name};
 use crate::tournament::{EntryStatus, Status, Tournament};
 
 /// It changes with no secret, and with no action short of a game's last.
@@ -19,30 +21,64 @@ pub struct MatchDigest {
     pub players: Vec<PersonId>,
     pub opened_at: Time,
     pub result: Option<MatchResult>,
+    pub finished: Option<Time>,
+    /// Once it has a result: each seat's Land in the first recorded game, and every card that its games showed.
+    pub lands: Vec<Name>,
+    pub cards: BTreeSet<Name>,
     /// Games won so far.
     pub wins: Vec<u8>,
     pub recorded: bool,
+    pub write_ins: Vec<CardRow>,
+    pub online: bool,
+    pub practice: bool,
     pub voided: bool,
     pub open_calls: usize,
-    pub called_at: Option<Time>,
+    /// The one that has waited longest.
+    pub call: Option<CallDigest>,
+    pub rulings: usize,
     pub unanswered_since: Option<Time>,
     pub extra_minutes: u32,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct CallDigest {
+    pub at: Time,
+    pub taken_by: Option<PersonId>,
+    pub appeal: bool,
+    /// The game and action pointed at.
+    pub disputed: Option<(usize, usize)>,
+}
+
 impl MatchDigest {
     pub fn of(record: &Match) -> Self {
+        let result = record.result();
+        let plays = || record.games.iter().filter_map(|game| game.play.as_ref()).filter(|_| result.is_some());
+        let named = plays().flat_map(Play::standing).flat_map(|step| step.action.cards()).cloned();
         Self {
+            lands: plays().next().map(|play| play.start.lands()).unwrap_or_default(),
+            cards: named.chain(plays().flat_map(|play| play.start.lands())).collect(),
+            finished: record.finished,
             id: record.id,
             tournament: record.terms.tournament,
             game: record.terms.game,
             players: record.terms.players.clone(),
             opened_at: record.opened.at,
-            result: record.result(),
+            result,
             wins: record.tally(true).0,
             recorded: record.games.iter().any(|game| game.play.is_some()),
+            online: record.terms.online.required
+                || record.games.iter().any(|game| game.play.is_some() && game.dealer.is_some()),
+            write_ins: record.write_ins.clone(),
+            practice: !record.terms.online.practice.is_empty(),
             voided: record.voided,
             open_calls: record.open_calls().count(),
-            called_at: record.open_calls().next().map(|call| call.stamp.at),
+            call: record.open_calls().next().map(|call| CallDigest {
+                at: call.stamp.at,
+                taken_by: call.taken_by,
+                appeal: call.appeal.is_some(),
+                disputed: call.game.zip(call.action),
+            }),
+            rulings: record.rulings.len(),
             unanswered_since: record.unanswered_since(),
             extra_minutes: record.extra_minutes,
         }
@@ -62,6 +98,9 @@ pub struct MatchSummary {
     pub result: Option<ResultView>,
     /// Whether any of its games was recorded action by action.
     pub recorded: bool,
+    pub online: bool,
+    /// How many rulings and corrections it had.
+    pub rulings: usize,
 }
 
 impl MatchSummary {
@@ -75,6 +114,8 @@ impl MatchSummary {
             opened_at: digest.opened_at,
             result: digest.result.as_ref().map(|result| ResultView::of(result, &people.names(&digest.players))),
             recorded: digest.recorded,
+            online: digest.online,
+            rulings: digest.rulings,
         }
     }
 }
@@ -84,6 +125,7 @@ impl MatchSummary {
 #[schema(as = TournamentSummary)]
 pub struct TournamentDigest {
     pub id: TournamentId,
+    #[schema(example = "Spring Cup")]
     pub name: String,
     pub game: GameKind,
     pub status: Status,
@@ -91,6 +133,8 @@ pub struct TournamentDigest {
     pub format: String,
     pub players: usize,
     pub place: Option<String>,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub starts: Option<Time>,
     /// The start, in the tournament's own time zone.
     pub when: Option<String>,
     /// In a league, how long a report waits for the opponent before it stands.
@@ -108,6 +152,7 @@ impl TournamentDigest {
             format: super::settings::format_sentence(&tournament.plan),
             players: tournament.entries.values().filter(|entry| entry.status != EntryStatus::Waiting).count(),
             place: details.place.as_ref().map(|place| place.as_str().to_owned()),
+            starts: details.starts,
             when: details
                 .starts
                 .map(|starts| starts.with_timezone(&details.zone).format("%a %-d %b %Y, %H:%M %Z").to_string()),

@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 use super::{ListView, PersonView, TournamentScene};
 use crate::common::PersonId;
 use crate::matches::{Refusal, Role, require};
-use crate::tournament::{Entry, EntryStatus, ListPolicy};
+use crate::rules::{CardRow, CardSet};
+use crate::tournament::{Entry, EntryStatus, ListPolicy, Secret};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct EntryView {
@@ -20,6 +21,9 @@ pub struct EntryView {
     pub list_shown: bool,
     /// Whether you may register or amend it.
     pub list_editable: bool,
+    /// The event that registered it.
+    #[serde(skip)]
+    pub listed: Option<u32>,
     pub awarded_byes: u32,
     /// For the staff and the player.
     pub fixed_table: Option<u32>,
@@ -44,25 +48,45 @@ impl TournamentScene {
     fn entry_view(&self, index: usize, entry: &Entry) -> EntryView {
         let (tournament, player) = (&self.tournament, entry.player);
         let (own, takes_lists) = (self.authority.player == Some(player), tournament.plan.lists != ListPolicy::Off);
-        let may_edit =
-            if own { !tournament.is_list_locked(player, &self.cards) } else { self.authority.sees_secrets() };
+        let may_edit = if own { !tournament.is_list_locked(player, &self.cards) } else { self.authority.may_look() };
         EntryView {
             player: self.people.get(player),
             seed: index + 1,
             status: entry.status,
             checked_in: entry.checked_in,
             has_list: takes_lists.then(|| tournament.has_legal_list(player, &self.cards)),
-            list_shown: entry.list.is_some() && tournament.shows_list_to(player, self.authority),
+            list_shown: entry.list.is_some()
+                && (self.authority.may_look() || tournament.shows_list_to(player, self.authority)),
             list_editable: takes_lists && may_edit && tournament.finished.is_none(),
+            listed: entry.list.as_ref().map(|_| entry.listed),
             awarded_byes: entry.awarded_byes,
             fixed_table: entry.fixed_table.filter(|_| own || self.authority.has(Role::Scorekeeper)),
         }
     }
 
+    /// The write-ins of the lists that this viewer sees.
+    pub fn listed_write_ins(&self) -> Vec<CardRow> {
+        let shown =
+            self.tournament.entries.keys().filter(|&&player| self.tournament.shows_list_to(player, self.authority));
+        shown.filter_map(|&player| self.tournament.list_of(player)).flat_map(|list| list.write_ins.clone()).collect()
+    }
+
+    pub fn cards(&self) -> &CardSet {
+        &self.cards
+    }
+
+    /// The list as a secret, if only a look would show it to this viewer.
+    pub fn secret_list(&self, player: PersonId) -> Option<Secret> {
+        let entry = self.tournament.entries.get(&player).filter(|entry| entry.list.is_some())?;
+        let hidden = self.authority.may_look() && !self.tournament.shows_list_to(player, self.authority);
+        hidden.then_some(Secret::List { player, through: entry.listed })
+    }
+
     /// `None` if the player has registered none.
     pub fn list(&self, player: PersonId) -> Result<Option<ListView>, Refusal> {
         let closed = "This list is closed: only its player and the judges see it for now.";
-        require(self.tournament.shows_list_to(player, self.authority), Refusal::Forbidden, closed)?;
+        let none_yet = self.authority.may_look() && self.tournament.list_of(player).is_none();
+        require(none_yet || self.tournament.shows_list_to(player, self.authority), Refusal::Forbidden, closed)?;
         Ok(self.tournament.list_of(player).map(|list| ListView::of(list, &self.cards)))
     }
 }

@@ -7,10 +7,12 @@ use utoipa::ToSchema;
 
 use super::board::narrate;
 use super::cards::{Copies, sorted_copies};
-use super::result::{name_of, winners_sentence};
-use super::{Board, MatchScene};
+use super::online::OnlineView;
+use super::result::winners_sentence;
+use super::review::Scribe;
+use super::{Board, Chart, MatchScene};
 use crate::common::{EventNumber, Time};
-use crate::matches::{GameRecord, Party, Play, Refusal, require};
+use crate::matches::{Command, GameRecord, Party, Play, Refusal, require};
 use crate::rules::{Position, Seat, notation};
 use crate::text::count;
 
@@ -25,8 +27,21 @@ pub struct GameState {
     pub length: usize,
     #[serde(flatten)]
     pub board: Board,
-    /// The lines that you may send now. One that ends in `...` leaves a choice to a later `choose` line.
+    /// The lines that you may send now. At the table, one that ends in `...` leaves a choice to a later `choose` line.
     pub actions: Vec<String>,
+    pub undo: UndoView,
+    /// For a game that is played online, or could be.
+    pub online: Option<OnlineView>,
+}
+
+#[derive(Debug, Default, Serialize, ToSchema)]
+pub struct UndoView {
+    /// Your undo would be taken: at once, as a request, or as your consent to one.
+    pub possible: bool,
+    /// Who is asking for one.
+    pub asked_by: Option<String>,
+    /// The request is waiting for your answer.
+    pub yours_to_answer: bool,
 }
 
 /// A point in a game.
@@ -34,8 +49,8 @@ pub struct GameState {
 pub enum Moment {
     Latest,
     After(usize),
-    /// After an action that was struck, named by its event.
-    Struck(EventNumber),
+    /// After a step, struck or not, named by its index among all that were entered.
+    Step(usize),
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -45,12 +60,15 @@ pub struct Replay {
     pub steps: Vec<StepView>,
     /// What each seat's deck could hold, for the lists that you may see.
     pub decks: Vec<HeldDeck>,
+    pub scribes: Vec<Scribe>,
+    /// Each seat's Land Life, or score in Take The Land, at the start and after each standing action.
+    pub scores: Vec<Vec<i32>>,
     /// The step that the state is after.
     #[serde(skip)]
     pub shown: Option<usize>,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct StepView {
     pub event: EventNumber,
     /// Its place in the game, from 1.
@@ -65,7 +83,7 @@ pub struct StepView {
     pub time: String,
     /// Why it no longer counts.
     pub struck: Option<String>,
-    /// What deserves a look: an adjustment that the engine did not check, or for judges a card that is not on the list.
+    /// What deserves a look: an adjustment, an entry made long after, or for judges a card that is not on the list.
     pub flags: Vec<String>,
 }
 
@@ -79,7 +97,41 @@ pub struct HeldDeck {
     pub swapped_out: Vec<Copies>,
 }
 
+/// A recorded game at a glance, for its match's page.
+#[derive(Debug)]
+pub struct Recap {
+    pub game: usize,
+    pub chart: Chart,
+    /// The decks that a swap changed.
+    pub swaps: Vec<HeldDeck>,
+}
+
 impl Replay {
+    pub fn flagged(&self) -> Vec<&StepView> {
+        self.steps.iter().filter(|step| step.struck.is_none() && !step.flags.is_empty()).collect()
+    }
+
+    /// What last happened that was more than a pass or a draw, with the card that asked if it was a choice.
+    pub fn news(&self) -> String {
+        let mut told = self
+            .latest()
+            .into_iter()
+            .filter(|step| !["pass", "draw", "down"].iter().any(|end| step.line.ends_with(end)));
+        let Some(last) = told.next() else { return String::new() };
+        let card = told.next().filter(|_| last.line.contains(" choose ") || last.line.starts_with("roll "));
+        let taken = last
+            .changes
+            .iter()
+            .filter(|change| !change.contains('=') && !change.contains("Ruins"))
+            .map(|change| format!("{change}."));
+        card.into_iter().chain([last]).map(|step| step.sentence.clone()).chain(taken).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The last few standing actions, the newest first.
+    pub fn latest(&self) -> Vec<&StepView> {
+        self.steps.iter().rev().filter(|step| step.struck.is_none()).take(30).collect()
+    }
+
     pub fn current(&self) -> Option<&StepView> {
         self.steps.get(self.shown?)
     }
@@ -94,20 +146,41 @@ impl MatchScene {
     }
 
     pub fn state(&self, number: usize, at: Option<usize>) -> Result<Option<GameState>, Refusal> {
-        let Some((game, play)) = self.recorded(number)? else { return Ok(None) };
+        let Some((game, play)) = self.recorded(number)? else { return Ok(self.lobby(number)) };
         let at = at.unwrap_or(play.length);
         require(at <= play.length, Refusal::Invalid, format!("Game {number} has {}.", count(play.length, "action")))?;
-        let position = play.position_at(at)?;
-        let (mut board, mut actions) = (Board::of(&position, &self.names()), Vec::new());
-        match &game.ending {
-            // A game can end off the board: at time, by a report or by a ruling.
-            Some(ending) if at == play.length => (board.finished, board.winners) = (true, ending.winners.clone()),
-            None if at == play.length && self.can_record(number) => {
-                actions = self.legal_lines(&self.offered_position(play)?)
-            }
-            _ => {}
+        let (mut board, mut actions) = (Board::of(&play.position_at(at)?, &self.names()), Vec::new());
+        if play.setup.is_dealt() {
+            let shown = self.shown_hands();
+            board.show_hands(&play.seen_with(&shown, at)?, &shown);
         }
-        Ok(Some(GameState { number, version: game.version, at, length: play.length, board, actions }))
+        match self.winners_of(number) {
+            _ if at < play.length => {}
+            Some(winners) => (board.finished, board.winners) = (true, winners),
+            None if play.setup.is_dealt() => actions = self.online_lines(number),
+            None if self.can_record(number) => actions = self.legal_lines(&self.offered_position(play)?),
+            None => {}
+        }
+        let (undo, online) = (self.undo(number, game), self.online(number));
+        Ok(Some(GameState { number, version: game.version, at, length: play.length, board, actions, undo, online }))
+    }
+
+    fn shown_hands(&self) -> Vec<Seat> {
+        self.record.terms.seats().filter(|&seat| self.shows_hand(seat)).collect()
+    }
+
+    fn undo(&self, number: usize, game: &GameRecord) -> UndoView {
+        let possible = self.record.decide(&Command::Undo { game: number, version: game.version }, &self.given).is_ok();
+        let asker = game
+            .undo
+            .as_ref()
+            .and_then(|request| request.voices.first())
+            .filter(|_| self.given.party != Party::Spectator);
+        UndoView {
+            possible,
+            asked_by: asker.map(|&asker| self.people.name(asker)),
+            yours_to_answer: possible && asker.is_some(),
+        }
     }
 
     pub(super) fn can_record(&self, number: usize) -> bool {
@@ -128,18 +201,13 @@ impl MatchScene {
             return Ok(None);
         };
         let (names, mut steps, mut shown) = (self.names(), Vec::new(), None);
-        let audits_lists = |seat| self.given.party.is_judge() && self.shows_list(seat);
         play.retrace(|step, before, after| {
-            let (sentence, changes) = narrate(&step.action, before, after, &names);
-            let known = if step.place == 1 { Vec::new() } else { play.off_list(before) };
-            let strays =
-                play.off_list(after).into_iter().filter(|stray| audits_lists(stray.0) && !known.contains(stray));
-            let mut flags: Vec<String> = strays
-                .map(|(seat, card)| format!("{card} is more than {}'s list allows", name_of(&names, seat)))
-                .collect();
-            flags.extend(step.action.is_adjustment().then(|| "Not checked by the engine".to_owned()));
+            let shown_secret =
+                step.hidden.as_ref().filter(|hidden| hidden.veiled().is_some_and(|(_, seat)| self.shows_hand(seat)));
+            let (sentence, changes) = narrate(shown_secret.unwrap_or(&step.action), before, after, &names);
+            let flags = self.flags(play, steps.len(), before, after);
             match moment {
-                Moment::Struck(event) if event == step.stamp.number => {
+                Moment::Step(index) if index == steps.len() => {
                     (state.board, state.at, state.actions, shown) =
                         (Board::of(after, &names), step.place, Vec::new(), Some(steps.len()));
                 }
@@ -164,7 +232,41 @@ impl MatchScene {
                 flags,
             });
         })?;
-        Ok(Some(Replay { state, steps, decks: self.held_decks(number, play), shown }))
+        if let (Moment::Step(_), Some(index), true) = (moment, shown, play.setup.is_dealt()) {
+            let hands = self.shown_hands();
+            state.board.show_hands(&play.seen_after_step(&hands, index)?, &hands);
+        }
+        Ok(Some(Replay {
+            state,
+            steps,
+            decks: self.held_decks(number, play),
+            scribes: self.scribes(play),
+            scores: play.scores()?,
+            shown,
+        }))
+    }
+
+    /// `link` is the address of a point in the game, less its number.
+    pub fn chart(&self, scores: &[Vec<i32>], at: Option<usize>, link: &str) -> Chart {
+        let title = if self.record.terms.game.has_decks() { "Land Life" } else { "Score" };
+        let chart = Chart::new(title, &self.names(), scores, 0, at);
+        chart.linked(scores.len(), |at| (format!("{link}{at}"), format!("Action {at}")))
+    }
+
+    /// The scores of the game being played, if it is recorded and the viewer may follow it.
+    pub fn live_scores(&self) -> Vec<i32> {
+        let play = self.record.current_game().and_then(|game| self.record.play(game));
+        play.filter(|_| self.shows_actions()).map(|play| play.position.scores()).unwrap_or_default()
+    }
+
+    pub fn recaps(&self) -> Result<Vec<Recap>, Refusal> {
+        let plays = (1..=self.record.games.len()).filter_map(|game| Some((game, self.record.play(game)?)));
+        let recap = |(game, play): (usize, &Play)| {
+            let chart = self.chart(&play.scores()?, None, &format!("/matches/{}/games/{game}?at=", self.record.id));
+            let swaps = self.held_decks(game, play).into_iter().filter(|deck| !deck.swapped_in.is_empty()).collect();
+            Ok(Recap { game, chart, swaps })
+        };
+        plays.filter(|(_, play)| self.shows_actions() && play.length > 0).map(recap).collect()
     }
 
     fn held_decks(&self, number: usize, play: &Play) -> Vec<HeldDeck> {
@@ -173,7 +275,7 @@ impl MatchScene {
                 .given
                 .lists
                 .get(&seat)
-                .filter(|_| self.record.swaps.contains_key(&(number, seat)))
+                .filter(|_| play.setup.is_dealt() || self.record.swaps.contains_key(&(number, seat)))
                 .map_or(deck, |list| &list.deck);
             let copies = |deck: &_| sorted_copies(deck, &play.cards);
             let name = self.people.name(self.record.player(seat));
@@ -200,6 +302,6 @@ impl MatchScene {
         labels.push(("Cards", play.cards.name().to_owned()));
         labels.extend(game.ending.as_ref().map(|ending| ("Result", winners_sentence(&ending.winners, &names))));
         let actions: Vec<_> = play.standing().map(|step| &step.action).collect();
-        Ok(Some(notation::write(&labels, &names, &setup, &play.start, &actions)))
+        Ok(Some(notation::write(&labels, &names, &play.cards.write_ins, &setup, &play.start, &actions)))
     }
 }

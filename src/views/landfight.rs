@@ -48,6 +48,8 @@ pub struct Side {
     pub hand: u32,
     /// The cards of the hand that have been shown.
     pub shown: Vec<String>,
+    /// The whole hand of an online game, if you may see it.
+    pub cards: Option<Vec<CardView>>,
     pub deck: u32,
     pub ruins: Vec<String>,
     pub zones: Vec<ZoneView>,
@@ -107,6 +109,7 @@ pub fn table(game: &LandFight, names: &[String]) -> LandFightTable {
         land: CardView::landfight(&cards[player.land]),
         hand: player.hand(),
         shown: named(&player.known_hand),
+        cards: None,
         deck: player.deck,
         ruins: named(&player.ruins),
         zones: Zone::all(player.seat)
@@ -124,6 +127,13 @@ pub fn table(game: &LandFight, names: &[String]) -> LandFightTable {
         awaiting: game.awaited().map(|awaited| awaited.question()),
         sides: game.players().iter().map(side).collect(),
     }
+}
+
+/// In the set's order.
+pub fn hand(game: &LandFight, seat: Seat) -> Vec<CardView> {
+    let mut hand = game.players()[seat.index()].known_hand.clone();
+    hand.sort_unstable();
+    hand.into_iter().map(|card| CardView::landfight(&game.cards()[card])).collect()
 }
 
 /// Why a creature is as strong as it is.

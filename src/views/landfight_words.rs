@@ -55,8 +55,9 @@ pub fn sentence(action: &Action, game: &LandFight, names: &[String]) -> String {
         }
         Action::End { seat } => format!("{} ends the turn.", name(seat)),
         Action::Concede { seat } => format!("{} concedes.", name(seat)),
+        Action::Pass { seat } if *seat == game.turn().1 => format!("{} is done with the Boost phase.", name(seat)),
         Action::Pass { seat } => format!("{} passes.", name(seat)),
-        Action::Deal { seat, .. } => format!("{} draws a card.", name(seat)),
+        Action::Deal { seat, card } => format!("{} draws {}.", name(seat), card.as_deref().unwrap_or("a card")),
         Action::Roll { value } => format!("The die shows {value}."),
         Action::Adjust { change, cites } => {
             let change = match change {
@@ -109,7 +110,7 @@ pub fn changes(action: &Action, before: &LandFight, after: &LandFight, names: &[
                 listed(ruined.iter().map(|&card| &after.cards()[card].name), "and")
             ));
         }
-        if is.deck < was.deck {
+        if is.deck < was.deck && !matches!(action, Action::Deal { .. }) {
             changes.push(format!("{name} takes {} from the deck", count(was.deck - is.deck, "card")));
         }
         if was.is_in() && !is.is_in() {

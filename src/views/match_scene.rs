@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::People;
-use crate::common::{Audience, PersonId, Time, Viewer};
+use crate::common::{Audience, EventNumber, MatchId, PersonId, Stamp, Time, TournamentId, Viewer};
 use crate::matches::{Conditions, Match, Party, Play, Role};
-use crate::rules::{CardSet, Position, Seat, Setup, Violation};
-use crate::tournament::{Pairing, Tournament};
+use crate::rules::{CardSet, Position, Seat, SetDigest, Setup, Violation};
+use crate::tournament::{Pairing, Secret, Tournament};
 
+#[derive(Clone)]
 pub struct MatchScene {
     pub(super) record: Arc<Match>,
     pub(super) tournament: Option<Arc<Tournament>>,
@@ -31,17 +32,34 @@ pub fn conditions(
             (viewer.is_admin || record.opened.actor.is_some_and(|opener| viewer.is(opener))).then_some(Role::Organizer)
         }
     };
-    let list = |seat| Some((seat, tournament?.list_of(record.player(seat))?.clone()));
+    let registered = |seat| tournament?.list_of(record.player(seat));
+    let list = |seat| Some((seat, registered(seat).or_else(|| record.lists.get(&seat)?.value())?.clone()));
     Conditions {
         party: record.seat_of(viewer).map(Party::Player).or(role.map(Party::Staff)).unwrap_or(Party::Spectator),
         now,
         cards,
+        banned: tournament.map(|tournament| tournament.plan.banned.clone()).unwrap_or_default(),
+        write_ins: tournament.is_none_or(Tournament::takes_write_ins),
+        looking: tournament.is_some_and(|tournament| tournament.authority(viewer).sees_secrets()),
         lists: record.terms.seats().filter_map(list).collect(),
         lists_open: tournament.is_some_and(|tournament| tournament.opens_lists_between(&record.terms.players)),
         results_only: tournament.is_some_and(|tournament| tournament.plan.results_only),
         tournament_finished: tournament.and_then(|tournament| tournament.finished),
         round_ends: tournament.and_then(|tournament| tournament.pairing(record.id)?.ends),
     }
+}
+
+/// The looks that took in this match's hidden cards, other than at a list by itself.
+pub(super) fn looks_into<'a>(
+    record: &'a Match,
+    tournament: Option<&'a Tournament>,
+) -> impl Iterator<Item = Stamp> + 'a {
+    let looks = tournament.into_iter().flat_map(|tournament| &tournament.looks);
+    looks.filter_map(|&(stamp, secret)| match secret {
+        Secret::Match { r#match, .. } => (r#match == record.id).then_some(stamp),
+        Secret::Everything => (stamp.at >= record.opened.at).then_some(stamp),
+        Secret::List { .. } => None,
+    })
 }
 
 impl MatchScene {
@@ -64,7 +82,7 @@ impl MatchScene {
     }
 
     /// Everyone whom a view of this match may name.
-    pub fn cast(record: &Match) -> Vec<PersonId> {
+    pub fn cast(record: &Match, tournament: Option<&Tournament>) -> Vec<PersonId> {
         let steps = record
             .games
             .iter()
@@ -73,7 +91,8 @@ impl MatchScene {
             .map(|step| step.stamp);
         let stamps = steps
             .chain(record.calls.iter().map(|call| call.stamp))
-            .chain(record.rulings.iter().map(|ruling| ruling.stamp));
+            .chain(record.rulings.iter().map(|ruling| ruling.stamp))
+            .chain(looks_into(record, tournament));
         let mut cast: Vec<PersonId> = stamps
             .filter_map(|stamp| stamp.actor)
             .chain(record.calls.iter().filter_map(|call| call.taken_by))
@@ -82,6 +101,15 @@ impl MatchScene {
         cast.sort_unstable();
         cast.dedup();
         cast
+    }
+
+    /// The set for a game that has not begun.
+    pub fn cards(&self) -> &CardSet {
+        &self.given.cards
+    }
+
+    pub fn head(&self) -> EventNumber {
+        self.head
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -115,7 +143,10 @@ impl MatchScene {
 
     pub(super) fn shown_setup(&self, play: &Play) -> Setup {
         let mut setup = play.setup.clone();
-        setup.decks_mut().into_iter().for_each(|decks| decks.retain(|&seat, _| self.shows_list(seat)));
+        if let Some(decks) = setup.decks_mut() {
+            decks.extend(play.lists.clone().into_iter().filter(|_| play.setup.is_dealt()));
+            decks.retain(|&seat, _| self.shows_list(seat));
+        }
         setup
     }
 
@@ -124,9 +155,52 @@ impl MatchScene {
     }
 
     pub(super) fn shows_list(&self, seat: Seat) -> bool {
-        self.tournament.as_ref().is_none_or(|tournament| {
-            tournament.shows_list_to(self.record.player(seat), tournament.authority(&self.viewer))
-        })
+        match &self.tournament {
+            Some(tournament) => tournament.shows_list_to(self.record.player(seat), tournament.authority(&self.viewer)),
+            None => !self.record.terms.online.required || self.is_over() || self.given.party == Party::Player(seat),
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.record.voided || self.record.result().is_some()
+    }
+
+    /// With no list to keep, what a seat held is open once the match is over.
+    fn opens_cards_of(&self, seat: Seat) -> bool {
+        self.is_over() && (!self.record.terms.game.has_decks() || self.shows_list(seat))
+    }
+
+    /// Whether the viewer sees what a seat drew, or put face down, in an online game.
+    pub(super) fn shows_hand(&self, seat: Seat) -> bool {
+        let looking =
+            self.tournament.as_ref().is_some_and(|tournament| tournament.authority(&self.viewer).sees_secrets());
+        self.given.party == Party::Player(seat) || looking || self.opens_cards_of(seat)
+    }
+
+    /// Whether any of these adjustments would tell what an online hand or deck holds.
+    pub fn names_hidden_card(&self, game: usize, lines: &[String]) -> bool {
+        let Some(play) = self.record.play(game).filter(|play| play.setup.is_dealt()) else { return false };
+        lines.iter().any(|line| play.position.read_action(line).is_ok_and(|action| action.asks_about().is_some()))
+    }
+
+    /// A judge here who is not playing in the tournament.
+    pub(super) fn may_look(&self) -> bool {
+        self.tournament.as_ref().is_some_and(|tournament| tournament.authority(&self.viewer).may_look())
+    }
+
+    /// What a look would show this viewer that they do not see now.
+    pub fn secret(&self) -> Option<(TournamentId, Secret)> {
+        let dealt = self.record.games.iter().any(|game| game.dealer.is_some());
+        let hides = |seat| {
+            (self.given.lists.contains_key(&seat) && !self.shows_list(seat)) || (dealt && !self.shows_hand(seat))
+        };
+        let hidden = self.record.terms.seats().any(hides);
+        let secret = Secret::Match { r#match: self.record.id, through: self.record.last_secret };
+        Some((self.record.terms.tournament.filter(|_| hidden && self.may_look())?, secret))
+    }
+
+    pub fn opened_to(&self, viewer: &Viewer) -> Self {
+        Self { viewer: viewer.clone(), ..self.clone() }
     }
 
     /// An export's open bytes hold every action, and ids that lead to names.
@@ -134,14 +208,21 @@ impl MatchScene {
         self.shows_actions() && self.shows_names()
     }
 
+    /// What an export needs: the stream, its head, the sets that it pins and the people whom it names.
+    pub fn contents(&self) -> (MatchId, EventNumber, Vec<SetDigest>, Vec<PersonId>) {
+        let sets = self.record.games.iter().filter_map(|game| Some(game.play.as_ref()?.cards.digest.clone()));
+        (self.record.id, self.head, sets.collect(), Self::cast(&self.record, None))
+    }
+
     pub fn is_among(&self, audience: Audience) -> bool {
+        let seat_of = |person| self.record.terms.seats().find(|&seat| self.record.player(seat) == person);
         match audience {
             Audience::Everyone => true,
             Audience::Table => self.at_table(),
             Audience::Judges => self.given.party.is_judge(),
-            Audience::ListOf(owner) => {
-                self.record.terms.seats().any(|seat| self.record.player(seat) == owner && self.shows_list(seat))
-            }
+            Audience::ListOf(owner) => seat_of(owner).is_some_and(|seat| self.shows_list(seat)),
+            Audience::HandOf(holder) => seat_of(holder).is_some_and(|seat| self.shows_hand(seat)),
+            Audience::Dealer => self.record.terms.seats().all(|seat| self.opens_cards_of(seat)),
         }
     }
 

@@ -10,6 +10,7 @@ use super::{MatchScene, PersonView};
 use crate::common::{EventNumber, MatchId, Time, TournamentId};
 use crate::matches::{GameRecord, Party, Role, Score};
 use crate::rules::{GameKind, Seat};
+use crate::tournament::Visibility;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct MatchView {
@@ -27,6 +28,10 @@ pub struct MatchView {
     pub games: Vec<GameSummary>,
     /// The game being played or due next.
     pub current_game: Option<usize>,
+    /// How that game can be played.
+    pub ways: Vec<Recording>,
+    /// The server plays one of the seats.
+    pub practice: bool,
     /// When this table's clock runs out, extensions included.
     #[schema(value_type = Option<String>, format = DateTime)]
     pub ends: Option<Time>,
@@ -39,6 +44,8 @@ pub struct MatchView {
     pub rulings: Vec<RulingView>,
     /// For judges: these players' penalties so far in the tournament.
     pub penalties: Vec<String>,
+    /// Who has looked at its hidden cards, and when.
+    pub looks: Vec<String>,
     pub you: You,
     #[serde(skip)]
     pub head: EventNumber,
@@ -55,6 +62,8 @@ pub struct Placement {
     pub results_only: bool,
     /// How the first player of a game is chosen.
     pub who_starts: &'static str,
+    #[serde(skip)]
+    pub visibility: Visibility,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -70,6 +79,7 @@ pub struct MatchSeat {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Recording {
+    Online,
     Table,
     ResultOnly,
 }
@@ -103,7 +113,13 @@ pub struct You {
     pub can_enter: bool,
     pub can_export: bool,
     pub can_rule: bool,
+    /// There are hidden cards that you may see, with `?hidden=true`. The look is recorded.
+    pub can_look: bool,
+    pub can_check_decks: bool,
     pub can_swap: bool,
+    /// You opened this friendly match, and it has seats whose link you can hand out.
+    pub can_invite: bool,
+    pub can_watch: bool,
     pub can_call_time: bool,
     /// Your next table in the tournament, once it is up.
     pub next: Option<NextTable>,
@@ -135,6 +151,20 @@ impl MatchView {
         self.seats.iter().map(|seat| seat.player.name.as_str()).collect::<Vec<_>>().join(" v ")
     }
 
+    /// What a link to it unfurls with.
+    pub fn blurb(&self) -> String {
+        let result = self.result.as_ref().map_or("Being played", |result| &result.sentence);
+        match &self.placement {
+            Some(placement) => format!("{result}. {}, {}. {}", placement.name, placement.round, self.game),
+            None => format!("{result}. A friendly match of {}", self.game),
+        }
+    }
+
+    pub fn visibility(&self) -> Visibility {
+        let friendly = if self.practice { Visibility::Unlisted } else { Visibility::Public };
+        self.placement.as_ref().map_or(friendly, |placement| placement.visibility)
+    }
+
     /// The stream that its pages follow. A player who has finished here is waiting for the tournament's next round.
     pub fn live_path(&self) -> String {
         match &self.placement {
@@ -143,6 +173,18 @@ impl MatchView {
             }
             _ => format!("/api/v1/matches/{}/live", self.id),
         }
+    }
+
+    pub fn offers_online(&self) -> bool {
+        self.ways.contains(&Recording::Online)
+    }
+
+    pub fn offers_table(&self) -> bool {
+        self.ways.contains(&Recording::Table)
+    }
+
+    pub fn summary_of(&self, game: usize) -> Option<&GameSummary> {
+        self.games.iter().find(|summary| summary.number == game)
     }
 
     pub fn hears_appeals(&self) -> bool {
@@ -158,6 +200,14 @@ impl GameSummary {
     pub fn is_recorded(&self) -> bool {
         self.recording != Recording::ResultOnly
     }
+
+    pub fn way(&self) -> &'static str {
+        match self.recording {
+            Recording::Online => "Online",
+            Recording::Table => "At the table",
+            Recording::ResultOnly => "Result only",
+        }
+    }
 }
 
 impl MatchScene {
@@ -170,7 +220,7 @@ impl MatchScene {
             player: self.people.get(record.player(seat)),
             wins: wins.get(seat.index()).copied().unwrap_or(0),
             won: result.as_ref().is_some_and(|result| result.winner() == Some(seat)),
-            list_shown: self.given.lists.contains_key(&seat) && self.shows_list(seat),
+            list_shown: self.given.lists.contains_key(&seat) && (self.may_look() || self.shows_list(seat)),
         };
         let report = |(&seat, result): (&Seat, _)| ReportView {
             seat,
@@ -187,8 +237,14 @@ impl MatchScene {
             seats: record.terms.seats().map(seat).collect(),
             result: result.as_ref().map(|result| ResultView::of(result, &names)),
             voided: record.voided,
-            games: (1..).zip(&record.games).map(|(number, game)| self.game_summary(number, game, &names)).collect(),
+            games: (1..)
+                .zip(&record.games)
+                .filter(|(_, game)| !game.is_unbegun())
+                .map(|(number, game)| self.game_summary(number, game, &names))
+                .collect(),
             current_game: record.current_game(),
+            ways: self.ways(),
+            practice: !record.terms.online.practice.is_empty(),
             ends: record.ends(self.given.round_ends).filter(|_| result.is_none() && !record.voided),
             time_called: record.time_called,
             extra_turns: record.terms.extra_turns,
@@ -196,9 +252,23 @@ impl MatchScene {
             calls: self.calls(),
             rulings: self.rulings(),
             penalties: self.penalties(),
+            looks: super::match_scene::looks_into(record, self.tournament.as_deref())
+                .map(|stamp| format!("{}, {}", self.people.actor(stamp.actor), self.clock_time(stamp.at)))
+                .collect(),
             you: self.you(&names),
             head: self.head,
         }
+    }
+
+    fn ways(&self) -> Vec<Recording> {
+        let Some(game) = self.record.current_game() else { return Vec::new() };
+        let table = !(self.record.is_bound_online(game) || self.given.results_only);
+        let ways = [
+            (self.record.is_online(game, &self.given), Recording::Online),
+            (table, Recording::Table),
+            (true, Recording::ResultOnly),
+        ];
+        ways.into_iter().filter_map(|(open, way)| open.then_some(way)).collect()
     }
 
     fn placement(&self) -> Option<Placement> {
@@ -210,6 +280,7 @@ impl MatchScene {
             round: super::pairings::round_name(tournament, pairing),
             table: pairing.table.number,
             featured: pairing.featured,
+            visibility: tournament.visibility(),
             results_only: tournament.plan.results_only,
             who_starts: if loser_chooses {
                 "The loser of the last decided game chooses."
@@ -222,7 +293,11 @@ impl MatchScene {
     fn game_summary(&self, number: usize, game: &GameRecord, names: &[String]) -> GameSummary {
         GameSummary {
             number,
-            recording: if game.play.is_some() { Recording::Table } else { Recording::ResultOnly },
+            recording: match (&game.play, &game.dealer) {
+                (Some(_), Some(_)) => Recording::Online,
+                (Some(_), None) => Recording::Table,
+                (None, _) => Recording::ResultOnly,
+            },
             finished: game.ending.is_some(),
             winners: game.ending.as_ref().map(|ending| ending.winners.clone()).unwrap_or_default(),
             confirmed: game.ending.as_ref().is_some_and(|ending| ending.confirmed),
@@ -254,13 +329,21 @@ impl MatchScene {
             Some(format!("Game {number}: {}", winners_sentence(&record.game(number)?.ending.as_ref()?.winners, names)))
         };
         You {
-            seat: if let Party::Player(seat) = party { Some(seat) } else { None },
+            seat: self.own_seat(),
             role: if let Party::Staff(role) = party { Some(role) } else { None },
             can_enter,
             can_export: self.may_export(),
             next: self.next_table(),
             can_rule: party.is_judge() && !record.voided,
+            can_look: self.secret().is_some(),
+            can_check_decks: can_enter && self.may_look() && !self.given.lists.is_empty(),
             can_swap: self.swap().is_some(),
+            can_invite: can_enter
+                && record.terms.tournament.is_none()
+                && record.opened.actor.is_some()
+                && record.opened.actor == self.viewer.id
+                && record.open_seats().any(|seat| self.people.get(record.player(seat)).account.is_none()),
+            can_watch: self.shows_actions(),
             can_call_time: record.ends(self.given.round_ends).is_some()
                 && record.decide(&crate::matches::Command::CallTime, &self.given).is_ok(),
             to_confirm: match record.report_to_confirm(party) {
@@ -322,9 +405,9 @@ impl MatchScene {
     /// The viewer's own swap, if one is possible now.
     pub fn swap(&self) -> Option<SwapView> {
         let Party::Player(seat) = self.given.party else { return None };
-        let (game, list) = (self.record.swap_game()?, self.given.lists.get(&seat)?);
+        let (game, list) = (self.record.swap_game(seat)?, self.given.lists.get(&seat)?);
         let swapped = |game| self.record.swaps.get(&(game, seat))?.value();
-        let deck = (2..=game).rev().find_map(swapped).unwrap_or(&list.deck);
+        let deck = self.record.latest_deck(game, seat).unwrap_or(&list.deck);
         let copies = |deck| sorted_copies(deck, &self.given.cards);
         Some(SwapView { game, deck: copies(deck), pool: copies(&list.pool()), entered: swapped(game).is_some() })
     }

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::result::ResultView;
 use super::{PersonView, TournamentScene};
-use crate::common::{MatchId, PersonId, Time};
+use crate::common::{EventNumber, MatchId, PersonId, Time};
 use crate::tournament::elimination::Shape;
 use crate::tournament::{Incident, Pairing, Tournament};
 
@@ -136,6 +136,13 @@ impl TournamentScene {
             .collect();
         seatings.sort_by_cached_key(|seating| crate::text::fold(&seating.name));
         seatings
+    }
+
+    /// The viewer's last finished match, and the head that the tournament holds for it.
+    pub fn own_last_record(&self) -> Option<(MatchId, EventNumber)> {
+        let player = self.authority.player?;
+        let own = self.tournament.live_pairings().filter(|pairing| pairing.seats(player) && pairing.result.is_some());
+        own.rev().find_map(|pairing| Some((pairing.match_id?, pairing.recorded.as_ref()?.0)))
     }
 
     pub fn pairings_of(&self, player: PersonId) -> Vec<PairingView> {

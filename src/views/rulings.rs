@@ -6,7 +6,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
-use super::result::{ResultView, winners_sentence};
+use super::result::{ResultView, name_of, winners_sentence};
 use super::{Board, MatchScene, People};
 use crate::common::{EventNumber, MatchId, PersonId, Text, Time};
 use crate::matches::{Call, Command, Match, MatchResult, Remedy, Ruling, Severity};
@@ -118,7 +118,7 @@ impl MatchScene {
             }
             .to_owned(),
             notes: ruling.notes.as_ref().filter(|_| self.given.party.is_judge()).map(|notes| notes.as_str().to_owned()),
-            changes: self.changes_of(ruling),
+            changes: changes_of(ruling, &self.names(), self.shows_actions()),
             correction: ruling.is_correction(),
             can_appeal: self
                 .record
@@ -150,37 +150,6 @@ impl MatchScene {
         here.iter().enumerate().map(line).collect()
     }
 
-    fn changes_of(&self, ruling: &Ruling) -> Vec<String> {
-        let names = self.names();
-        let remedy = |remedy: &Remedy| match remedy {
-            Remedy::Rewind { game, keep: 0 } => Some(format!("Game {game} goes back to its start.")),
-            Remedy::Rewind { game, keep } => Some(format!("Game {game} goes back to just after action {keep}.")),
-            Remedy::Adjust { game, action } if self.shows_actions() => Some(format!("Game {game}: {action}.")),
-            Remedy::Adjust { game, .. } => Some(format!("The board of game {game} is adjusted.")),
-            Remedy::GameResult { game, winners } => {
-                Some(format!("Game {game}: {}.", winners_sentence(winners, &names)))
-            }
-            Remedy::MoreTime { minutes } => Some(format!("The table gets {} more.", count(minutes, "minute"))),
-            Remedy::Penalty(penalty) => Some(format!("{} gets {penalty}.", names[penalty.seat.index()])),
-            Remedy::MatchResult { .. } | Remedy::Resume {} | Remedy::Restore { .. } => None,
-        };
-        let mut changes: Vec<String> = match ruling.verdict {
-            Some(verdict) if verdict.upheld => vec!["The earlier ruling is upheld on appeal.".to_owned()],
-            Some(_) => vec!["The earlier ruling is overturned on appeal, and what it changed is put back.".to_owned()],
-            None => ruling.remedies.iter().filter_map(remedy).collect(),
-        };
-        let said = |result: &MatchResult| ResultView::of(result, &names).sentence;
-        changes.extend(match (&ruling.before, &ruling.after) {
-            (before, after) if before == after => changes.is_empty().then(|| "Nothing changes.".to_owned()),
-            (Some(before), Some(after)) => {
-                Some(format!("The result changes from “{}” to “{}”.", said(before), said(after)))
-            }
-            (Some(before), None) => Some(format!("The result “{}” is withdrawn, and the match goes on.", said(before))),
-            (None, after) => after.as_ref().map(|after| format!("The match ends: {}.", said(after))),
-        });
-        changes
-    }
-
     /// `people` must name the whole tournament.
     pub fn preview(
         &self,
@@ -204,11 +173,21 @@ impl MatchScene {
         };
         RulingPreview {
             basis,
-            changes: after.record.rulings.last().map(|ruling| self.changes_of(ruling)).unwrap_or_default(),
+            changes: after
+                .record
+                .rulings
+                .last()
+                .map(|ruling| changes_of(ruling, &self.names(), self.shows_actions()))
+                .unwrap_or_default(),
             board: game
                 .filter(|_| self.shows_actions())
                 .and_then(|game| after.record.play(game))
-                .map(|play| Board::of(&play.position, &self.names())),
+                .and_then(|play| {
+                    // What the dealer did next is left out: a preview of it would show a roll or a Land in advance.
+                    let ruling = after.record.rulings.last()?.stamp.number;
+                    play.position_at(play.standing().filter(|step| step.stamp.number <= ruling).count()).ok()
+                })
+                .map(|position| Board::of(&position, &self.names())),
             voided: after.voided.iter().filter_map(|&(id, _)| table(id)).collect(),
             effects: changed
                 .zip(self.pairing())
@@ -217,6 +196,35 @@ impl MatchScene {
             can_pair_again,
         }
     }
+}
+
+pub(super) fn changes_of(ruling: &Ruling, names: &[String], shows_actions: bool) -> Vec<String> {
+    let remedy = |remedy: &Remedy| match remedy {
+        Remedy::Rewind { game, keep: 0 } => Some(format!("Game {game} goes back to its start.")),
+        Remedy::Rewind { game, keep } => Some(format!("Game {game} goes back to just after action {keep}.")),
+        Remedy::Adjust { game, action } if !action.is_adjustment() => Some(format!("They are out of game {game}.")),
+        Remedy::Adjust { game, action } if shows_actions => Some(format!("Game {game}: {action}.")),
+        Remedy::Adjust { game, .. } => Some(format!("The board of game {game} is adjusted.")),
+        Remedy::GameResult { game, winners } => Some(format!("Game {game}: {}.", winners_sentence(winners, names))),
+        Remedy::MoreTime { minutes } => Some(format!("The table gets {} more.", count(minutes, "minute"))),
+        Remedy::Penalty(penalty) => Some(format!("{} gets {penalty}.", name_of(names, penalty.seat))),
+        Remedy::MatchResult { .. } | Remedy::Resume {} | Remedy::Restore { .. } => None,
+    };
+    let mut changes: Vec<String> = match ruling.verdict {
+        Some(verdict) if verdict.upheld => vec!["The earlier ruling is upheld on appeal.".to_owned()],
+        Some(_) => vec!["The earlier ruling is overturned on appeal, and what it changed is put back.".to_owned()],
+        None => ruling.remedies.iter().filter_map(remedy).collect(),
+    };
+    let said = |result: &MatchResult| ResultView::of(result, names).sentence;
+    changes.extend(match (&ruling.before, &ruling.after) {
+        (before, after) if before == after => changes.is_empty().then(|| "Nothing changes.".to_owned()),
+        (Some(before), Some(after)) => {
+            Some(format!("The result changes from “{}” to “{}”.", said(before), said(after)))
+        }
+        (Some(before), None) => Some(format!("The result “{}” is withdrawn, and the match goes on.", said(before))),
+        (None, after) => after.as_ref().map(|after| format!("The match ends: {}.", said(after))),
+    });
+    changes
 }
 
 fn effects(before: &Tournament, after: &Tournament, corrected: &Pairing, people: &People) -> Vec<String> {

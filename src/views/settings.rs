@@ -17,6 +17,7 @@ use crate::tournament::{
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schema(example = json!({"name": "Friday night", "game": "landfight"}))]
+#[schema(example = json!({"name": "Spring Cup", "game": "landfight", "stages": [{"format": "swiss"}, {"format": "single-elimination", "cut_top": 4}]}))]
 pub struct Settings {
     pub name: String,
     pub game: GameKind,
@@ -41,6 +42,14 @@ pub struct Settings {
     pub lists: ListPolicy,
     pub open_lists_at_end: bool,
     pub results_only: bool,
+    /// Every game is played online. Otherwise the players choose, game by game.
+    pub online: bool,
+    /// Each player's time bank for an online match. Null for none.
+    pub bank_minutes: Option<u32>,
+    /// How far into a timed online round a player must be ready. Null for no limit.
+    pub ready_minutes: Option<u32>,
+    /// A card that the set lacks can be entered on the spot, in a list or at the table.
+    pub write_ins: bool,
     pub drop_no_shows: bool,
     pub loser_chooses: bool,
     /// In LandFight!, the turns that follow the one in which time is called.
@@ -134,6 +143,10 @@ impl Default for Settings {
             lists: ListPolicy::Optional,
             open_lists_at_end: true,
             results_only: false,
+            online: false,
+            bank_minutes: Some(Terms::USUAL_BANK_MINUTES),
+            ready_minutes: Some(10),
+            write_ins: true,
             drop_no_shows: true,
             loser_chooses: false,
             extra_turns: Terms::usual_extra_turns(),
@@ -224,6 +237,10 @@ impl Settings {
             lists: plan.lists,
             open_lists_at_end: plan.open_lists_at_end,
             results_only: plan.results_only,
+            online: plan.online,
+            bank_minutes: plan.bank_minutes,
+            ready_minutes: plan.ready_minutes,
+            write_ins: plan.write_ins,
             drop_no_shows: plan.drop_no_shows,
             loser_chooses: plan.loser_chooses,
             extra_turns: plan.extra_turns,
@@ -292,6 +309,10 @@ impl Settings {
             lists: if self.game.has_decks() { self.lists } else { ListPolicy::Off },
             open_lists_at_end: self.open_lists_at_end,
             results_only: self.results_only,
+            online: self.online,
+            bank_minutes: self.bank_minutes,
+            ready_minutes: self.ready_minutes,
+            write_ins: self.write_ins,
             drop_no_shows: self.drop_no_shows,
             loser_chooses: self.loser_chooses,
             extra_turns: self.extra_turns,

@@ -40,8 +40,13 @@ pub struct Side {
     pub seat: Seat,
     pub name: String,
     pub score: i32,
+    pub out: bool,
     /// The Numbers not yet played.
     pub numbers: Vec<u8>,
+    /// Online: they have put a Number face down in this turn.
+    pub has_played: bool,
+    /// That Number, if you may see it.
+    pub face_down: Option<u8>,
 }
 
 pub fn seats(game: &TakeTheLand) -> BTreeMap<Seat, SeatState> {
@@ -62,6 +67,9 @@ pub fn table(game: &TakeTheLand, names: &[String]) -> TakeTheLandTable {
         seat,
         name: name_of(names, seat).to_owned(),
         score: game.score(seat),
+        out: !game.is_in(seat),
+        has_played: game.lying(seat).is_some(),
+        face_down: None,
         numbers: NUMBERS.filter(|&number| !game.has_spent(seat, number)).collect(),
     };
     TakeTheLandTable {
@@ -75,6 +83,11 @@ pub fn sentence(action: &Action, names: &[String]) -> String {
     match action {
         Action::Turn { land } => format!("{land} is turned over."),
         Action::Play { seat, number } => format!("{} plays the {number}.", name_of(names, *seat)),
+        Action::FaceDown { seat, number: Some(number) } => {
+            format!("{} puts the {number} face down.", name_of(names, *seat))
+        }
+        Action::FaceDown { seat, .. } => format!("{} puts a Number face down.", name_of(names, *seat)),
+        Action::Concede { seat } => format!("{} concedes.", name_of(names, *seat)),
         Action::Adjust { seat, score, cites } => {
             let why = cites.as_ref().map_or("By a ruling".to_owned(), |land| format!("For {land}"));
             format!("{why}: {}'s score changes by {score:+}.", name_of(names, *seat))

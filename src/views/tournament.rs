@@ -10,7 +10,7 @@ use super::{EntryView, PairingView, People, PersonView, Settings, TournamentDige
 use crate::common::{EventNumber, Time, Viewer};
 use crate::matches::Role;
 use crate::rules::CardSet;
-use crate::tournament::{Authority, EntryStatus, Status, Timing, Tournament};
+use crate::tournament::{Authority, EntryStatus, ListsShown, Status, Timing, Tournament};
 
 pub struct TournamentScene {
     pub(super) tournament: Arc<Tournament>,
@@ -33,7 +33,11 @@ pub struct TournamentView {
     #[schema(value_type = Option<String>, format = DateTime)]
     pub ends: Option<Time>,
     pub waiting: usize,
+    /// An administrator has hidden it from all but its players and staff.
+    pub hidden: bool,
     pub lists_locked: bool,
+    /// Whether any list is open to everyone.
+    pub lists_open: bool,
     pub champion: Option<PersonView>,
     pub staff: Vec<StaffView>,
     /// The newest first.
@@ -110,17 +114,34 @@ impl TournamentView {
         self.summary.status == Status::Finished
     }
 
+    /// What a link to it unfurls with.
+    pub fn blurb(&self) -> String {
+        let TournamentDigest { game, format, players, when, place, status, .. } = &self.summary;
+        let news = match (&self.champion, status) {
+            (Some(champion), _) => format!("Won by {}", champion.name),
+            (None, Status::Registration) => when.clone().unwrap_or_else(|| "Coming up".to_owned()),
+            (None, Status::Running) => "Being played".to_owned(),
+            (None, Status::Finished) => "Finished".to_owned(),
+        };
+        let facts = [Some(news), place.clone(), Some(game.to_string()), Some(format.clone())];
+        facts.into_iter().flatten().chain([crate::text::count(*players, "player")]).collect::<Vec<_>>().join(" · ")
+    }
+
     /// The pages that this viewer has, each as its path and its name.
     pub fn tabs(&self) -> Vec<(String, &'static str)> {
         let tabs = [
             (true, "", "Overview"),
             (self.round > 0, &format!("/rounds/{}", self.round), "Rounds"),
             (self.has_begun(), "/standings", "Standings"),
+            (self.is_in_bracket(), "/bracket", "Bracket"),
             (true, "/players", "Players"),
+            (self.lists_open, "/field", "Lists"),
+            (!self.hides_names(), "/log", "Log"),
             (self.is_staff(), "/desk", "Desk"),
             (self.is_staff() && self.summary.status == Status::Running, "/slips", "Results"),
             (self.is_organizer(), "/staff", "Staff"),
             (self.is_organizer(), "/settings", "Settings"),
+            (self.is_organizer(), "/webhooks", "Webhooks"),
         ];
         tabs.into_iter()
             .filter(|(shown, ..)| *shown)
@@ -136,8 +157,11 @@ pub(super) fn local_time(at: Time, zone: Tz) -> String {
 /// The names as this viewer may know them, or `None` if they may not know of the tournament at all.
 pub(super) fn people_seen_by(tournament: &Tournament, viewer: &Viewer, people: People) -> Option<People> {
     let authority = tournament.authority(viewer);
-    let unnamed = || People::numbered(tournament.entries.keys().copied());
-    tournament.is_visible_to(authority).then(|| if tournament.shows_names_to(authority) { people } else { unnamed() })
+    tournament.is_visible_to(authority).then(|| names_for(tournament, authority, people))
+}
+
+fn names_for(tournament: &Tournament, authority: Authority, people: People) -> People {
+    if tournament.shows_names_to(authority) { people } else { People::numbered(tournament.entries.keys().copied()) }
 }
 
 impl TournamentScene {
@@ -151,6 +175,16 @@ impl TournamentScene {
     ) -> Option<Self> {
         let (authority, people) = (tournament.authority(viewer), people_seen_by(&tournament, viewer, people)?);
         Some(Self { tournament, authority, people, cards, head })
+    }
+
+    /// A stranger's scene, even of a private tournament, whose organizer has chosen where its news goes.
+    pub fn for_webhook(tournament: Arc<Tournament>, head: EventNumber, people: People, cards: CardSet) -> Self {
+        let people = names_for(&tournament, Authority::STRANGER, people);
+        Self { tournament, authority: Authority::STRANGER, people, cards, head }
+    }
+
+    pub fn opened_to(self, viewer: &Viewer) -> Self {
+        Self { authority: self.tournament.authority(viewer), ..self }
     }
 
     pub fn require(&self, least: Role) -> Result<(), crate::matches::Refusal> {
@@ -178,7 +212,10 @@ impl TournamentScene {
             round: tournament.last_round(),
             ends: tournament.open_pairings().filter_map(|pairing| pairing.ends).max(),
             waiting: tournament.entries.values().filter(|entry| entry.status == EntryStatus::Waiting).count(),
+            hidden: tournament.hidden,
             lists_locked: tournament.lists_locked,
+            lists_open: tournament.lists_shown() == ListsShown::Public
+                && tournament.entries.keys().any(|&player| tournament.open_list(player).is_some()),
             champion: tournament.champion().map(|champion| self.people.get(champion)),
             staff,
             announcements: tournament

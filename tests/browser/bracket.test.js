@@ -37,7 +37,7 @@ test("five players go from registration to a champion", async (t) => {
   await dai.getByLabel("Elif's Land").selectOption("Basalt Terraces");
   await press(dai, "Begin the game");
   await dai.getByLabel("Find the card").first().fill("newt");
-  await press(dai, "Summon");
+  await press(dai, "Summon: Kindle Newt");
   await press(dai, "Elif");
   await sees(dai, "Dai summons Kindle Newt: Elif.");
   const type = async (line) => {
@@ -46,7 +46,7 @@ test("five players go from registration to a champion", async (t) => {
   };
   await type("B end");
   await sees(dai, "not-your-turn");
-  await press(dai, "Elif's Land");
+  await press(dai, "Attack Land: Elif");
   await sees(dai, "Dai attacks Elif's Land");
   assert.deepEqual(await dai.locator(".life").allTextContents(), ["39", "37"]);
 
@@ -56,7 +56,6 @@ test("five players go from registration to a champion", async (t) => {
   await press(elif, "Call a judge");
   await judge.goto(`${front}/desk`);
   await judge.locator("#calls a").click();
-  await press(judge, "Review game 1 at action 2");
   await judge.getByLabel("Rewind: strike action 2").check();
   await judge.getByLabel("Reason").fill("Both agree that there was no attack.");
   await press(judge, "Preview");

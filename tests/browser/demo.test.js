@@ -1,29 +1,78 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, openSite, sees } from "./site.js";
+import axe from "axe-core";
+import { PHONE, openSite, press, sees } from "./site.js";
 
-test("the demo has both games running and finished, and each kind of page fits a phone", async (t) => {
+const kindOf = (path) => path.replace(/[0-9a-f-]{36,}|\d+/g, "*").replace(/(\/cards\/\*\/).+/, "$1*").replace(/=[^&]*/g, "");
+
+async function seriousFindings(page) {
+  await page.evaluate(axe.source);
+  const found = [];
+  for (const [colorScheme, options] of [["dark", { runOnly: ["color-contrast", "link-in-text-block"] }], ["light", {}]]) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate((options) => window.axe.run({ resultTypes: ["violations"], ...options }), options);
+    const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+    found.push(...serious.map(({ id, nodes }) => `${colorScheme} ${id} ${nodes[0].html.slice(0, 160)}`));
+  }
+  return found;
+}
+
+/** Follows links from the front page, to a few pages of each kind, and returns what is wrong with them. */
+async function crawl(page, site) {
+  const [queue, visits, faults] = [["/"], new Map(), []];
+  page.on("console", (message) => message.type() === "error" && faults.push(`${page.url()}: ${message.text()}`));
+  const headers = { cookie: (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join("; ") };
+  for (const path of queue) {
+    const isFile = path.startsWith("/api");
+    const status = isFile ? (await fetch(site.loopback + path, { headers })).status : (await page.goto(path)).status();
+    if (status !== 200) faults.push(`${path}: ${status}`);
+    if (isFile) continue;
+    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${path}: scrolls sideways`);
+    if (!path.includes("?")) faults.push(...(await seriousFindings(page)).map((finding) => `${path}: ${finding}`));
+    const links = await page.$$eval("a[href]:not([download])", (links) => links.map((link) => new URL(link.getAttribute("href"), location.href)).map((url) => url.pathname + url.search));
+    for (const link of links) {
+      const kind = kindOf(link);
+      if (queue.includes(link) || visits.get(kind) >= ({ "/tournaments/*": 4, "/matches/*": 4, "/matches/*/games/*": 2 }[kind] ?? 1)) continue;
+      visits.set(kind, (visits.get(kind) ?? 0) + 1);
+      queue.push(link);
+    }
+  }
+  assert.ok(visits.size > 30, `only ${visits.size} kinds of page were reached`);
+  return faults;
+}
+
+test("the demo has both games running and finished, and each kind of page is sound on a phone for each role", async (t) => {
   const site = await openSite(t, ["--demo"]);
-  for (const role of [null, "Demo Organizer", "Ana"]) {
+  const faults = [];
+  for (const role of [null, "Demo Organizer", "Demo Judge", "Demo Scorekeeper", "Ana"]) {
     const page = await site.visitor(PHONE);
     await page.goto("/");
     for (const game of ["LandFight!", "Take The Land"]) {
       assert.deepEqual((await page.locator(".tiles li", { hasText: game }).locator(".tag").allTextContents()).sort(), ["finished", "running"]);
     }
     if (role) await page.getByRole("button", { name: role }).click();
-    if (role === "Ana") await page.locator(".rows", { hasText: "Winter Open" }).waitFor();
-    const [queue, visits] = [["/"], new Map()];
-    for (const path of queue) {
-      assert.equal((await page.goto(path)).status(), 200, path);
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${path} scrolls sideways`);
-      for (const link of await page.$$eval("a[href]", (links) => links.map((link) => link.pathname))) {
-        const kind = link.replace(/[0-9a-f-]{36,}|\d+/g, "*");
-        if (link.startsWith("/api") || queue.includes(link) || visits.get(kind) >= (kind === "/tournaments/*" ? 4 : 2)) continue;
-        visits.set(kind, (visits.get(kind) ?? 0) + 1);
-        queue.push(link);
-      }
-    }
+    if (role) await sees(page, { Ana: "Your match", "Demo Judge": "waiting for a judge" }[role] ?? "Open the desk");
+    faults.push(...(await crawl(page, site)).map((fault) => `${role}: ${fault}`));
+    if (role) continue;
     await page.goto("/api/docs/");
     await sees(page, "Record an action");
   }
+  assert.deepEqual(faults, []);
+
+  await t.test("a stranger finds a game by its card, jumps along its chart and lets it play", async () => {
+    const page = await site.visitor(PHONE);
+    await page.goto("/matches");
+    await page.getByText("Date, Land, card or ruling").click();
+    await page.getByLabel("Card", { exact: true }).fill("gravel pup");
+    await press(page, "Search");
+    await page.locator(".rows a", { hasText: /online|recorded/ }).first().click();
+    await page.locator(".plot").first().click();
+    const slider = page.getByRole("slider");
+    const [middle, length] = [Number(await slider.inputValue()), Number(await slider.getAttribute("max"))];
+    assert.ok(Math.abs(middle - length / 2) < 3, `${middle} of ${length}`);
+    await page.locator("#autoplay").click();
+    await sees(page, `action ${middle + 2} of`);
+    await press(page, "Pause");
+    await page.locator("#autoplay", { hasText: "Play" }).waitFor();
+  });
 });

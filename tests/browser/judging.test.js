@@ -30,7 +30,6 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await press(judge, "Dai");
   await press(ana, "Record game 2");
   await press(ana, "Begin the game");
-  await press(ana, "Land 3");
   await press(ana, "13");
   await sees(ana, "Ana plays the 13.");
   await press(ana, "Call a judge");
@@ -39,7 +38,7 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await judge.locator("#calls a").click();
   await press(judge, "I'll take it");
   await sees(ana, "Jude is on the way");
-  await press(judge, "Review game 2 at action 2");
+  await sees(head, "Jude has it");
   await judge.getByLabel("Rewind: strike action 2").check();
   await judge.getByText("Penalty, game result").click();
   await judge.locator("[name=severity]").selectOption("game-loss");
@@ -52,6 +51,7 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
 
   // The match has ended, so her recorder leaves for its page by itself.
   await ana.waitForURL(match);
+  await sees(ana, "Take the proof home");
   await ana.getByText("Appeal to the head judge").last().click();
   await press(ana, "Appeal");
   await judge.reload();
@@ -70,4 +70,20 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await sees(ana, "Ana plays the 13.");
   await stranger.goto(front);
   await sees(stranger, "to be decided");
+  await press(stranger, "Log");
+  for (const text of ["Jude ruled on Ana v Dai", "Played before the Land was turned.", "is void after a correction"]) await sees(stranger, text);
+  assert.ok(!(await stranger.content()).includes("Watch this table."));
+
+  await judge.goto(match);
+  await press(judge, "Dispute report");
+  await sees(judge.locator("tr.own"), "Ana plays the 13.");
+  assert.ok(!(await judge.content()).includes("Watch this table."));
+  const sheets = (await judge.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
+  assert.ok(sheets <= 2, `${sheets} sheets`);
+
+  // Her phone still holds the receipt from when the match had ended.
+  await ana.goto("/receipts");
+  await sees(ana.locator("#kept"), "Ana v Dai");
+  await press(ana, "Check them all");
+  await sees(ana, "✓ Agrees.");
 });

@@ -1,12 +1,12 @@
 // A real server and a real Chromium. The site is reached under another name than localhost, as in a hall.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
-export const PHONE = { width: 375, height: 740 };
+export const PHONE = { width: 360, height: 740 };
 export const LAPTOP = { width: 1280, height: 800 };
 
 export async function openSite(test, flags = []) {
@@ -16,10 +16,11 @@ export async function openSite(test, flags = []) {
   const options = { env: { ...process.env, DATABASE_URL: "" }, stdio: ["ignore", "pipe", "inherit"] };
   const server = spawn(binary, ["serve", "--listen", "127.0.0.1:0", "--data-dir", data, ...flags], options);
   const [greeting] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
-  const url = `http://hall.test:${/127\.0\.0\.1:(\d+)/.exec(String(greeting))[1]}`;
+  const port = /127\.0\.0\.1:(\d+)/.exec(String(greeting))[1];
+  const url = `http://hall.test:${port}`;
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync),
-    args: ["--host-resolver-rules=MAP hall.test 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server", "--disable-quic"],
+    args: ["--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server", "--disable-quic"],
   });
   const faults = [];
   test.after(async () => {
@@ -47,7 +48,8 @@ export async function openSite(test, flags = []) {
     await press(page, "Create account");
     return page;
   }
-  return { visitor, account };
+  const token = () => execFileSync(binary, ["admin", "token", "--data-dir", data, ...flags.filter((flag) => flag === "--demo")], { env: options.env, encoding: "utf8" }).trim();
+  return { visitor, account, token, url, loopback: `http://127.0.0.1:${port}`, binary, data };
 }
 
 /** Presses the button or link of that name, and waits for the page that it leads to. */
@@ -74,7 +76,7 @@ export async function appointJudge(page, username) {
 }
 
 export async function addPlayers(page, names) {
-  await press(page, "Players");
+  await press(page, "Players", page.getByRole("main"));
   for (const name of names) {
     await page.getByLabel("Add a guest").fill(name);
     await press(page, "Add");

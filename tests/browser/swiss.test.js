@@ -12,7 +12,7 @@ test("thirteen players play Swiss and a top 4 on a day that goes badly", async (
     await cut.getByLabel("Takes the top").fill("4");
   };
   const front = await createTournament(organizer, "Friday", { template: "swiss", choose });
-  await press(organizer, "Players");
+  await press(organizer, "Players", organizer.getByRole("main"));
   await organizer.getByText("Paste or upload a roster").click();
   const names = ["Ana", "Ben", "Chloé", "Dai", "Elif", "Femi", "Goran", "Hana", "Ivo", "Jun", "Kira", "Leo"];
   await organizer.getByLabel("Or choose a file").setInputFiles({ name: "roster.csv", mimeType: "text/csv", buffer: Buffer.from(`Name;Table\n${names.join(";\n")}`, "latin1") });
@@ -65,7 +65,7 @@ test("thirteen players play Swiss and a top 4 on a day that goes badly", async (
   await press(organizer, "Confirm the ruling");
   await enterSlips();
 
-  await press(organizer, "Players");
+  await press(organizer, "Players", organizer.getByRole("main"));
   await organizer.getByLabel("Add a guest").fill("Mina");
   await press(organizer, "Add");
   await desk("Pair round 2", "Publish round 2");

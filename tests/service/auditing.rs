@@ -55,6 +55,16 @@ fn a_tournament_verifies_under_a_replaced_key_keeps_its_secrets_and_shows_any_ta
     );
     assert_eq!([verify(&server, &whole, &["--key", &old]).0, verify(&server, "round,player1", &[]).0], [1, 2]);
 
+    let (seal, printed) =
+        (stranger.get(&format!("{tournament}/receipt")), stranger.page(&format!("{tournament}/standings")).body);
+    let [hash, fingerprint] = [&seal["hash"], &keys[0]["fingerprint"]].map(text);
+    assert!(printed.contains(&hash) && printed.contains(&fingerprint));
+    assert_eq!(
+        [&hash, &"0".repeat(64)].map(|hash| verify(&server, &public, &["--key", &fingerprint, "--hash", hash]).0),
+        [0, 1]
+    );
+    assert_eq!(ana.get(&format!("{tournament}/entries/{}/list/receipt", ana.id))["hash"], receipt["receipt"]["hash"]);
+
     let holds = |secret| [&whole, &own, &public].map(|export| export.matches(secret).count());
     assert_eq!((holds("Hush"), holds(r#"\"Hoard Keeper\":4"#)), ([1, 0, 0], [2, 2, 0]));
     let (status, said) = verify(&server, &public, &[]);

@@ -1,9 +1,20 @@
 //! The built binary, used as its users use it. Each server here starts a Postgres of its own.
 #![cfg(unix)]
 
+mod access;
 mod auditing;
+mod cards;
 mod cases;
+mod data;
+mod download;
+mod faults;
+mod history;
+mod integrations;
+mod judging;
 mod ledger;
+mod online;
+mod receiver;
 mod serving;
 mod support;
 mod tournaments;
+mod wire;

@@ -39,3 +39,13 @@ fn ctrl_c_stops_postgres_and_a_start_follows_any_kill() {
     assert!(server.stop(Signal::SIGINT) && server.postmaster().is_none());
     assert!(server.command(&["rebuild"]).status.success() && server.postmaster().is_none());
 }
+
+#[test]
+fn a_live_refresh_leaves_a_forms_message_for_the_page_that_follows() {
+    let (server, said) = (Server::start(), format!("landledger-said={}", hex::encode("Table 2: entered")));
+    let shows = |header| {
+        let mut page = server.client("").open("GET", "/", &[("Cookie", &said), (header, "1")], "");
+        page.body_mut().read_to_string().unwrap().contains("Table 2: entered")
+    };
+    assert_eq!(["Landledger-Refresh", "Other"].map(shows), [false, true]);
+}

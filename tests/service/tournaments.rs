@@ -4,26 +4,12 @@ use serde_json::{Value, json};
 
 use crate::support::{Client, Server, landledger, text};
 
-fn create(organizer: &Client, settings: Value) -> String {
-    format!("/tournaments/{}", text(&organizer.post("/tournaments", settings).expect(201)["id"]))
-}
-
-fn open_matches(client: &Client, tournament: &str) -> Vec<String> {
-    let tables = client.get(&format!("{tournament}/tables"));
-    tables["items"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter_map(|table| Some(format!("/matches/{}", table["match"].as_str()?)))
-        .collect()
-}
-
 #[test]
 fn a_closed_list_leaks_through_nothing_and_an_off_list_card_is_flagged_to_judges_alone() {
     let server = Server::start();
     let ([organizer, ana, ben], stranger) =
         (["olive", "ana", "ben"].map(|name| server.account(name)), server.client(""));
-    let tournament = create(&organizer, json!({"name": "Cup"}));
+    let tournament = organizer.create(json!({"name": "Cup"}));
     for player in [&ana, &ben] {
         player.post(&format!("{tournament}/entries"), json!({})).expect(201);
     }
@@ -31,7 +17,7 @@ fn a_closed_list_leaks_through_nothing_and_an_off_list_card_is_flagged_to_judges
     ana.send("PUT", &list, include_str!("../../assets/decks/dragon.txt")).expect(201);
     ana.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(403);
     organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
-    let played = open_matches(&stranger, &tournament).remove(0);
+    let played = stranger.open_matches(&tournament).remove(0);
     let pasted = "Game: LandFight\nA: Ana\nB: Ben\nLand A: Cinder Caldera\nLand B: Glass Lagoon\nFirst: A\nA summon Gravel Pup\nB end\nA end";
     ben.send("POST", &format!("{played}/games/1/notation"), pasted.replace("A: Ana\nB: Ben", "A: Ben\nB: Ana"))
         .expect(422);
@@ -59,15 +45,15 @@ fn a_closed_list_leaks_through_nothing_and_an_off_list_card_is_flagged_to_judges
 fn a_changed_winner_is_carried_forward_and_a_stale_preview_is_refused() {
     let server = Server::start();
     let organizer = server.admin();
-    let tournament = create(&organizer, json!({"name": "Cup", "game": "take-the-land"}));
+    let tournament = organizer.create(json!({"name": "Cup", "game": "take-the-land"}));
     organizer.send("POST", &format!("{tournament}/roster"), "Ana\nBen\nChloé").expect(201);
     organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
     let report =
         |played: &str, wins| drop(organizer.post(&format!("{played}/reports"), json!({"wins": wins})).expect(201));
-    let semifinal = open_matches(&organizer, &tournament).remove(0);
+    let semifinal = organizer.open_matches(&tournament).remove(0);
     report(&semifinal, [2, 0]);
     let (last, mut correction) =
-        (open_matches(&organizer, &tournament).remove(0), json!({"reason": "Slip misread", "score": {"wins": [0, 2]}}));
+        (organizer.open_matches(&tournament).remove(0), json!({"reason": "Slip misread", "score": {"wins": [0, 2]}}));
     let preview = || {
         organizer
             .post(&format!("{semifinal}/rulings/preview"), json!({"reason": "x", "score": {"wins": [0, 2]}}))
@@ -83,7 +69,7 @@ fn a_changed_winner_is_carried_forward_and_a_stale_preview_is_refused() {
     );
     correction["basis"] = preview()["basis"].clone();
     organizer.post(&format!("{semifinal}/rulings"), correction).expect(201);
-    report(&open_matches(&organizer, &tournament)[0], [0, 2]);
+    report(&organizer.open_matches(&tournament)[0], [0, 2]);
     assert_eq!(
         (&organizer.get(&tournament)["champion"]["name"], &organizer.get(&last)["voided"]),
         (&json!("Chloé"), &json!(true))
@@ -94,7 +80,7 @@ fn a_changed_winner_is_carried_forward_and_a_stale_preview_is_refused() {
 fn two_hundred_results_at_once_all_land_and_their_file_gives_the_same_standings_anywhere() {
     let server = Server::start();
     let (organizer, settings) = (server.admin(), json!({"name": "Open", "stages": [{"format": "swiss"}]}));
-    let tournament = create(&organizer, settings.clone());
+    let tournament = organizer.create(settings.clone());
     organizer
         .send(
             "POST",
@@ -110,12 +96,12 @@ fn two_hundred_results_at_once_all_land_and_their_file_gives_the_same_standings_
         )
         .expect(201);
     std::thread::scope(|scope| {
-        for played in open_matches(&organizer, &tournament) {
+        for played in organizer.open_matches(&tournament) {
             let organizer = &organizer;
             scope.spawn(move || organizer.post(&format!("{played}/reports"), json!({"wins": [2, 1]})).expect(201));
         }
     });
-    let (results, copy) = (text(&organizer.get(&format!("{tournament}/results.csv"))), create(&organizer, settings));
+    let (results, copy) = (text(&organizer.get(&format!("{tournament}/results.csv"))), organizer.create(settings));
     assert!(results.lines().count() == 202 && !results.contains(",="));
     assert_eq!(
         organizer.send("POST", &format!("{copy}/results.csv"), format!("{results}2,=P1,=P2,3,0,0")).expect(422)["line"],
@@ -146,10 +132,10 @@ fn a_private_tournament_is_hidden_and_a_childrens_one_shows_no_names() {
         json!({"name": "B", "visibility": "unlisted", "hall_names": true}),
     ]
     .map(|settings| {
-        let tournament = create(&organizer, settings);
+        let tournament = organizer.create(settings);
         organizer.send("POST", &format!("{tournament}/roster"), "Zelda\nYusuf").expect(201);
         organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
-        (open_matches(&organizer, &tournament).remove(0), tournament)
+        (organizer.open_matches(&tournament).remove(0), tournament)
     });
     organizer.post(&format!("{}/rulings", children.0), json!({"reason": "Zelda asked"})).expect(201);
     organizer.post(&format!("{}/announcements", children.1), json!({"text": "Zelda, to the desk"})).expect(201);
@@ -180,7 +166,7 @@ fn before_the_start_come_the_waiting_list_check_in_bans_fixed_tables_and_invited
     let server = Server::start();
     let [organizer, helper, ana] = ["olive", "sam", "ana"].map(|name| server.account(name));
     let settings = json!({"name": "Cup", "cap": 3, "check_in": true, "lists": "required", "banned": ["muster"], "stages": [{"format": "swiss"}]});
-    let tournament = create(&organizer, settings);
+    let tournament = organizer.create(settings);
     let link =
         text(&organizer.post(&format!("{tournament}/invitations"), json!({"role": "scorekeeper"})).expect(201)["link"]);
     for (invited, status) in [(&helper, 204), (&ana, 404)] {
@@ -217,7 +203,7 @@ fn before_the_start_come_the_waiting_list_check_in_bans_fixed_tables_and_invited
 fn a_round_that_fails_leaves_nothing_and_one_published_twice_across_a_restart_is_whole_once() {
     let mut server = Server::start();
     let organizer = server.admin();
-    let tournament = create(&organizer, json!({"name": "Cup", "stages": [{"format": "swiss"}]}));
+    let tournament = organizer.create(json!({"name": "Cup", "stages": [{"format": "swiss"}]}));
     organizer.send("POST", &format!("{tournament}/roster"), "A1\nA2\nA3\nA4\nA5\nA6").expect(201);
     organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
     let draft = organizer.get(&format!("{tournament}/desk"))["draft"].clone();
@@ -245,10 +231,10 @@ fn a_round_that_fails_leaves_nothing_and_one_published_twice_across_a_restart_is
 fn a_no_show_entered_by_mistake_is_undone_with_the_forfeits_that_it_caused() {
     let server = Server::start();
     let organizer = server.admin();
-    let tournament = create(&organizer, json!({"name": "Cup", "stages": [{"format": "double-elimination"}]}));
+    let tournament = organizer.create(json!({"name": "Cup", "stages": [{"format": "double-elimination"}]}));
     organizer.send("POST", &format!("{tournament}/roster"), "Ana\nBen\nChloé\nDai").expect(201);
     organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
-    let first_round = open_matches(&organizer, &tournament);
+    let first_round = organizer.open_matches(&tournament);
     for (played, reason) in first_round.iter().zip(["no-show", "played"]) {
         organizer.post(&format!("{played}/reports"), json!({"wins": [2, 0], "reason": reason})).expect(201);
     }
@@ -264,14 +250,14 @@ fn a_no_show_entered_by_mistake_is_undone_with_the_forfeits_that_it_caused() {
 fn staff_who_also_play_neither_scout_nor_remove_their_opponent() {
     let server = Server::start();
     let [organizer, ana, ben, keeper] = ["olive", "ana", "ben", "sam"].map(|name| server.account(name));
-    let tournament = create(&organizer, json!({"name": "Cup", "stages": [{"lists": "opponents"}]}));
+    let tournament = organizer.create(json!({"name": "Cup", "stages": [{"lists": "opponents"}]}));
     organizer.post(&format!("{tournament}/staff"), json!({"username": "sam", "role": "scorekeeper"})).expect(201);
     organizer.send("POST", &format!("{tournament}/roster"), "@olive\n@ana\nChloé\n@ben").expect(201);
     ana.send("PUT", &format!("{tournament}/entries/{}/list", ana.id), include_str!("../../assets/decks/dragon.txt"))
         .expect(201);
     organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
     organizer.post(&format!("{tournament}/entries/{}/changes", ben.id), json!({"change": "drop"})).expect(403);
-    let played = open_matches(&organizer, &tournament).remove(1);
+    let played = organizer.open_matches(&tournament).remove(1);
     let state = format!("{played}/games/1/state");
     ana.post(&format!("{played}/games/1"), json!({"lands": ["Cinder Caldera", "Glass Lagoon"], "first": "A"}))
         .expect(201);
@@ -288,10 +274,10 @@ fn staff_who_also_play_neither_scout_nor_remove_their_opponent() {
 fn two_warnings_propose_a_game_loss_and_an_overturned_disqualification_lets_the_player_back() {
     let server = Server::start();
     let [organizer, ana] = ["olive", "ana"].map(|name| server.account(name));
-    let tournament = create(&organizer, json!({"name": "Cup", "stages": [{"format": "double-elimination"}]}));
+    let tournament = organizer.create(json!({"name": "Cup", "stages": [{"format": "double-elimination"}]}));
     organizer.send("POST", &format!("{tournament}/roster"), "@ana\nBen").expect(201);
     organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
-    let played = open_matches(&organizer, &tournament).remove(0);
+    let played = organizer.open_matches(&tournament).remove(0);
     let rule = |mut ruling: Value| {
         ruling["reason"] = "Because".into();
         organizer.post(&format!("{played}/rulings"), ruling).expect(201)["receipt"]["number"].clone()
@@ -306,7 +292,7 @@ fn two_warnings_propose_a_game_loss_and_an_overturned_disqualification_lets_the_
     ana.post(&format!("{played}/appeals"), json!({"ruling": ruling})).expect(201);
     rule(json!({"verdict": {"ruling": ruling, "upheld": false}}));
     assert_eq!(
-        (&ana.get(&tournament)["you"]["entry"]["status"], open_matches(&ana, &tournament)),
+        (&ana.get(&tournament)["you"]["entry"]["status"], ana.open_matches(&tournament)),
         (&json!("active"), vec![played.clone()])
     );
     assert_eq!([&organizer, &ana].map(|viewer| viewer.get(&played)["penalties"].as_array().unwrap().len()), [2, 0]);

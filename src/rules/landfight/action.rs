@@ -134,6 +134,37 @@ pub enum Action {
     },
 }
 
+impl Action {
+    pub fn cards(&self) -> Vec<&Name> {
+        fn named(choice: &Choice) -> Option<&Name> {
+            if let Choice::Card(card) = choice { Some(card) } else { None }
+        }
+        match self {
+            Self::Summon { card, choices, .. } | Self::Play { card, choices, .. } => {
+                [card].into_iter().chain(choices.iter().filter_map(named)).collect()
+            }
+            Self::Choose { choice, .. } => named(choice).into_iter().collect(),
+            Self::Deal { card, .. } | Self::Adjust { change: Adjustment::Move { card, .. }, .. } => {
+                card.iter().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn seat(&self) -> Option<Seat> {
+        match *self {
+            Self::Summon { seat, .. }
+            | Self::Play { seat, .. }
+            | Self::Choose { seat, .. }
+            | Self::Attack { seat, .. }
+            | Self::End { seat }
+            | Self::Concede { seat }
+            | Self::Pass { seat } => Some(seat),
+            Self::Deal { .. } | Self::Roll { .. } | Self::Adjust { .. } => None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Choice {

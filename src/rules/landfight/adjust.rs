@@ -1,5 +1,6 @@
 //! Adjustments: changes that a `manual` card or a judge calls for. The engine keeps the board sound, and no more.
 
+use super::effects::Task;
 use super::player::Creature;
 use super::{Adjustment, LandFight, Place, Zone};
 use crate::rules::{CardId, Game, Rule, Seat, Violation};
@@ -30,6 +31,14 @@ impl LandFight {
             }
             Adjustment::Strength { zone, by, this_turn } => self.adjusted(zone)?.strengthen(by.into(), this_turn),
             Adjustment::Ready { zone } => self.adjusted(zone)?.attacked = false,
+            Adjustment::Move { seat, card: None, from: Place::Deck, to: Place::Hand } if self.dealt => {
+                self.require_in(seat)?;
+                Rule::BadChoice.require(self.player(seat).deck > 0, || format!("Seat {seat}'s deck is empty."))?;
+                self.agenda.push(Task::Draw { seat, count: 1 });
+            }
+            Adjustment::Move { card: None, from: Place::Deck | Place::Hand, .. } if self.dealt => {
+                return Err(Rule::BadChoice.broken("Name the card: online, only a draw moves one unseen."));
+            }
             Adjustment::Move { seat, ref card, from, to } => {
                 self.require_in(seat)?;
                 let card = card.as_ref().map(|name| self.cards.require(name)).transpose()?;

@@ -12,6 +12,7 @@ pub struct Card {
     pub name: Name,
     pub face: Face,
     pub effects: Arc<[Effect]>,
+    pub written_in: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -153,6 +154,14 @@ impl Named for Card {
     fn name(&self) -> &Name {
         &self.name
     }
+
+    fn is_write_in(&self) -> bool {
+        self.written_in
+    }
+
+    fn as_write_in(&self) -> Self {
+        Self { written_in: true, ..self.clone() }
+    }
 }
 
 impl Card {
@@ -186,6 +195,13 @@ impl Card {
             })
         }
         any_manual(&self.effects)
+    }
+
+    /// Whether playing it can ask for a choice.
+    pub fn may_ask(&self) -> bool {
+        self.effects
+            .iter()
+            .any(|effect| !matches!(effect, Effect::Draw { .. } | Effect::Gain { .. } | Effect::Manual { .. }))
     }
 
     /// What this card, as a Land, adds to the strength of `creature`.

@@ -41,7 +41,7 @@ pub fn read_card(name: Name, fields: &Fields) -> Result<Card, Unreadable> {
             if kind == Kind::Boost { Face::Boost } else { Face::Interrupt }
         }
     };
-    let card = Card { name, face, effects: read_effects(fields, "effects", 0)? };
+    let card = Card { name, face, written_in: false, effects: read_effects(fields, "effects", 0)? };
     if card.is_land() && card.effects.iter().any(|effect| !matches!(effect, Effect::Manual { .. })) {
         return Err(fields.required("effects")?.must("all be \"manual\" on a Land, which is never played"));
     }

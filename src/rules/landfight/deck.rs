@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Card, Cards};
-use crate::rules::{Name, Rule, Violation};
+use crate::rules::{CardRow, Name, Rule, Violation};
 use crate::text::{count, listed};
 
 pub const DECK_SIZE: u32 = 50;
@@ -23,9 +23,23 @@ pub struct Deck(BTreeMap<Name, u32>);
 pub struct DeckList {
     pub deck: Deck,
     pub side: Deck,
+    /// The cards in it that the set lacks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub write_ins: Vec<CardRow>,
 }
 
 impl Deck {
+    /// Some deck of these cards that is within the limits, if there is one.
+    pub fn filler(cards: &Cards) -> Option<Self> {
+        let (_, land) = cards.iter().find(|(_, card)| card.is_land())?;
+        let (mut deck, mut large) = (Self::from_iter([(land.name.clone(), 1)]), MOST_LARGE);
+        for (_, card) in cards.iter().filter(|(_, card)| !card.is_land()) {
+            let most = if card.is_large() { std::mem::take(&mut large) } else { MOST_COPIES };
+            deck.add(card.name.clone(), most.min(DECK_SIZE - deck.size()));
+        }
+        Some(deck).filter(Self::is_full_size)
+    }
+
     pub fn add(&mut self, card: Name, copies: u32) {
         if copies > 0 {
             let held = self.0.entry(card).or_default();
@@ -52,6 +66,11 @@ impl Deck {
     /// "4 Stone Ox", for each card.
     pub fn lines(&self) -> impl Iterator<Item = String> {
         self.iter().map(|(card, copies)| format!("{copies} {card}"))
+    }
+
+    /// With each name as the set spells it.
+    pub fn spelled(&self, cards: &Cards) -> Deck {
+        self.iter().map(|(card, copies)| (cards.spell(card), copies)).collect()
     }
 
     /// The cards here that `other` lacks.
@@ -124,7 +143,7 @@ impl DeckList {
 
     /// Why `deck` cannot be played after a swap.
     pub fn swap_problems(&self, deck: &Deck, cards: &Cards) -> Vec<Violation> {
-        let pool = self.pool();
+        let pool = self.pool().spelled(cards);
         let mut problems: Vec<String> = (deck.without(&pool).iter())
             .map(|(card, _)| {
                 format!(
@@ -146,6 +165,7 @@ impl fmt::Display for DeckList {
         if self.side.size() > 0 {
             f.write_str("\nSide deck\n")?;
         }
-        self.side.lines().try_for_each(|line| writeln!(f, "{line}"))
+        self.side.lines().try_for_each(|line| writeln!(f, "{line}"))?;
+        self.write_ins.iter().try_for_each(|row| write!(f, "\n{row}"))
     }
 }

@@ -1,7 +1,7 @@
 //! Reading a deck list as people type it or a spreadsheet saves it.
 
 use super::{Cards, DeckList};
-use crate::rules::{Name, Rule, Violation};
+use crate::rules::{CardRow, CardSet, Name, Rule, Violation};
 use crate::text::table::{self, Column, whole_number};
 use crate::text::{Unreadable, excerpt, fold, tidy};
 
@@ -29,6 +29,17 @@ pub struct Problem {
 }
 
 impl Checked {
+    pub fn of(list: DeckList, cards: &Cards) -> Self {
+        Self {
+            problems: list
+                .problems(cards, &[])
+                .into_iter()
+                .map(|violation| Problem { violation, line: None })
+                .collect(),
+            list,
+        }
+    }
+
     pub fn legal(self) -> Result<DeckList, Vec<Problem>> {
         if self.problems.is_empty() { Ok(self.list) } else { Err(self.problems) }
     }
@@ -39,6 +50,17 @@ struct Entry {
     name: String,
     copies: u32,
     side: bool,
+}
+
+/// As [`check_list`], for a list that may write in cards which the set lacks.
+pub fn check_written_list(text: &str, set: &CardSet, banned: &[Name]) -> Result<Checked, Unreadable> {
+    let (write_ins, text) = CardRow::extract(text)?;
+    let set = set.with_write_ins(&write_ins).map_err(Unreadable::whole)?;
+    let cards = set.deck_cards().ok_or_else(|| Unreadable::whole(format!("{} has no decks.", set.game())))?;
+    let mut checked = check_list(&text, cards, banned)?;
+    let pool = checked.list.pool();
+    checked.list.write_ins = set.write_ins.iter().filter(|row| pool.copies(&row.name) > 0).cloned().collect();
+    Ok(checked)
 }
 
 pub fn check_list(text: &str, cards: &Cards, banned: &[Name]) -> Result<Checked, Unreadable> {

@@ -25,7 +25,7 @@ pub struct Player {
     pub field: [Option<Creature>; ZONES],
     /// The Boost that has left the hand and not yet reached the Ruins.
     pub resolving: Option<CardId>,
-    list: Option<Arc<Deck>>,
+    pub(super) list: Option<Arc<Deck>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -13,7 +13,7 @@ const OPENING_HAND: u8 = 5;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct LandFight {
-    pub(super) cards: Arc<Cards>,
+    pub(in crate::rules) cards: Arc<Cards>,
     pub(super) dealt: bool,
     pub(super) first_turn_attack: bool,
     pub(super) players: Vec<Player>,

@@ -8,7 +8,11 @@ use crate::text::{Unreadable, excerpt, table};
 
 pub fn read_setup(headers: &mut Headers, players: usize) -> Result<Setup, Unreadable> {
     let ties = [("carry", true), ("unclaimed", false), ("nobody", false), ("none", false)];
-    Ok(Setup { players, carry_ties: headers.take("Ties").map_or(Ok(false), |header| header.word(&ties))? })
+    Ok(Setup {
+        players,
+        dealt: false,
+        carry_ties: headers.take("Ties").map_or(Ok(false), |header| header.word(&ties))?,
+    })
 }
 
 pub fn write_setup(setup: &Setup) -> Vec<(String, String)> {
@@ -31,6 +35,9 @@ pub fn read_action(line: &str, players: usize, lands: &Lands) -> Result<Action, 
         });
     }
     let (seat, rest) = first_word(line);
+    if rest.eq_ignore_ascii_case("concede") {
+        return Ok(Action::Concede { seat: seat_among(seat, players)? });
+    }
     let number = keyword(rest, "play").and_then(table::whole_number).ok_or_else(unknown)?;
     Ok(Action::Play { seat: seat_among(seat, players)?, number })
 }
@@ -40,6 +47,8 @@ impl fmt::Display for Action {
         match self {
             Action::Turn { land } => write!(f, "land {land}"),
             Action::Play { seat, number } => write!(f, "{seat} play {number}"),
+            Action::FaceDown { seat, .. } => write!(f, "{seat} play face down"),
+            Action::Concede { seat } => write!(f, "{seat} concede"),
             Action::Adjust { seat, score, cites } => {
                 write!(f, "adjust {seat} score {score:+}")?;
                 cites.iter().try_for_each(|land| write!(f, " (for {land})"))

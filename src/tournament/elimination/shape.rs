@@ -38,6 +38,19 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// For each slot, the length of the longest chain of matches that ends in it.
+    pub fn depths(&self) -> Vec<u32> {
+        let mut depths: Vec<u32> = Vec::new();
+        for slot in &self.slots {
+            let before = slot.sources.iter().map(|source| match *source {
+                Source::Seed(_) => 0,
+                Source::Winner(from) | Source::Loser(from) | Source::FirstLoss(from) => depths[from],
+            });
+            depths.push(before.max().unwrap_or(0) + 1);
+        }
+        depths
+    }
+
     pub fn single(players: usize, third_place: bool) -> Self {
         let mut shape = Self::default();
         let rounds = shape.add_winners_side(players);

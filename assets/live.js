@@ -1,0 +1,109 @@
+// Swapping in fresh pages: after a tap, and whenever the server says that something has changed.
+import { morph } from "./morph.js";
+
+let latestLoad = 0;
+let userLoads = 0;
+let refreshOwed = false;
+let refreshing = false;
+
+export const isSwapping = () => userLoads > 1;
+
+/**
+ * Fetches a page and shows it in place of this one. A refresh leaves the address and the message alone.
+ * @param {string} url
+ * @param {RequestInit} init
+ * @param {boolean} isRefresh
+ */
+export async function load(url, init, isRefresh) {
+  const ticket = ++latestLoad;
+  const headers = new Headers(isRefresh ? { "Landledger-Refresh": "1" } : {});
+  const response = await fetch(url, { signal: AbortSignal.timeout(15_000), headers, ...init });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (response.status >= 502) throw new Error("the server is down");
+  if (ticket !== latestLoad || (isRefresh && !response.ok)) return;
+  if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
+  for (const selector of isRefresh ? ["main"] : ["main", "#said"]) {
+    const [old, fresh] = [document.querySelector(selector), page.querySelector(selector)];
+    if (old && fresh) morph(old, fresh);
+  }
+  document.title = page.title;
+  if (!isRefresh) history.replaceState(null, "", response.url);
+  document.dispatchEvent(new Event("swapped"));
+  if (source?.readyState === EventSource.OPEN && new URL(source.url).pathname !== livePath()) follow();
+}
+
+/** @param {string} text */
+export function complain(text) {
+  const note = Object.assign(document.createElement("p"), { className: "note bad", textContent: text });
+  document.querySelector("#said")?.replaceChildren(note);
+}
+
+/**
+ * Runs a task of the user's. The buttons move with each action, so until it is done a second tap would land on another.
+ * @param {() => Promise<void>} task
+ */
+export async function whileSettling(task) {
+  userLoads++;
+  document.documentElement.classList.add("settling");
+  try {
+    await task();
+  } finally {
+    userLoads--;
+    setTimeout(() => userLoads === 0 && document.documentElement.classList.remove("settling"), 200);
+    void refreshIfOwed();
+  }
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} init
+ */
+export async function visit(url, init) {
+  const unreachable = "The server cannot be reached. Check the Wi-Fi and try again: nothing is entered twice.";
+  await whileSettling(() => load(url, init, false).catch(() => complain(unreachable)));
+}
+
+/** Pages that show the answer to a post, such as a preview or a new link, would lose it in a refresh. */
+const showsAnswer = document.body.hasAttribute("data-posted");
+
+/** @type {EventSource | undefined} */
+let source;
+const tabs = new BroadcastChannel("live");
+const livePath = () => (document.hidden || showsAnswer ? undefined : document.querySelector("main")?.dataset.live);
+
+/** A browser has six connections to a host, so only the tab used last holds a stream. Other visible tabs poll. */
+function follow() {
+  source?.close();
+  const path = livePath();
+  if (!path) return;
+  let head = source ? undefined : document.querySelector("main")?.dataset.head;
+  source = new EventSource(path);
+  source.onmessage = (message) => {
+    refreshOwed ||= message.data !== head;
+    head = undefined;
+    void refreshIfOwed();
+  };
+  tabs.postMessage(path);
+}
+
+function poll() {
+  refreshOwed ||= livePath() !== undefined && source?.readyState !== EventSource.OPEN;
+  void refreshIfOwed();
+}
+
+async function refreshIfOwed() {
+  if (!refreshOwed || refreshing || userLoads > 0) return;
+  [refreshOwed, refreshing] = [false, true];
+  const failed = await load(location.href, {}, true).catch(() => (refreshOwed = true));
+  // A busy hall changes many times a second, and each page keeps to a few refreshes.
+  await new Promise((resume) => setTimeout(resume, 200));
+  refreshing = false;
+  if (!failed) void refreshIfOwed();
+}
+
+document.addEventListener("visibilitychange", follow);
+addEventListener("pagehide", () => source?.close());
+addEventListener("pageshow", follow);
+addEventListener("focus", follow);
+tabs.onmessage = () => source?.close();
+setInterval(poll, 3000);

@@ -1,0 +1,21 @@
+// Receipts stay on the device. None is ever replaced, since a later one could be for a rewritten history.
+import { recall, store } from "./stored.js";
+
+export function keepReceipts() {
+  /** @type {{label: string, day: string, receipt: {hash: string}}[]} */
+  const kept = recall("receipts");
+  for (const shown of document.querySelectorAll("[data-receipt]")) {
+    const receipt = JSON.parse(shown.getAttribute("data-receipt") ?? "");
+    if (kept.some((old) => old.receipt.hash === receipt.hash)) continue;
+    kept.push({ label: shown.getAttribute("data-label") ?? "", day: new Date().toLocaleDateString(), receipt });
+    store("receipts", kept);
+  }
+  const form = document.querySelector("form#kept");
+  if (!form || kept.length === 0) return;
+  const lines = kept.map(({ receipt }) => `${JSON.stringify(receipt)}\n`);
+  const items = kept.map(({ label, day }) => Object.assign(document.createElement("li"), { textContent: `${label}, ${day}` }));
+  form.removeAttribute("hidden");
+  form.querySelector("ul")?.replaceChildren(...items.reverse());
+  form.querySelector("[name=text]")?.setAttribute("value", lines.slice(-1000).reverse().join(""));
+  form.querySelector("a")?.setAttribute("href", `data:application/x-ndjson,${encodeURIComponent(lines.join(""))}`);
+}

@@ -1,0 +1,304 @@
+//! Making sets from rows: a spreadsheet, a card added in a form, and write-ins. Each goes through the set's TOML, so
+//! that a card is checked in one place however it was written.
+
+use std::sync::Arc;
+
+use toml::{Table, Value};
+
+use super::card_row::{CardRow, MOST_WRITE_INS, Wording, signed_number, too_many};
+use super::catalog::MOST_CARDS;
+use super::landfight::{self, DeckList};
+use super::{CardSet, Cards, GameKind, Name};
+use crate::text::table::{self, Column, Row, Survey, unguarded};
+use crate::text::{Unreadable, excerpt, fold, listed};
+
+const HEADER: [&str; 6] = ["name", "kind", "size", "type", "strength", "text"];
+const COLUMNS: [Column; 6] = [
+    Column { headings: &["name", "cardname", "card"], required: true },
+    Column { headings: &["kind", "cardtype", "category"], required: false },
+    Column { headings: &["size"], required: false },
+    Column { headings: &["type", "creaturetype", "element"], required: false },
+    Column { headings: &["strength", "worth", "power", "value", "points", "attack"], required: false },
+    Column {
+        headings: &[
+            "text",
+            "rulestext",
+            "effect",
+            "effects",
+            "rules",
+            "instructions",
+            "cardtext",
+            "abilitytext",
+            "ability",
+            "abilities",
+        ],
+        required: false,
+    },
+];
+
+fn source(game: GameKind, name: &str, cards: Vec<Value>) -> String {
+    let lines: String = cards.iter().map(|card| format!("  {card},\n")).collect();
+    format!("game = \"{}\"\nname = {}\n\ncard = [\n{lines}]\n", game.id(), Value::from(crate::text::tidy(name)))
+}
+
+/// The line of that source on which its first card stands.
+const FIRST_CARD: usize = 5;
+
+/// Reads that source, and puts each mistake on the line that its card came from.
+fn read(source: &str, line_of: impl Fn(usize) -> Option<usize>) -> Result<CardSet, Vec<Unreadable>> {
+    let moved = |Unreadable { line, cause }| Unreadable {
+        line: line.and_then(|line| line_of(line.checked_sub(FIRST_CARD)?)),
+        cause: cause.replace('`', ""),
+    };
+    CardSet::read(source).map_err(|mistakes| mistakes.into_iter().map(moved).collect())
+}
+
+/// The headings as this game would have them.
+fn header_of(game: GameKind) -> [&'static str; 6] {
+    if game.has_decks() { HEADER } else { ["name", "", "", "", "worth", "text"] }
+}
+
+fn is_blank(cell: &str) -> bool {
+    matches!(fold(cell).as_str(), "" | "-" | "--" | "n/a")
+}
+
+/// The sheet's rows of cards. A column that was passed over might be the one that is missing, so that is refused.
+fn card_rows(text: &str, game: GameKind) -> Result<Vec<Row<6>>, Unreadable> {
+    let header = header_of(game);
+    let headings = listed(header.iter().filter(|heading| !heading.is_empty()), "and");
+    let unheaded = || Unreadable::whole(format!("No row names the columns. Head them {headings}."));
+    let Survey { mut rows, found, unread } = table::survey(text, &COLUMNS)?.ok_or_else(unheaded)?;
+    if let (Some(missing), Some(unread)) = ((4..6).find(|&column| !found[column]), unread.first()) {
+        let (missing, unread) = (header[missing], excerpt(unread));
+        let mend = format!("Rename it, or add an empty column headed {missing}.");
+        return Err(Unreadable::whole(format!("No column is headed {missing}, and {unread} is not read. {mend}")));
+    }
+    rows.retain(|row| !row.cells.iter().all(|cell| is_blank(cell)));
+    rows.pop_if(|Row { cells: [name, kind, ..], .. }| is_blank(kind) && matches!(fold(name).as_str(), "total" | "sum"));
+    Ok(rows)
+}
+
+fn row_of(game: GameKind, Row { line, cells }: &Row<6>) -> Result<CardRow, Unreadable> {
+    let [name, kind, size, of, strength, text] =
+        cells.each_ref().map(|cell| if is_blank(cell) { "" } else { unguarded(cell) });
+    let of = of.trim_end_matches('.');
+    let not_a_number = || {
+        Unreadable::at(
+            *line,
+            format!("{name}: The {} {} is not a whole number.", header_of(game)[4], excerpt(strength)),
+        )
+    };
+    let strength = (!strength.is_empty()).then(|| signed_number(strength).ok_or_else(not_a_number)).transpose()?;
+    let size = match fold(size).as_str() {
+        "s" => "small",
+        "m" => "medium",
+        "l" => "large",
+        _ => size,
+    };
+    let kind = if game.has_decks() { kind } else { "land" };
+    let row = CardRow::new(name, &format!("{kind} {size} {of}"), text)
+        .map_err(|cause| Unreadable::at(*line, format!("{name}: {cause}")))?;
+    Ok(CardRow { strength, ..row })
+}
+
+fn types_of<'a>(rows: impl Iterator<Item = &'a CardRow>) -> Vec<String> {
+    let mut types: Vec<String> = rows.filter_map(|row| row.r#type.clone()).collect();
+    types.sort_unstable();
+    types.dedup();
+    types
+}
+
+impl CardSet {
+    /// Whether a text is meant as TOML, and not as a spreadsheet.
+    pub(crate) fn is_toml(text: &str) -> bool {
+        let assigns =
+            |line: &str, key| line.split_once('=').is_some_and(|(name, _)| name.trim().eq_ignore_ascii_case(key));
+        text.lines().any(|line| line.trim() == "[[card]]" || assigns(line, "game") || assigns(line, "card"))
+    }
+
+    /// A spreadsheet with a card in each row. Every row that has a mistake is named.
+    pub(crate) fn from_sheet(text: &str, game: GameKind, name: &str) -> Result<Self, Vec<Unreadable>> {
+        let whole = |cause: String| vec![Unreadable::whole(cause)];
+        if text.lines().filter(|line| line.contains(char::is_alphanumeric)).nth(4 * MOST_CARDS).is_some() {
+            return Err(whole(format!("A set has at most {MOST_CARDS} cards.")));
+        }
+        let rows = card_rows(text, game).map_err(|mistake| vec![mistake])?;
+        let (mut cards, mut mistakes, mut lines) = (Vec::new(), Vec::new(), std::collections::HashMap::new());
+        for row in &rows {
+            match (lines.insert(fold(&row.cells[0]), row.line), row_of(game, row)) {
+                (Some(first), _) => mistakes.push(Unreadable::at(
+                    row.line,
+                    format!("{}: Line {first} has a card of the same name.", row.cells[0]),
+                )),
+                (None, Ok(card)) => cards.push((row.line, card)),
+                (None, Err(mistake)) => mistakes.push(mistake),
+            }
+        }
+        let types = types_of(cards.iter().map(|(_, card)| card));
+        let tables = cards.iter().map(|(_, card)| card.table(game, Wording::Effects(&types)).into()).collect();
+        match read(&source(game, name, tables), |index| Some(cards.get(index)?.0)) {
+            Ok(set) if mistakes.is_empty() => return Ok(set),
+            Err(more) if !cards.is_empty() || mistakes.is_empty() => mistakes.extend(more),
+            _ => {}
+        }
+        mistakes.sort_by_key(|mistake| mistake.line);
+        Err(mistakes)
+    }
+
+    pub(crate) fn sheet(&self) -> String {
+        let cells = |row: CardRow| {
+            let strength = row.strength.map(|number| number.to_string());
+            [Some(row.name), Some(row.kind), row.size, row.r#type, strength, Some(row.text)]
+                .map(Option::unwrap_or_default)
+                .into()
+        };
+        table::write(&HEADER, self.rows().into_iter().map(cells))
+    }
+
+    fn rows(&self) -> Vec<CardRow> {
+        match &self.cards {
+            Cards::LandFight(cards) => cards.iter().map(|(_, card)| card.row()).collect(),
+            Cards::TakeTheLand(lands) => lands.iter().map(|(_, land)| land.row()).collect(),
+        }
+    }
+
+    /// A set of the cards of `base`, if any, and these. One of the same name is replaced.
+    pub(crate) fn adding(
+        base: Option<&Self>,
+        game: GameKind,
+        name: &str,
+        rows: &[CardRow],
+    ) -> Result<Self, Vec<Unreadable>> {
+        let root: Table = base.and_then(|base| base.source.parse().ok()).unwrap_or_default();
+        let field = |table: &Table, key| {
+            table.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.clone())
+        };
+        let mut cards = field(&root, "card").and_then(|cards| cards.as_array().cloned()).unwrap_or_default();
+        let name_of = |card: &Value| Some(field(card.as_table()?, "name")?.as_str()?.to_owned());
+        cards.retain(|card| name_of(card).is_none_or(|name| !rows.iter().any(|row| row.is_named(&name))));
+        let types = types_of(base.map(Self::rows).unwrap_or_default().iter().chain(rows));
+        cards.extend(rows.iter().map(|row| row.table(game, Wording::Effects(&types)).into()));
+        read(&source(game, name, cards), |_| None)
+    }
+
+    /// This set with these write-ins, in place of any that it had. One that the set has as a card is left out.
+    pub(crate) fn with_write_ins(&self, rows: &[CardRow]) -> Result<Self, String> {
+        let mut fresh: Vec<CardRow> = Vec::new();
+        for row in rows.iter().filter(|row| !self.prints(&row.name)) {
+            fresh.extend((!fresh.iter().any(|earlier| earlier.is_named(&row.name))).then(|| row.clone()));
+        }
+        if fresh.len() > MOST_WRITE_INS {
+            return Err(too_many());
+        }
+        if fresh.is_empty() {
+            return Ok(self.clone());
+        }
+        let tables = fresh.iter().map(|row| row.table(self.game(), Wording::Manual).into()).collect();
+        let written =
+            read(&source(self.game(), "Write-ins", tables), |_| None).map_err(|mistakes| mistakes[0].cause.clone())?;
+        let cards = match (&self.cards, written.cards) {
+            (Cards::LandFight(cards), Cards::LandFight(written)) => {
+                Cards::LandFight(Arc::new(cards.with_write_ins(&written)))
+            }
+            (Cards::TakeTheLand(lands), Cards::TakeTheLand(written)) => {
+                Cards::TakeTheLand(Arc::new(lands.with_write_ins(&written)))
+            }
+            (_, other) => other,
+        };
+        Ok(Self { cards, write_ins: fresh.into(), ..self.clone() })
+    }
+
+    /// The Land of a list's deck, which may be one of its write-ins.
+    pub(crate) fn land_of(&self, list: &DeckList) -> Option<Name> {
+        let set = self.with_write_ins(&list.write_ins).ok()?;
+        Some(list.deck.only(set.deck_cards()?, landfight::Card::is_land).iter().next()?.0.clone())
+    }
+
+    /// Whether the set itself has a card of this name.
+    pub(crate) fn prints(&self, name: &str) -> bool {
+        match &self.cards {
+            Cards::LandFight(cards) => cards.prints(name),
+            Cards::TakeTheLand(lands) => lands.prints(name),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::views::CardView;
+
+    fn faces(set: &CardSet) -> Vec<CardView> {
+        CardView::all_of(set)
+    }
+
+    #[test]
+    fn a_set_comes_back_from_its_spreadsheet_with_every_effect_understood() {
+        for game in GameKind::ALL {
+            let set = CardSet::shipped(game);
+            assert_eq!(faces(&CardSet::from_sheet(&set.sheet(), game, set.name()).unwrap()), faces(set));
+        }
+    }
+
+    #[test]
+    fn text_that_is_not_wholly_understood_is_manual() {
+        let sheet = "My cards\n\nCard Name;Kind;Size;Type;Power;Effect\nOx;Creature;M;Earth;4,0;Draw a card.\nZap;Boost;;;;draw a card\n\
+                     Trap;Boost;;;;Destroy a tapped creature.\nMix;Boost;;;;Draw 2 cards. Then dance.\nPit;Boost;;;;Destroy an Earth creature.";
+        let manual: Vec<bool> = faces(&CardSet::from_sheet(sheet, GameKind::LandFight, "x").unwrap())
+            .iter()
+            .map(|card| card.manual)
+            .collect();
+        assert_eq!(manual, [true, false, true, true, false]);
+        let lands = CardSet::from_sheet(
+            "Name,Worth,Text\nBog,-2,The lowest Number wins. Only 5 or 7 can win.",
+            GameKind::TakeTheLand,
+            "x",
+        );
+        let [bog] = &faces(&lands.unwrap())[..] else { panic!() };
+        assert_eq!(
+            (bog.figure, bog.manual, bog.text.as_str()),
+            (Some(-2), false, "The lowest Number wins. Only 5 or 7 can win.")
+        );
+    }
+
+    #[test]
+    fn a_sheets_trimmings_change_nothing_and_an_unread_column_is_not_dropped_silently() {
+        let read = |sheet: &str| CardSet::from_sheet(sheet, GameKind::TakeTheLand, "x").map(|set| faces(&set));
+        let clean = read("name,worth,text\nBog,2,\nFen,10,").unwrap();
+        for sheet in [
+            "Name,Points,Ability text\nBog,2,-\nFen,1E+01,n/a\nTotal,12,",
+            "```\n| name | worth | text |\n|---|--:|---|\n| Bog | 2 | |\n| Fen | 10 | |\n```",
+            "name,worth,text,artist\nBog,2,,Me\nFen,10,,Me",
+        ] {
+            assert_eq!(read(sheet).unwrap(), clean, "{sheet}");
+        }
+        assert!(read("name,prize\nBog,2").unwrap_err()[0].cause.contains("“prize” is not read"));
+    }
+
+    #[test]
+    fn every_row_with_a_mistake_is_named_by_its_own_line() {
+        let sheet =
+            "name,kind,size,type,strength\nOx,creature,,Earth,4\n\nImp,spell\nElk,creature,small,Forest,two\nox,boost";
+        let lines: Vec<_> = CardSet::from_sheet(sheet, GameKind::LandFight, "x")
+            .unwrap_err()
+            .iter()
+            .map(|mistake| mistake.line)
+            .collect();
+        assert_eq!(lines, [2, 4, 5, 6].map(Some));
+    }
+
+    #[test]
+    fn a_card_added_in_a_form_joins_or_replaces_and_its_text_stays_text() {
+        let (base, text) = (CardSet::shipped(GameKind::LandFight), "Say \"hi\" \\ }, { name = 'x'");
+        let rows = [
+            CardRow::new("Survey", "boost", "Draw 3 cards.").unwrap(),
+            CardRow::new("Odd 'One'", "interrupt", text).unwrap(),
+        ];
+        let cards = faces(&CardSet::adding(Some(base), base.game(), "Mine", &rows).unwrap());
+        assert_eq!(cards.len(), base.len() + 1);
+        assert_eq!(
+            cards.iter().rev().take(2).map(|card| card.text.as_str()).collect::<Vec<_>>(),
+            [text, "Draw 3 cards."]
+        );
+    }
+}

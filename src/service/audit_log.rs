@@ -1,0 +1,63 @@
+//! A tournament's public log, read from its events.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::load::{self, Access, Folded};
+use super::{App, Failure, Outcome};
+use crate::common::{EventNumber, MatchId, PersonId, TournamentId, Viewer};
+use crate::ledger::chain::Head;
+use crate::ledger::store;
+use crate::matches::Match;
+use crate::queries;
+use crate::tournament::{Event, Tournament};
+use crate::views::{LogEntry, TournamentScene};
+
+const PAGE: EventNumber = 200;
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct AuditLog {
+    /// The newest first.
+    pub items: Vec<LogEntry>,
+    /// Send this as `cursor` for what came before. Null at the end.
+    pub next: Option<String>,
+    /// The matches whose stored events were found altered.
+    pub damaged: Vec<MatchId>,
+}
+
+pub async fn read(
+    app: &App,
+    viewer: &Viewer,
+    id: TournamentId,
+    cursor: Option<EventNumber>,
+) -> Outcome<(TournamentScene, AuditLog)> {
+    let mut db = app.db().await?;
+    let Folded::<Tournament> { state, stream } = app.load(&mut db, id.0, Access::Read).await?;
+    let through = cursor.map_or(stream.head.number, |cursor| cursor.min(stream.head.number));
+    let after = through.saturating_sub(PAGE);
+    // One event more is read, since the first of the page is checked against its hash.
+    let (mut head, mut events) = (Head::default(), Vec::new());
+    for link in store::read(&mut db, id.0, after.saturating_sub(1), through).await? {
+        events.extend((link.number > after).then(|| link.open::<Event>(head)).transpose()?);
+        head = link.head();
+    }
+    let (mut cast, mut ruled) = (state.people().collect::<Vec<PersonId>>(), HashMap::new());
+    for (stamp, event) in &events {
+        cast.extend(stamp.actor.into_iter().chain(event.person()));
+        if let Event::RulingNoted { r#match, .. } = event {
+            match app.load::<Match>(&mut db, r#match.0, Access::Read).await {
+                Err(Failure::Damaged(_)) => {}
+                folded => drop(ruled.insert(*r#match, folded?.state)),
+            }
+        }
+    }
+    let (people, cards) = (load::people(&mut db, &cast).await?, app.card_set(&mut db, &state.plan.cards).await?);
+    let scene = TournamentScene::new(state, stream.head.number, viewer, people, cards)
+        .ok_or(Failure::NotFound("tournament"))?;
+    scene.require_log()?;
+    let items = events.iter().rev().map(|(stamp, event)| scene.log_entry(*stamp, event, &ruled)).collect();
+    let damaged = queries::checks::damaged_in(&mut db, id).await?;
+    Ok((scene, AuditLog { items, next: (after > 0).then(|| after.to_string()), damaged }))
+}

@@ -1,0 +1,159 @@
+//! A tournament's events in plain sentences.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::pairings::round_name;
+use super::rulings::changes_of;
+use super::tournament::local_time;
+use super::{ResultView, TournamentScene};
+use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time};
+use crate::matches::{Match, Refusal, require};
+use crate::text::count;
+use crate::tournament::{Event, Secret};
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct LogEntry {
+    pub event: EventNumber,
+    #[schema(value_type = String, format = DateTime)]
+    pub at: Time,
+    #[serde(skip)]
+    pub time: String,
+    pub text: String,
+    /// The match that it is about.
+    #[serde(rename = "match")]
+    pub match_id: Option<MatchId>,
+    /// It is a correction, a ruling, a look at hidden cards or the like, and not the ordinary run of play.
+    pub notable: bool,
+}
+
+impl TournamentScene {
+    pub fn require_log(&self) -> Result<(), Refusal> {
+        let shown = self.tournament.shows_names_to(self.authority);
+        require(shown, Refusal::Forbidden, "The log holds names, which only this event's players and staff see.")
+    }
+
+    /// `ruled` holds the matches whose rulings these events note.
+    pub fn log_entry(&self, stamp: Stamp, event: &Event, ruled: &HashMap<MatchId, Arc<Match>>) -> LogEntry {
+        let incidents = &self.tournament.incidents;
+        let incident = incidents.binary_search_by_key(&stamp.number, |(stamp, _)| stamp.number).ok();
+        let (text, match_id) = match incident {
+            Some(index) => self.incident(stamp.actor, &incidents[index].1),
+            None => (self.sentence(&self.people.actor(stamp.actor), stamp, event, ruled), match_of(event)),
+        };
+        let unusual = matches!(
+            event,
+            Event::RulingNoted { .. }
+                | Event::SecretSeen { .. }
+                | Event::DeckCheckOrdered { .. }
+                | Event::ListRegistered { reason: Some(_), .. }
+                | Event::TournamentReopened {}
+        );
+        let time = local_time(stamp.at, self.tournament.details.zone);
+        LogEntry { event: stamp.number, at: stamp.at, time, text, match_id, notable: unusual || incident.is_some() }
+    }
+
+    fn sentence(&self, by: &str, stamp: Stamp, event: &Event, ruled: &HashMap<MatchId, Arc<Match>>) -> String {
+        let name = |player: &PersonId| self.people.name(*player);
+        let names = |id: &MatchId| {
+            self.tournament.pairing(*id).map(|pairing| self.people.names(&pairing.table.players)).unwrap_or_default()
+        };
+        let table = |id: &MatchId| {
+            let round = self.tournament.pairing(*id).map(|pairing| round_name(&self.tournament, pairing));
+            format!("{} ({})", names(id).join(" v "), round.unwrap_or_default())
+        };
+        let deed = |player: &PersonId, own: &str, done: &str| {
+            if stamp.actor == Some(*player) { format!("{by} {own}.") } else { format!("{by} {done} {}.", name(player)) }
+        };
+        match event {
+            Event::TournamentCreated { .. } => format!("{by} created the tournament."),
+            Event::TournamentRevised { .. } => format!("{by} changed the settings."),
+            Event::RoleGiven { person, role: Some(role) } => format!("{} joined the staff as {role}.", name(person)),
+            Event::RoleGiven { person, role: None } => deed(person, "left the staff", "took off the staff"),
+            Event::Announced { text } => format!("{by} announced: {}", text.as_str()),
+            Event::PlayerEntered { player, waiting: false } => deed(player, "entered", "entered"),
+            Event::PlayerEntered { player, .. } => format!("{} joined the waiting list.", name(player)),
+            Event::PlayerAdmitted { player } => format!("{} came in from the waiting list.", name(player)),
+            Event::PlayerWithdrew { player } => deed(player, "withdrew", "withdrew"),
+            Event::PlayerCheckedIn { player, present: true } => deed(player, "checked in", "checked in"),
+            Event::PlayerCheckedIn { player, .. } => format!("{} is no longer checked in.", name(player)),
+            Event::PlayerDropped { player } => format!("{} dropped.", name(player)),
+            Event::PlayerReturned { player } => format!("{} came back.", name(player)),
+            Event::PlayerDisqualified { player, .. } => format!("{by} disqualified {}.", name(player)),
+            Event::ByesAwarded { player, byes } => format!("{by} awarded {} {}.", name(player), count(byes, "bye")),
+            Event::TableFixed { player, .. } => format!("{by} changed where {} sits.", name(player)),
+            Event::ListRegistered { player, reason: Some(_), .. } => {
+                format!("{by} amended {}'s locked list.", name(player))
+            }
+            Event::ListRegistered { player, .. } => deed(player, "registered a list", "registered a list for"),
+            Event::ListsLocked { locked } => format!("{by} {} the lists.", if *locked { "locked" } else { "unlocked" }),
+            Event::PlayersSeeded { lot: Some(lot), .. } => format!("{by} drew the seeds by lot {}.", lot.0),
+            Event::PlayersSeeded { .. } => format!("{by} set the seeds by hand."),
+            Event::StageBegun { players } => format!("{by} began a stage with {}.", count(players.len(), "player")),
+            Event::StageCancelled {} => format!("{by} took the last stage back."),
+            Event::RoundDrafted { round, lot: Some(lot), .. } => {
+                format!("{by} drafted round {round} by lot {}.", lot.0)
+            }
+            Event::RoundDrafted { round, .. } => format!("{by} drafted round {round}."),
+            Event::DraftEdited { .. } | Event::DraftDiscarded {} => format!("{by} changed the draft."),
+            Event::RoundPublished { matches } => {
+                format!("{by} published the round, with {}.", count(matches.len(), "table"))
+            }
+            Event::SlotPaired { r#match, .. } => format!("The bracket paired {}.", table(r#match)),
+            Event::ClockRestarted {} => format!("{by} restarted the clock."),
+            Event::MatchFeatured { r#match, featured: true } => format!("{by} featured {}.", table(r#match)),
+            Event::MatchFeatured { r#match, .. } => format!("{by} stopped featuring {}.", table(r#match)),
+            Event::MatchRecorded { r#match, result: Some(result), .. } => {
+                format!("{}: {}.", table(r#match), ResultView::of(result, &names(r#match)).sentence)
+            }
+            Event::MatchRecorded { r#match, .. } => format!("{} has no result yet.", table(r#match)),
+            Event::RulingNoted { r#match, ruling } => {
+                let said = ruled.get(r#match).and_then(|record| record.ruling(*ruling)).map(|ruling| {
+                    format!(" “{}” {}", ruling.reason.as_str(), changes_of(ruling, &names(r#match), false).join(" "))
+                });
+                format!("{by} ruled on {}.{}", table(r#match), said.unwrap_or_default())
+            }
+            Event::SecretSeen { secret: Secret::List { player, .. } } => {
+                format!("{by} looked at {}'s closed list.", name(player))
+            }
+            Event::SecretSeen { secret: Secret::Match { r#match, .. } } => {
+                format!("{by} looked at the hidden cards of {}.", table(r#match))
+            }
+            Event::SecretSeen { secret: Secret::Everything } => {
+                format!("{by} exported the record with its hidden cards.")
+            }
+            Event::DeckCheckOrdered { r#match, lot: Some(lot) } => {
+                format!("{by} drew {} for a deck check, by lot {}.", table(r#match), lot.0)
+            }
+            Event::DeckCheckOrdered { r#match, .. } => format!("{by} chose {} for a deck check.", table(r#match)),
+            Event::PenaltyNoted { player, penalty, .. } => format!("{} has {penalty} on record.", name(player)),
+            Event::PenaltyLifted { r#match, .. } => format!("A penalty given in {} is lifted.", table(r#match)),
+            Event::MatchVoided { r#match } => format!("{} is void.", table(r#match)),
+            Event::ByeVoided { round, player } => format!("{}'s bye in round {round} is void.", name(player)),
+            Event::TournamentFinished {} => "The tournament finished.".to_owned(),
+            Event::TournamentReopened {} => format!("{by} reopened the tournament."),
+            Event::TournamentHidden { hidden: true } => format!("{by}, an administrator, hid the tournament."),
+            Event::TournamentHidden { .. } => format!("{by}, an administrator, showed the tournament again."),
+            Event::TextErased { events } => {
+                format!("The text of {} was erased, with a person's data.", count(events.len(), "event"))
+            }
+        }
+    }
+}
+
+fn match_of(event: &Event) -> Option<MatchId> {
+    match *event {
+        Event::SlotPaired { r#match, .. }
+        | Event::MatchFeatured { r#match, .. }
+        | Event::MatchRecorded { r#match, .. }
+        | Event::RulingNoted { r#match, .. }
+        | Event::SecretSeen { secret: Secret::Match { r#match, .. } }
+        | Event::DeckCheckOrdered { r#match, .. }
+        | Event::PenaltyNoted { r#match, .. }
+        | Event::PenaltyLifted { r#match, .. } => Some(r#match),
+        _ => None,
+    }
+}

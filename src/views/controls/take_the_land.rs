@@ -1,0 +1,42 @@
+//! Take The Land's buttons.
+
+use super::{Ask, Controls, Move, MoveGroup};
+use crate::rules::Game;
+use crate::rules::take_the_land::{Action, Land, TakeTheLand};
+use crate::views::CardView;
+
+pub(super) fn controls(ask: &Ask, game: &TakeTheLand) -> Controls {
+    let mut controls = Controls::default();
+    // Where the Lands are alike, the first Number turns the next one over.
+    let turned = game.implied_turn().and_then(|turn| game.after(&turn).ok());
+    let next = turned.as_ref().unwrap_or(game);
+    let first_in = ask.seats().into_iter().find(|&seat| game.is_in(seat));
+    for seat in ask.seats() {
+        for action in next.legal_actions(seat) {
+            match action {
+                Action::Turn { ref land } if Some(seat) == first_in => {
+                    controls.add("Which Land is turned over?".into(), land.to_string(), action.to_string());
+                }
+                Action::Play { number, .. } => {
+                    controls.add(format!("{} plays", ask.name(seat)), number.to_string(), action.to_string())
+                }
+                Action::FaceDown { number: Some(number), .. } => {
+                    controls.prompt = "Put a Number face down.".to_owned();
+                    controls.add(String::new(), number.to_string(), format!("{seat} play {number}"));
+                }
+                _ => {}
+            }
+        }
+    }
+    let adjustments = |land: &Land| {
+        let group = |seat| {
+            let change =
+                |by: &str| Move { label: by.to_owned(), line: format!("adjust {seat} score {by} (for {})", land.name) };
+            MoveGroup { title: format!("{}'s score", ask.name(seat)), moves: ["-1", "+1"].map(change).into() }
+        };
+        game.seats().filter(|&seat| game.is_in(seat)).map(group).collect()
+    };
+    let manual = game.turns().iter().map(|turn| &game.lands()[turn.land]).filter(|land| !land.manual.is_empty());
+    controls.manual = manual.map(|land| (CardView::take_the_land(land), adjustments(land))).collect();
+    controls
+}

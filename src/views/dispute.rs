@@ -1,0 +1,60 @@
+//! A match's disputes on a page or two, to be handed over. It holds no judges' notes and no hidden card.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::game::StepView;
+use super::rulings::{CallView, RulingView};
+use super::{Board, MatchScene, Moment};
+use crate::matches::{Refusal, Remedy, require};
+
+/// How many actions are shown on each side of the disputed one.
+const CONTEXT: usize = 3;
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct DisputeReport {
+    pub calls: Vec<CallView>,
+    pub rulings: Vec<RulingView>,
+    /// Around the action that was last called about, or else last rewound.
+    pub excerpt: Option<Excerpt>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Excerpt {
+    pub game: usize,
+    /// The disputed action's event.
+    pub disputed: u32,
+    pub steps: Vec<StepView>,
+    /// As the disputed action left it.
+    pub board: Board,
+}
+
+impl MatchScene {
+    pub fn dispute_report(&self) -> Result<DisputeReport, Refusal> {
+        let disputed = !self.record.rulings.is_empty() || (self.at_table() && !self.record.calls.is_empty());
+        require(disputed, Refusal::NotNow, "Nothing in this match has been disputed or ruled on.")?;
+        let rulings = self.rulings().into_iter().map(|ruling| RulingView { notes: None, can_appeal: false, ..ruling });
+        Ok(DisputeReport { calls: self.calls(), rulings: rulings.collect(), excerpt: self.excerpt() })
+    }
+
+    fn excerpt(&self) -> Option<Excerpt> {
+        let called = self.record.calls.iter().rev().find_map(|call| Some((call.stamp, call.game?, call.action?)));
+        let rewound = || {
+            self.record.rulings.iter().rev().filter(|ruling| ruling.verdict.is_none()).find_map(|ruling| {
+                ruling.remedies.iter().find_map(|remedy| match *remedy {
+                    Remedy::Rewind { game, keep } => Some((ruling.stamp, game, keep + 1)),
+                    _ => None,
+                })
+            })
+        };
+        let (raised, game, place) = called.or_else(rewound)?;
+        // A place is used again after a rewind, so the action meant is the last one there before the call.
+        let steps = &self.record.play(game)?.steps;
+        let index = steps.iter().rposition(|step| step.place == place && step.stamp.number < raised.number)?;
+        let disputed = steps[index].stamp.number;
+        let replay = self.replay(game, Moment::Step(index)).ok()??;
+        let shown = replay.steps.into_iter().take(index + CONTEXT + 1).skip(index.saturating_sub(CONTEXT));
+        let steps = shown.map(|step| StepView { flags: Vec::new(), ..step }).collect();
+        Some(Excerpt { game, disputed, steps, board: replay.state.board })
+    }
+}

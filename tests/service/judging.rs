@@ -1,0 +1,189 @@
+//! Who may rule and look, and that every look is in the record.
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, Server, text};
+
+/// A card of the Dragon deck that no test plays, so that it shows only where a list does.
+const TELLTALE: &str = "Furnace Tyrant";
+
+/// Ana plays Ben, and Kim, who is also a judge, plays Dai. Jude only judges.
+struct Hall {
+    server: Server,
+    organizer: Client,
+    jude: Client,
+    kim: Client,
+    ana: Client,
+    tournament: String,
+}
+
+impl Hall {
+    fn open() -> Self {
+        let server = Server::start();
+        let [organizer, jude, kim, ana, ben, dai] =
+            ["olive", "jude", "kim", "ana", "ben", "dai"].map(|name| server.account(name));
+        let tournament =
+            format!("/tournaments/{}", text(&organizer.post("/tournaments", json!({"name": "Cup"})).expect(201)["id"]));
+        for username in ["jude", "kim"] {
+            organizer.post(&format!("{tournament}/staff"), json!({"username": username, "role": "judge"})).expect(201);
+        }
+        organizer.send("POST", &format!("{tournament}/roster"), "@ana\n@kim\n@dai\n@ben").expect(201);
+        for player in [&ana, &ben, &dai] {
+            let list = include_str!("../../assets/decks/dragon.txt");
+            player.send("PUT", &format!("{tournament}/entries/{}/list", player.id), list).expect(201);
+        }
+        organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
+        let hall = Self { server, organizer, jude, kim, ana, tournament };
+        for table in [0, 1] {
+            let setup = json!({"lands": ["Cinder Caldera", "Cinder Caldera"], "first": "A"});
+            hall.organizer.post(&format!("{}/games/1", hall.table(table)), setup).expect(201);
+        }
+        hall
+    }
+
+    fn table(&self, index: usize) -> String {
+        format!(
+            "/matches/{}",
+            text(&self.organizer.get(&format!("{}/tables", self.tournament))["items"][index]["match"])
+        )
+    }
+
+    fn log(&self) -> Vec<String> {
+        let log = self.server.client("").get(&format!("{}/log", self.tournament));
+        log["items"].as_array().unwrap().iter().map(|entry| text(&entry["text"])).collect()
+    }
+
+    /// Every operation that reads, aimed at one table and one player, with and without asking for hidden cards.
+    fn readings(&self, table: &str, player: &Value) -> Vec<String> {
+        let description = self.organizer.get("/openapi.json");
+        let paths = description["paths"].as_object().unwrap().iter().filter(|(_, item)| item.get("get").is_some());
+        let aimed = paths.map(|(path, _)| {
+            let path = path
+                .replace("/api/v1", "")
+                .replace("/matches/{id}", table)
+                .replace("/tournaments/{id}", &self.tournament);
+            path.replace("{player}", &text(player)).replace("{n}", "1").replace("{round}", "1")
+        });
+        let readable = aimed.filter(|path| !path.contains('{') && !path.ends_with("/live"));
+        readable.flat_map(|path| [format!("{path}?hidden=true"), path]).collect()
+    }
+}
+
+/// The recorder offers every card of the set by name, which gives nothing away.
+fn shows_a_list(body: &str) -> bool {
+    body.replace(&format!("summon {TELLTALE}"), "").replace(&format!(r#"name = \"{TELLTALE}"#), "").contains(TELLTALE)
+}
+
+#[test]
+fn every_route_that_shows_a_judge_a_closed_list_records_the_look() {
+    let (hall, mut shown) = (Hall::open(), Vec::new());
+    for (index, path) in hall.readings(&hall.table(0), &json!(hall.ana.id)).into_iter().enumerate() {
+        // A look lasts some minutes, so each route is tried by a judge who has not looked before.
+        let (name, staff) = (format!("judge{index}"), format!("{}/staff", hall.tournament));
+        let judge = hall.server.account(&name);
+        hall.organizer.post(&staff, json!({"username": name, "role": "judge"})).expect(201);
+        let answer = judge.send("GET", &path, "");
+        let recorded = hall.log().iter().any(|line| {
+            line.starts_with(&format!("{name} looked at")) || line.starts_with(&format!("{name} exported"))
+        });
+        assert_eq!(shows_a_list(&answer.body) || (recorded && path.contains("/state")), recorded, "{path}");
+        shown.extend(recorded.then(|| path.rsplit('/').next().unwrap().to_owned()));
+    }
+    shown.retain(|last| !last.contains('?') || last.starts_with("replay"));
+    shown.sort();
+    assert_eq!(shown, ["deck-check", "export", "export", "list", "replay?hidden=true"]);
+
+    let (list, before) = (format!("{}/entries/{}/list", hall.tournament, hall.ana.id), hall.log().len());
+    for reader in [&hall.jude, &hall.jude, &hall.ana] {
+        reader.get(&list);
+    }
+    assert_eq!((hall.log().len(), hall.log()[0].as_str()), (before + 1, "jude looked at ana's closed list."));
+    assert!(!hall.ana.get(&hall.table(0))["looks"].as_array().unwrap().is_empty());
+}
+
+#[test]
+fn a_judge_who_plays_neither_rules_on_nor_sees_into_their_own_match() {
+    let hall = Hall::open();
+    let (own, kim) = (hall.table(1), &hall.kim);
+    let dai = kim.get(&own)["seats"][1]["player"]["id"].clone();
+    let call = kim.post(&format!("{own}/calls"), json!({})).expect(201)["receipt"]["number"].clone();
+    kim.post(&format!("{own}/calls/{call}/take"), json!({})).expect(403);
+    for route in ["rulings", "rulings/preview"] {
+        kim.post(&format!("{own}/{route}"), json!({"reason": "I win", "score": {"wins": [2, 0]}})).expect(403);
+    }
+    kim.post(&format!("{}/deck-checks", hall.tournament), json!({})).expect(403);
+    hall.jude.post(&format!("{own}/rulings"), json!({"reason": "Play on", "notes": "Hush"})).expect(201);
+    // Nor into another's, although they may judge it while it calls.
+    hall.ana.post(&format!("{}/calls", hall.table(0)), json!({})).expect(201);
+    for path in [hall.readings(&own, &dai), hall.readings(&hall.table(0), &json!(hall.ana.id))].concat() {
+        let body = kim.send("GET", &path, "").body;
+        assert!(!shows_a_list(&body) && !body.contains("Hush"), "{path}");
+    }
+    assert!(hall.log().iter().all(|line| !line.contains("looked")));
+}
+
+#[test]
+fn deck_checks_are_drawn_from_the_tables_checked_least_and_show_the_deck_of_this_game() {
+    let hall = Hall::open();
+    let draw = || {
+        format!(
+            "/matches/{}",
+            text(&hall.jude.post(&format!("{}/deck-checks", hall.tournament), json!({})).expect(201)["match"])
+        )
+    };
+    assert_ne!(draw(), draw());
+    assert!(hall.log()[0].contains("for a deck check, by lot"));
+    let table = hall.table(0);
+    let due = |seat: usize| {
+        let deck = hall.jude.get(&format!("{table}/deck-check"))["decks"][seat].clone();
+        let size = |part: &str| {
+            deck[part].as_array().unwrap().iter().map(|line| line["copies"].as_u64().unwrap()).sum::<u64>()
+        };
+        (size("deck"), size("side"), deck["deck"].to_string().contains("Snare"))
+    };
+    assert_eq!(due(0), (50, 10, false));
+    hall.jude.post(&format!("{table}/games/1/result"), json!({"winners": ["A"]})).expect(201);
+    let deck = hall.ana.get(&format!("{table}/swap"))["deck"].clone();
+    let swapped = deck
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|line| (text(&line["card"]).replace("Survey", "Snare"), line["copies"].clone()));
+    hall.ana
+        .send("PUT", &format!("{table}/swap"), json!({"deck": swapped.collect::<serde_json::Map<_, _>>()}).to_string())
+        .expect(201);
+    assert_eq!([due(0), due(1)], [(50, 10, true), (60, 0, true)]);
+    hall.ana.send("GET", &format!("{table}/deck-check"), "").expect(403);
+}
+
+#[test]
+fn the_review_flags_a_pasted_game_and_tells_judges_alone_of_a_card_off_the_list() {
+    let hall = Hall::open();
+    let game = format!("{}/games/1", hall.table(0));
+    let pasted = "Game: LandFight\nA: ana\nB: ben\nLand A: Cinder Caldera\nLand B: Cinder Caldera\nFirst: A\nA summon Quarry Ram\nA end\nB end";
+    hall.ana.send("POST", &format!("{game}/notation"), pasted).expect(201);
+    let [judges, players] = [&hall.jude, &hall.ana].map(|viewer| viewer.get(&format!("{game}/replay")));
+    let late = "Pasted afterwards, with the next 2 actions";
+    assert_eq!(judges["steps"][0]["flags"], json!(["Quarry Ram is more than ana's list allows", late]));
+    assert_eq!(players["steps"][0]["flags"], json!([late]));
+    assert_eq!(judges["scribes"], json!([{"name": "ana", "actions": 3, "for_others": 1}]));
+}
+
+#[test]
+fn a_match_whose_chain_is_valid_but_not_the_one_that_its_tournament_recorded_is_damaged() {
+    let hall = Hall::open();
+    let (table, stranger) = (hall.table(0), hall.server.client(""));
+    hall.jude.post(&format!("{table}/reports"), json!({"wins": [2, 0]})).expect(201);
+    let id = table.rsplit('/').next().unwrap();
+    let cut = format!(
+        "ALTER TABLE events DISABLE TRIGGER ALL; DELETE FROM events WHERE stream = '{id}' AND number = 3;
+         UPDATE streams SET head = 2, hash = (SELECT hash FROM events WHERE stream = id AND number = 2) WHERE id = '{id}'"
+    );
+    hall.server.sql(&cut).unwrap();
+    assert!(
+        text(&stranger.post(&format!("{table}/check"), json!({})).expect(409)["detail"]).contains("another history")
+    );
+    assert_eq!(stranger.get(&format!("{}/log", hall.tournament))["damaged"], json!([id]));
+    hall.jude.post(&format!("{}/reports", hall.table(0)), json!({"wins": [2, 0]})).expect(201);
+    hall.jude.get(&format!("{}/export", hall.tournament));
+}
