@@ -15,6 +15,8 @@ CREATE TABLE streams (
     at   timestamptz NOT NULL
 );
 
+CREATE INDEX tournament_streams ON streams (id) WHERE kind = 'tournament';
+
 CREATE TABLE events (
     stream uuid NOT NULL REFERENCES streams,
     number integer NOT NULL CHECK (number > 0),
@@ -34,10 +36,13 @@ CREATE TABLE sealed_parts (
     salt     bytea NOT NULL CHECK (length(salt) = 32),
     content  bytea NOT NULL,
     erasable boolean NOT NULL,
+    -- Of free text: its event's actor.
+    author   uuid,
     PRIMARY KEY (stream, number, salt)
 );
 
 CREATE INDEX free_text ON sealed_parts (stream) WHERE erasable;
+CREATE INDEX free_text_by_author ON sealed_parts (author) WHERE author IS NOT NULL;
 
 CREATE TRIGGER sealed_parts_never_change BEFORE UPDATE OR TRUNCATE ON sealed_parts
     FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();

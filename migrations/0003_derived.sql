@@ -21,6 +21,8 @@ CREATE INDEX tournaments_listed ON tournaments (status, id) WHERE listed;
 CREATE TABLE tournament_people (
     person     uuid NOT NULL,
     tournament uuid NOT NULL,
+    -- False once they have withdrawn, or left the staff.
+    present    boolean NOT NULL,
     PRIMARY KEY (person, tournament)
 );
 
@@ -57,6 +59,8 @@ CREATE TABLE checks (
 );
 
 CREATE INDEX checks_damaged ON checks (stream) WHERE damaged IS NOT NULL;
+
+CREATE VIEW checked_streams AS SELECT streams.*, damaged, cause FROM streams LEFT JOIN checks ON stream = id;
 
 -- When each online match's first time bank would run out.
 CREATE TABLE deadlines (

@@ -33,7 +33,7 @@ CREATE TABLE appearances (
 
 CREATE INDEX appearances_of_match ON appearances (match_id);
 CREATE INDEX appearances_of_person ON appearances (person, tournament);
-CREATE INDEX appearances_rated ON appearances (game, finished) WHERE rated;
+CREATE INDEX appearances_rated ON appearances (game, finished, match_id, person) WHERE rated;
 
 CREATE TABLE finishes (
     tournament uuid NOT NULL,

@@ -28,6 +28,14 @@ impl Replay {
         self.0.stopped.as_ref().map(|stop| (stop.line, &stop.violation))
     }
 
+    /// Each seat's Land Life, or its score in Take The Land, after so many actions. `None` past the last legal one.
+    ///
+    /// The actions are taken again from the start, through the rules.
+    #[must_use]
+    pub fn scores_after(&self, actions: usize) -> Option<Vec<i32>> {
+        Some(self.0.start.after_all(self.0.actions.get(..actions)?).ok()?.scores())
+    }
+
     /// Who won, in seat order, once the game is over. Anything but one winner is a drawn game.
     #[must_use]
     pub fn winners(&self) -> Option<Vec<Seat>> {

@@ -181,8 +181,8 @@ async fn changing_what_a_viewer_may_not_know_changes_nothing_that_they_are_sent(
     let data = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o755)).tempdir_in("/tmp").unwrap();
     let location = Location { url: None, data_dir: Some(data.path().into()), demo: false };
     let database = Database::open(&location, Purpose::Command).await.unwrap();
-    let mut site = Site::new(App::open(database.pool.clone()).await.unwrap());
-    site.app.limits.enforced = false;
+    let options = crate::service::Options { lifts_limits: true, ..Default::default() };
+    let site = Site::new(App::open(database.pool.clone(), options).await.unwrap());
     let (server, mut db) =
         (test::init_service(application(Data::new(site))).await, database.pool.acquire().await.unwrap());
     let players: Vec<PersonId> =

@@ -85,16 +85,22 @@ async fn insert(
     Ok((Issued { id, label: label.to_owned(), grant, created_at: created_at.fetch_one(db).await? }, token))
 }
 
-pub async fn holder(db: &mut PgConnection, token: &Token, kinds: &[Kind]) -> sqlx::Result<Option<(Viewer, Grant)>> {
-    let row = sqlx::query!(
-        r#"SELECT people.id, name, is_guest, is_admin, scope, tournament,
-                  array(SELECT id FROM people guest WHERE guest.claimed_by = people.id) AS "claimed!"
-           FROM credentials JOIN people ON people.id = person
-           WHERE hash = $1 AND kind = ANY($2) AND (expires_at IS NULL OR expires_at > now())"#,
-        token.hash(),
-        &kinds.iter().map(|kind| kind.as_str().to_owned()).collect::<Vec<_>>()
+/// A token, and the kinds that it may be.
+pub type Shown = (Token, &'static [Kind]);
+
+/// Whom each token stands for, in the order given.
+pub async fn holders(db: &mut PgConnection, shown: &[Shown]) -> sqlx::Result<Vec<Option<(Viewer, Grant)>>> {
+    let rows = sqlx::query!(
+        r#"SELECT place AS "place!", found.* FROM unnest($1::bytea[]) WITH ORDINALITY shown (wanted, place), LATERAL (
+               SELECT people.id AS "id!", name AS "name!", is_guest AS "is_guest!", is_admin AS "is_admin!", kind AS "kind!",
+                      scope AS "scope!", tournament, array(SELECT id FROM people guest WHERE guest.claimed_by = people.id) AS "claimed!"
+               FROM credentials JOIN people ON people.id = person
+               WHERE hash = wanted AND NOT erased AND (expires_at IS NULL OR expires_at > now()) LIMIT 1) found"#,
+        &shown.iter().map(|(token, _)| token.hash()).collect::<Vec<_>>()
     );
-    Ok(row.fetch_optional(db).await?.map(|row| {
+    let mut holders = vec![None; shown.len()];
+    for row in rows.fetch_all(db).await? {
+        let index = row.place as usize - 1;
         let viewer = Viewer {
             looking: false,
             id: Some(PersonId(row.id)),
@@ -103,8 +109,10 @@ pub async fn holder(db: &mut PgConnection, token: &Token, kinds: &[Kind]) -> sql
             has_account: !row.is_guest,
             is_admin: row.is_admin,
         };
-        (viewer, grant(&row.scope, row.tournament))
-    }))
+        let fits = shown[index].1.iter().any(|kind| kind.as_str() == row.kind);
+        holders[index] = fits.then(|| (viewer, grant(&row.scope, row.tournament)));
+    }
+    Ok(holders)
 }
 
 pub async fn api_tokens(db: &mut PgConnection, person: PersonId) -> sqlx::Result<Vec<Issued>> {

@@ -8,7 +8,9 @@ use crate::common::TournamentId;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scope {
-    /// `GET` alone.
+    /// An administrator's, for Prometheus: `/api/v1/admin/metrics` alone.
+    Metrics,
+    /// `GET`, administration aside.
     Read,
     /// Everything but administration and the account itself: its name, password, tokens and claims.
     Write,
@@ -17,10 +19,11 @@ pub enum Scope {
 }
 
 impl Scope {
-    const ALL: [Self; 3] = [Self::Read, Self::Write, Self::Full];
+    const ALL: [Self; 4] = [Self::Metrics, Self::Read, Self::Write, Self::Full];
 
     pub fn id(self) -> &'static str {
         match self {
+            Self::Metrics => "metrics",
             Self::Read => "read",
             Self::Write => "write",
             Self::Full => "full",
@@ -28,19 +31,16 @@ impl Scope {
     }
 
     pub(super) fn stored(id: &str) -> Self {
-        Self::ALL.into_iter().find(|scope| scope.id() == id).unwrap_or(Self::Read)
+        Self::ALL.into_iter().find(|scope| scope.id() == id).unwrap_or(Self::Metrics)
     }
 
     /// The scope that an operation takes, by whether it changes anything and by its route.
     pub fn needed(writes: bool, route: &str) -> Self {
+        let is_under = |starts: [&str; 2]| starts.iter().any(|start| route.starts_with(start));
         match writes {
-            _ if route.starts_with("/api/v1/tokens") => Self::Full,
-            true if ["/api/v1/me/", "/api/v1/admin/", "/api/v1/accounts"]
-                .iter()
-                .any(|start| route.starts_with(start)) =>
-            {
-                Self::Full
-            }
+            _ if route == "/api/v1/admin/metrics" => Self::Metrics,
+            _ if is_under(["/api/v1/tokens", "/api/v1/admin/"]) => Self::Full,
+            true if is_under(["/api/v1/me/", "/api/v1/accounts"]) => Self::Full,
             true => Self::Write,
             false => Self::Read,
         }

@@ -7,20 +7,24 @@ use super::Token;
 
 pub const VALID_DAYS: i32 = 7;
 
-/// With neither field, the invitation is to be an administrator.
+/// With no field, the invitation is to be an administrator.
+#[derive(Default)]
 pub struct Invitation {
     pub tournament: Option<Uuid>,
     pub role: Option<String>,
+    pub issuer: Option<Uuid>,
 }
 
 pub async fn issue(db: &mut PgConnection, invitation: &Invitation) -> sqlx::Result<Token> {
     let token = Token::fresh();
     sqlx::query!(
-        "INSERT INTO invitations (hash, tournament, role, expires_at) VALUES ($1, $2, $3, now() + make_interval(days => $4))",
+        "INSERT INTO invitations (hash, tournament, role, expires_at, issuer)
+         VALUES ($1, $2, $3, now() + make_interval(days => $4), $5)",
         token.hash(),
         invitation.tournament,
         invitation.role,
-        VALID_DAYS
+        VALID_DAYS,
+        invitation.issuer
     )
     .execute(db)
     .await?;
@@ -30,7 +34,7 @@ pub async fn issue(db: &mut PgConnection, invitation: &Invitation) -> sqlx::Resu
 pub async fn find(db: &mut PgConnection, token: &Token) -> sqlx::Result<Option<Invitation>> {
     sqlx::query_as!(
         Invitation,
-        "SELECT tournament, role FROM invitations WHERE hash = $1 AND expires_at > now()",
+        "SELECT tournament, role, issuer FROM invitations WHERE hash = $1 AND expires_at > now()",
         token.hash()
     )
     .fetch_optional(db)
@@ -40,10 +44,19 @@ pub async fn find(db: &mut PgConnection, token: &Token) -> sqlx::Result<Option<I
 pub async fn use_up(db: &mut PgConnection, token: &Token) -> sqlx::Result<Option<Invitation>> {
     let used = sqlx::query_as!(
         Invitation,
-        "DELETE FROM invitations WHERE hash = $1 AND expires_at > now() RETURNING tournament, role",
+        "DELETE FROM invitations WHERE hash = $1 AND expires_at > now() RETURNING tournament, role, issuer",
         token.hash()
     );
     used.fetch_optional(db).await
+}
+
+/// False if there is no such invitation, or it has already let someone sign up.
+pub async fn admit_one(db: &mut PgConnection, token: &Token) -> sqlx::Result<bool> {
+    let admitted = sqlx::query!(
+        "UPDATE invitations SET signed_up = true WHERE hash = $1 AND expires_at > now() AND NOT signed_up",
+        token.hash()
+    );
+    Ok(admitted.execute(db).await?.rows_affected() == 1)
 }
 
 pub async fn withdraw_admin_links(db: &mut PgConnection) -> sqlx::Result<()> {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use crate::common::PersonId;
+use crate::common::{PersonId, Time};
 
 /// An account or a guest, as an administrator sees them.
 #[derive(Debug, Serialize, utoipa::ToSchema)]
@@ -39,6 +39,16 @@ pub async fn with_guests(db: &mut PgConnection, id: PersonId) -> sqlx::Result<Ve
     found.fetch_all(db).await
 }
 
+/// Every name that these people have had, and since when.
+pub async fn names_held(db: &mut PgConnection, ids: &[Uuid]) -> sqlx::Result<Vec<(String, Time)>> {
+    let names = sqlx::query!(
+        r#"SELECT name AS "name!", named_at AS "since!" FROM people WHERE id = ANY($1) AND NOT name_hidden AND NOT erased
+           UNION ALL SELECT name, named_at FROM former_names WHERE person = ANY($1) ORDER BY 2"#,
+        ids
+    );
+    Ok(names.fetch_all(db).await?.into_iter().map(|row| (row.name, row.since)).collect())
+}
+
 /// Hiding overwrites the name. False if there is no such person.
 pub async fn hide_name(db: &mut PgConnection, id: PersonId, hidden: bool) -> sqlx::Result<bool> {
     let changed = sqlx::query!(
@@ -54,8 +64,9 @@ pub async fn hide_name(db: &mut PgConnection, id: PersonId, hidden: bool) -> sql
 pub async fn erase(db: &mut PgConnection, ids: &[Uuid]) -> sqlx::Result<()> {
     let erased = sqlx::query!(
         "WITH a AS (DELETE FROM credentials WHERE person = ANY($1)), b AS (DELETE FROM saved_decks WHERE owner = ANY($1)),
-              c AS (DELETE FROM series WHERE owner = ANY($1)), d AS (DELETE FROM idempotency_keys WHERE caller = ANY($1))
-         UPDATE people SET name = 'Erased player', words = NULL, is_guest = true, is_admin = false, username = NULL,
+              c AS (DELETE FROM series WHERE owner = ANY($1)), d AS (DELETE FROM idempotency_keys WHERE caller = ANY($1)),
+              e AS (DELETE FROM former_names WHERE person = ANY($1))
+         UPDATE people SET name = 'Erased player', erased = true, words = NULL, is_guest = true, is_admin = false, username = NULL,
                            password_hash = NULL, claimed_by = NULL WHERE id = ANY($1)",
         ids
     );

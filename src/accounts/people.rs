@@ -108,6 +108,10 @@ pub async fn claim(db: &mut PgConnection, guest: PersonId, account: PersonId) ->
     Ok(claimed.execute(db).await?.rows_affected() == 1)
 }
 
+pub async fn is_admin(db: &mut PgConnection, id: PersonId) -> sqlx::Result<bool> {
+    sqlx::query_scalar!("SELECT is_admin FROM people WHERE id = $1", id.0).fetch_one(db).await
+}
+
 pub async fn make_admin(db: &mut PgConnection, id: PersonId) -> sqlx::Result<()> {
     sqlx::query!("UPDATE people SET is_admin = true WHERE id = $1", id.0).execute(db).await.map(drop)
 }

@@ -10,15 +10,18 @@ use uuid::Uuid;
 use super::call::{Call, Paging, Reply, done, ok};
 use crate::accounts::{Grant, Scope, Token};
 use crate::common::{PersonId, TournamentId, Viewer};
+use crate::matches::Role;
 use crate::service::accounts::{self, NewAccount, TokenView};
 use crate::service::history::{self, Listing};
-use crate::service::links;
 use crate::service::personal_data::{self, PersonalData};
+use crate::service::{Caller, Failure, friendly, links};
 use crate::views::{MatchSummary, TournamentDigest};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
         .service(create_account)
+        .service(create_guest)
+        .service(read_link)
         .service(create_token)
         .service(list_tokens)
         .service(revoke_token)
@@ -38,7 +41,7 @@ pub fn routes(config: &mut ServiceConfig) {
 #[derive(Serialize, ToSchema)]
 struct SignedUp {
     id: PersonId,
-    /// A first API token.
+    /// Send it as `Authorization: Bearer`.
     token: Option<String>,
 }
 
@@ -48,11 +51,21 @@ struct SignedUp {
 async fn create_account(call: Call) -> Reply {
     // A guest's entry is claimed apart, so only an administrator's token counts here.
     let by = Viewer { is_admin: call.viewer().is_admin, ..Viewer::default() };
-    let id = accounts::sign_up(call.app(), &by, &call.json()?).await?;
-    Ok(HttpResponse::Created().json(SignedUp {
-        id,
-        token: accounts::create_token(call.app(), id, "First token", Grant::default()).await?.token,
-    }))
+    signed_up(&call, accounts::sign_up(call.app(), &by, &call.json()?).await?, "First token").await
+}
+
+async fn signed_up(call: &Call, id: PersonId, label: &str) -> Reply {
+    let token = accounts::create_token(call.app(), id, label, Grant::default()).await?.token;
+    Ok(HttpResponse::Created().json(SignedUp { id, token }))
+}
+
+/// Become a guest, who can open a friendly or practice match with `seated`
+#[utoipa::path(tag = "Accounts", request_body = NewName, responses((status = 201, body = SignedUp)), security(()))]
+#[post("/api/v1/guests")]
+async fn create_guest(call: Call) -> Reply {
+    let guest = friendly::newcomer(call.app(), &call.json::<NewName>()?.name).await?;
+    let id = Caller::from(guest).person()?;
+    Ok(HttpResponse::Created().json(SignedUp { id, token: Some(friendly::own_link(call.app(), id).await?.0) }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -184,6 +197,32 @@ struct LinkToken {
     token: String,
 }
 
+/// What a link is for.
+#[derive(Serialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+enum LinkView {
+    Guest { name: String },
+    Reset { name: String },
+    Invitation { tournament: String, role: Role },
+    Administrator,
+}
+
+/// See what a guest's, reset or invitation link is for, without using it
+#[utoipa::path(tag = "Accounts", request_body = LinkToken, responses((status = 200, body = LinkView)), security(()))]
+#[post("/api/v1/links/preview")]
+async fn read_link(call: Call) -> Reply {
+    let (app, token) = (call.app(), Token(call.json::<LinkToken>()?.token));
+    let mut link = links::guest_of(app, &token).await.map(|guest| LinkView::Guest { name: guest.name });
+    if let Err(Failure::NotFound(_)) = link {
+        link = accounts::holder_of_reset(app, &token).await.map(|holder| LinkView::Reset { name: holder.name });
+    }
+    if let Err(Failure::NotFound(_)) = link {
+        let invitation = |(tournament, role)| LinkView::Invitation { tournament, role };
+        link = links::offer(app, &token).await.map(|offer| offer.map_or(LinkView::Administrator, invitation));
+    }
+    link.map(ok)
+}
+
 /// Make a guest's entry your own
 #[utoipa::path(tag = "Accounts", request_body = LinkToken, responses((status = 204)))]
 #[post("/api/v1/me/claims")]
@@ -191,11 +230,18 @@ async fn claim_guest(call: Call) -> Reply {
     links::claim(call.app(), &call.caller, &Token(call.json::<LinkToken>()?.token)).await.map(done)
 }
 
+#[derive(Serialize, ToSchema)]
+struct Joined {
+    /// Null if the link made you an administrator.
+    tournament: Option<TournamentId>,
+}
+
 /// Accept an invitation to a tournament's staff
-#[utoipa::path(tag = "Accounts", request_body = LinkToken, responses((status = 204)))]
+#[utoipa::path(tag = "Accounts", request_body = LinkToken, responses((status = 200, body = Joined)))]
 #[post("/api/v1/me/invitations")]
 async fn accept_invitation(call: Call) -> Reply {
-    links::accept(call.app(), &call.caller, &Token(call.json::<LinkToken>()?.token)).await.map(drop).map(done)
+    let tournament = links::accept(call.app(), &call.caller, &Token(call.json::<LinkToken>()?.token)).await?;
+    Ok(ok(Joined { tournament }))
 }
 
 /// End your log-ins on every device
@@ -214,11 +260,11 @@ struct PasswordReset {
 }
 
 /// Set a password with a reset link
-#[utoipa::path(tag = "Accounts", request_body = PasswordReset, responses((status = 204)), security(()))]
+#[utoipa::path(tag = "Accounts", request_body = PasswordReset, responses((status = 201, body = SignedUp)), security(()))]
 #[post("/api/v1/password-resets")]
 async fn reset_password(call: Call) -> Reply {
     let PasswordReset { token, password } = call.json()?;
-    accounts::reset_password(call.app(), &Token(token), &password).await.map(drop).map(done)
+    signed_up(&call, accounts::reset_password(call.app(), &Token(token), &password).await?, "After a reset").await
 }
 
 /// Download what this site holds about you

@@ -1,7 +1,10 @@
 //! What anyone needs to check a record without trusting the server: exports, keys, receipts and logs.
 
+use actix_web::body::BodyStream;
+use actix_web::web::Bytes;
 use actix_web::web::{Path, Query};
 use actix_web::{get, post};
+use futures_util::TryStreamExt;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -55,11 +58,8 @@ async fn export_match(call: Call, id: Path<MatchId>) -> Reply {
 #[utoipa::path(tag = "Auditing", params(("id" = TournamentId, Path)), responses((status = 200, body = String, content_type = JSON_LINES)))]
 #[get("/api/v1/tournaments/{id}/export")]
 async fn export_tournament(call: Call, id: Path<TournamentId>) -> Reply {
-    Ok(download(
-        JSON_LINES,
-        &format!("tournament-{id}.jsonl"),
-        export::of_tournament(call.app(), call.viewer(), *id).await?,
-    ))
+    let pieces = export::of_tournament(call.app(), call.viewer(), *id).await?.map_ok(Bytes::from);
+    Ok(download(JSON_LINES, &format!("tournament-{id}.jsonl"), BodyStream::new(pieces)))
 }
 
 /// Get a receipt for all of a match so far

@@ -2,14 +2,14 @@
 
 use actix_web::web::{Path, Query};
 use actix_web::{HttpResponse, get, post};
-use serde::Deserialize;
-use utoipa::IntoParams;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::call::{Accepted, Call, Reply, accepted, ok};
 use crate::common::TournamentId;
 use crate::http::download;
-use crate::rules::{GameKind, SetDigest};
+use crate::rules::{GameKind, Rule, SetDigest};
 use crate::service::history::Listing;
 use crate::service::{card_sets, write_ins};
 use crate::views::{CardSetView, DeckCheck, SetSummary, WrittenCard};
@@ -21,6 +21,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(get_card_set)
         .service(get_card_set_source)
         .service(check_deck)
+        .service(list_rules)
         .service(import_card_sheet)
         .service(get_card_sheet)
         .service(add_cards)
@@ -127,4 +128,18 @@ async fn list_write_ins(call: Call, id: Path<TournamentId>) -> Reply {
 async fn adopt_write_ins(call: Call, id: Path<TournamentId>) -> Reply {
     call.caller.person()?;
     write_ins::adopt(call.app(), &call.caller, *id, &call.json::<Vec<WrittenCard>>()?).await.map(accepted)
+}
+
+#[derive(Serialize, ToSchema)]
+struct RuleView {
+    id: Rule,
+    #[schema(example = "Nothing is played once the game has ended.")]
+    summary: &'static str,
+}
+
+/// List the rules that a refusal can name
+#[utoipa::path(tag = "Cards", responses((status = 200, body = Listing<RuleView>)))]
+#[get("/api/v1/rules")]
+async fn list_rules(_: Call) -> Reply {
+    Ok(ok(Listing::whole(Rule::ALL.iter().map(|&id| RuleView { id, summary: id.summary() }).collect())))
 }

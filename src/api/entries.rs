@@ -11,9 +11,9 @@ use super::tournaments::command;
 use crate::common::{PersonId, TournamentId};
 use crate::service::entries::{self, RosterLine};
 use crate::service::history::Listing;
-use crate::service::{Failure, links, looks, tournaments};
+use crate::service::{Failure, decks, links, looks, tournaments};
 use crate::tournament::{Command, EntryChange};
-use crate::views::{EntryView, ListView};
+use crate::views::{DeckCheck, EntryView, ListView, PairingView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -23,6 +23,8 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(preview_roster)
         .service(seed)
         .service(change_entry)
+        .service(list_pairings)
+        .service(check_list)
         .service(get_list)
         .service(register_list)
         .service(lock_lists)
@@ -38,6 +40,35 @@ pub fn routes(config: &mut ServiceConfig) {
 #[get("/api/v1/tournaments/{id}/entries")]
 async fn list_entries(call: Call, id: Path<TournamentId>) -> Reply {
     Ok(ok(Listing::whole(tournaments::scene(call.app(), call.viewer(), *id).await?.entries())))
+}
+
+/// List one player's tables, the earliest first
+#[utoipa::path(
+    tag = "Entries",
+    params(("id" = TournamentId, Path), ("player" = PersonId, Path)),
+    responses((status = 200, body = Listing<PairingView>)),
+)]
+#[get("/api/v1/tournaments/{id}/entries/{player}/pairings")]
+async fn list_pairings(call: Call, path: Path<(TournamentId, PersonId)>) -> Reply {
+    let scene = tournaments::scene(call.app(), call.viewer(), path.0).await?;
+    // Where names are hidden, an id must not lead to a table either.
+    scene.entry(path.1).and_then(|entry| entry.player.id).ok_or(Failure::NotFound("player"))?;
+    Ok(ok(Listing::whole(scene.pairings_of(path.1))))
+}
+
+/// Check a list against a tournament's cards and bans, without registering it
+#[utoipa::path(
+    tag = "Entries",
+    params(("id" = TournamentId, Path)),
+    request_body(content = String, content_type = "text/plain"),
+    responses((status = 200, body = DeckCheck)),
+    security((), ("token" = [])),
+)]
+#[post("/api/v1/tournaments/{id}/list-checks")]
+async fn check_list(call: Call, id: Path<TournamentId>) -> Reply {
+    let scene = tournaments::scene(call.app(), call.viewer(), *id).await?;
+    let (cards, banned) = scene.card_pool();
+    decks::build(cards, banned, &call.text()?, None).map(ok)
 }
 
 /// Enter yourself

@@ -2,7 +2,7 @@
 
 use actix_web::web::{Path, Query};
 use actix_web::{delete, get, post};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -14,7 +14,7 @@ use crate::http::problem::Problem;
 use crate::matches::{Command, Refusal};
 use crate::rules::Seat;
 use crate::service::{Failure, Outcome, looks, matches};
-use crate::views::{GameState, MatchScene, Moment, Replay};
+use crate::views::{Controls, GameState, MatchScene, Moment, Replay};
 
 const NO_GAME: Failure = Failure::NotFound("recorded game");
 
@@ -23,6 +23,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(begin_game)
         .service(get_state)
         .service(get_replay)
+        .service(get_controls)
         .service(take_action)
         .service(undo_action)
         .service(refuse_undo)
@@ -89,15 +90,55 @@ async fn get_state(call: Call, path: Path<(MatchId, usize)>, query: Query<At>, l
     look.at(&call, path.0).await?.state(path.1, query.at)?.map(ok).ok_or(NO_GAME)
 }
 
+#[derive(Deserialize, IntoParams)]
+struct Unfinished {
+    /// At the table: a line whose card still wants a choice. Nothing is recorded.
+    line: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Offered {
+    /// With `line`, its board is the one that the line has led to so far.
+    state: GameState,
+    controls: Controls,
+}
+
+/// See your moves as the pages offer them, with conceding, adjustments and why a card cannot be played
+#[utoipa::path(
+    tag = "Games",
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1"), Unfinished),
+    responses((status = 200, body = Offered)),
+)]
+#[get("/api/v1/matches/{id}/games/{n}/controls")]
+async fn get_controls(call: Call, path: Path<(MatchId, usize)>, unfinished: Query<Unfinished>) -> Reply {
+    let scene = matches::scene(call.app(), call.viewer(), path.0).await?;
+    let mut state = scene.state(path.1, None)?.ok_or(NO_GAME)?;
+    let controls = scene.controls(&mut state, unfinished.line.as_deref())?;
+    Ok(ok(Offered { state, controls }))
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Step {
+    /// The board after this entry, struck or not, counted from 0.
+    step: Option<usize>,
+}
+
 /// See every action of a game in words, the struck ones too
 #[utoipa::path(
     tag = "Games",
-    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1"), Look),
+    params(("id" = MatchId, Path), ("n" = usize, Path, description = "The game, from 1"), At, Step, Look),
     responses((status = 200, body = Replay)),
 )]
 #[get("/api/v1/matches/{id}/games/{n}/replay")]
-async fn get_replay(call: Call, path: Path<(MatchId, usize)>, look: Query<Look>) -> Reply {
-    look.at(&call, path.0).await?.replay(path.1, Moment::Latest)?.map(ok).ok_or(NO_GAME)
+async fn get_replay(
+    call: Call,
+    path: Path<(MatchId, usize)>,
+    at: Query<At>,
+    step: Query<Step>,
+    look: Query<Look>,
+) -> Reply {
+    let moment = step.step.map(Moment::Step).or(at.at.map(Moment::After)).unwrap_or(Moment::Latest);
+    look.at(&call, path.0).await?.replay(path.1, moment)?.map(ok).ok_or(NO_GAME)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -108,7 +149,7 @@ struct NewAction {
     version: Option<u32>,
     /// In place of `version`, for an action that was queued: the `Idempotency-Key` of the one before it.
     after: Option<String>,
-    /// A line of the notation. Online, also `A ready`, `A cut` with a nonce of your own in hex, and `A first B`.
+    /// A line of the notation, such as `A concede`. Online, also `A ready`, `A cut` with a nonce of your own in hex, and `A first B`.
     #[schema(example = "A summon Quarry Ram")]
     action: String,
 }
@@ -131,8 +172,11 @@ async fn take_action(call: Call, path: Path<(MatchId, usize)>) -> Reply {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"version": 4}))]
 struct Undo {
-    version: u32,
+    version: Option<u32>,
+    /// In place of `version`, as for an action.
+    after: Option<String>,
 }
 
 /// Undo, ask for an undo, or agree to one
@@ -146,7 +190,9 @@ struct Undo {
 )]
 #[post("/api/v1/matches/{id}/games/{n}/undo")]
 async fn undo_action(call: Call, path: Path<(MatchId, usize)>) -> Reply {
-    on_board(&call, *path, Command::Undo { game: path.1, version: call.json::<Undo>()?.version }).await
+    let Undo { version, after } = call.json()?;
+    let version = matches::version_seen(call.app(), &call.caller, path.0, version, after.as_deref()).await?;
+    on_board(&call, *path, Command::Undo { game: path.1, version }).await
 }
 
 /// Turn down a request for an undo, or take yours back

@@ -184,7 +184,7 @@ async fn get_match(call: Call, id: Path<MatchId>) -> Reply {
 #[get("/api/v1/matches/{id}/live")]
 async fn follow_match(call: Call, id: Path<MatchId>) -> Reply {
     matches::scene(call.app(), call.viewer(), *id).await?;
-    events::follow(call.app(), call.visitor, id.0).await
+    events::follow(call.app(), call.visitor, id.0, true).await
 }
 
 #[derive(Deserialize, ToSchema)]

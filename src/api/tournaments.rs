@@ -78,7 +78,8 @@ async fn revise_tournament(call: Call, id: Path<TournamentId>) -> Reply {
 
 /// Hear when a tournament changes
 ///
-/// Each message holds the number of its last event.
+/// Each message holds the number of its last event. Over 100 listeners take turns, the staff aside: each hears of a round
+/// or an announcement within a millisecond for each listener, and of anything else within ten times that.
 #[utoipa::path(
     tag = "Tournaments",
     params(("id" = TournamentId, Path)),
@@ -86,8 +87,8 @@ async fn revise_tournament(call: Call, id: Path<TournamentId>) -> Reply {
 )]
 #[get("/api/v1/tournaments/{id}/live")]
 async fn follow_tournament(call: Call, id: Path<TournamentId>) -> Reply {
-    tournaments::scene(call.app(), call.viewer(), *id).await?;
-    events::follow(call.app(), call.visitor, id.0).await
+    let scene = tournaments::scene(call.app(), call.viewer(), *id).await?;
+    events::follow(call.app(), call.visitor, id.0, scene.require(crate::matches::Role::Scorekeeper).is_ok()).await
 }
 
 #[derive(Deserialize, ToSchema)]

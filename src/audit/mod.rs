@@ -1,22 +1,27 @@
 //! `verify`: checks an export with no server, and trusts nothing in it that can be worked out again.
 
+mod contents;
 mod replay;
 pub mod stored;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashMap;
+use std::io::{BufRead, Read};
 
-use indexmap::IndexMap;
+use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use crate::ledger::chain::{Damage, Hash, Link};
+use self::contents::Contents;
+use crate::common::EventNumber;
+use crate::ledger::chain::{Damage, Hash};
 use crate::ledger::export::{FORMAT, Line};
 use crate::ledger::signing::{Fingerprint, PublicKey, Receipt};
-use crate::matches::CardSets;
-use crate::rules::CardSet;
-use crate::text::{Unreadable, count, tidy};
-use crate::views::People;
+use crate::text::Unreadable;
+
+const LONGEST_LINE: u64 = 64 << 20;
+/// A file is taken for an export if one of its first so many lines is an export's.
+const TELLING_LINES: usize = 10;
 
 /// What an export was found to hold.
 #[derive(Debug, Default)]
@@ -43,14 +48,6 @@ fn ensure(holds: bool, flaw: impl FnOnce() -> String) -> Result<(), Flaw> {
     if holds { Ok(()) } else { Err(Flaw(flaw())) }
 }
 
-/// The lines of an export, sorted by kind.
-struct Contents {
-    subject: Uuid,
-    sets: CardSets,
-    people: People,
-    streams: IndexMap<Uuid, Vec<Link>>,
-}
-
 /// What the doubter brings from elsewhere.
 #[derive(Default)]
 pub struct Evidence {
@@ -61,36 +58,81 @@ pub struct Evidence {
     pub hashes: Vec<Hash>,
 }
 
-pub fn verify(text: &str, evidence: &Evidence) -> Result<Result<Findings, Flaw>, Unreadable> {
-    let lines: Vec<serde_json::Result<Line>> = text.lines().map(serde_json::from_str).collect();
-    match lines.iter().flatten().next() {
-        None => Err(Unreadable::whole("This is not a Landledger export.")),
-        Some(Line::Export { format, .. }) if format != FORMAT => {
+/// A file's lines. Blank ones and the kind of line end do not count, as a mail program may change those.
+struct Lines<R> {
+    file: R,
+    number: usize,
+    last: Vec<u8>,
+    /// Of the lines before the last.
+    digest: Sha256,
+}
+
+impl<R: BufRead> Lines<R> {
+    fn next(&mut self) -> Option<Result<Line, Flaw>> {
+        if !self.last.is_empty() {
+            self.digest.update(self.last.trim_ascii_end());
+            self.digest.update(b"\n");
+        }
+        loop {
+            self.last.clear();
+            self.number += 1;
+            match self.file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.last) {
+                Ok(0) => return None,
+                Ok(_) if self.last.trim_ascii().is_empty() => {}
+                Ok(_) => {
+                    let altered = |_| Flaw(format!("Line {} has been altered.", self.number));
+                    return Some(serde_json::from_slice(&self.last).map_err(altered));
+                }
+                Err(error) => return Some(Err(Flaw(format!("Line {} cannot be read: {error}.", self.number)))),
+            }
+        }
+    }
+}
+
+pub fn verify(file: impl BufRead, evidence: &Evidence) -> Result<Result<Findings, Flaw>, Unreadable> {
+    let mut lines = Lines { file, number: 0, last: Vec::new(), digest: Sha256::new() };
+    match lines.next() {
+        Some(Ok(Line::Export { format, stream })) if format == FORMAT => Ok(check(stream, lines, evidence)),
+        Some(Ok(Line::Export { .. })) => {
             Err(Unreadable::at(1, format!("This Landledger reads the format {FORMAT} alone.")))
         }
-        Some(_) => Ok(check(text, lines, evidence)),
+        Some(Ok(_)) => Ok(Err(Flaw("The file's first line is missing.".into()))),
+        Some(Err(flaw)) if std::iter::from_fn(|| lines.next()).take(TELLING_LINES).any(|line| line.is_ok()) => {
+            Ok(Err(flaw))
+        }
+        _ => Err(Unreadable::whole("This is not a Landledger export.")),
     }
 }
 
 fn check(
-    text: &str,
-    lines: Vec<serde_json::Result<Line>>,
+    subject: Uuid,
+    mut lines: Lines<impl BufRead>,
     Evidence { keys: trusted, receipts, hashes }: &Evidence,
 ) -> Result<Findings, Flaw> {
-    let garbled = |(line, number): (serde_json::Result<Line>, usize)| {
-        line.map_err(|_| Flaw(format!("Line {number} has been altered.")))
+    let mut contents = Contents::of(subject);
+    let mut receipted: HashMap<(Uuid, EventNumber), Option<Hash>> =
+        receipts.iter().map(|receipt| ((receipt.stream, receipt.number), None)).collect();
+    let mut printed: HashMap<Hash, Option<EventNumber>> = hashes.iter().map(|&hash| (hash, None)).collect();
+    let misplaced = || Flaw("A first or last line stands in the middle of the file.".into());
+    let signed = loop {
+        let cut_short = || Flaw("The file has been cut short: its last line is no signature.".into());
+        match lines.next().ok_or_else(cut_short)?? {
+            Line::Signature(signed) => break signed,
+            Line::CardSet { source } => contents.add_set(&source),
+            Line::Person { id, name } => contents.add_person(id, &name),
+            other => {
+                let link = other.into_link().ok_or_else(misplaced)?;
+                contents.add_event(&link)?;
+                receipted.get_mut(&(link.stream, link.number)).into_iter().for_each(|hash| *hash = Some(link.hash));
+                printed.get_mut(&link.hash).into_iter().for_each(|number| *number = Some(link.number));
+            }
+        }
     };
-    let mut lines: Vec<Line> = lines.into_iter().zip(1..).map(garbled).collect::<Result<_, _>>()?;
-    let Some(Line::Signature(signed)) = lines.pop() else {
-        return Err(Flaw("The file has been cut short: its last line is no signature.".into()));
-    };
-    let contents = sort(lines)?;
+    let signed_lines = lines.digest.clone();
+    lines.next().map_or(Ok(()), |_| Err(misplaced()))?;
     // The events come before the signature, since a wrong one can be named and a wrong signature cannot say where.
-    let mut findings = replay::replay(&contents)?;
-    let signed_lines = &text[..text.trim_end().rfind('\n').map_or(0, |end| end + 1)];
-    ensure(signed.covers_export(signed_lines.as_bytes()), || {
-        "The file has been altered or cut since it was signed.".into()
-    })?;
+    let mut findings = contents.end()?;
+    ensure(signed.covers_export(signed_lines), || "The file has been altered or cut since it was signed.".into())?;
     let trusts = |key: PublicKey| trusted.is_empty() || trusted.contains(&key.fingerprint());
     ensure(trusts(signed.key), || {
         format!("The file is signed by the key {}, which is not one that you trust.", signed.key.fingerprint())
@@ -108,15 +150,15 @@ fn check(
         ensure(receipt.is_genuine() && trusts(receipt.signed.key), || {
             format!("The receipt for event {number} is forged, or not by a key that you trust.")
         })?;
-        match contents.streams.get(&stream).map(|links| links.iter().find(|link| link.number == number)) {
+        match contents.streams.contains(&stream).then(|| receipted[&(stream, number)]) {
             None => findings.unchecked.push(format!("The receipt for stream {stream}, which is not in this file.")),
             Some(None) => {
                 return Err(Flaw(format!(
                     "A receipt shows event {number} of stream {stream}, but the record stops short of it."
                 )));
             }
-            Some(Some(link)) => {
-                ensure(link.hash == hash, || {
+            Some(Some(found)) => {
+                ensure(found == hash, || {
                     format!("Stream {stream} has been rewritten: a receipt shows another event {number}.")
                 })?;
                 findings.checked.push(format!("The receipt for event {number} agrees."));
@@ -124,37 +166,9 @@ fn check(
         }
     }
     for hash in hashes {
-        let link = contents.streams.values().flatten().find(|link| link.hash == *hash);
-        let link = link
+        let number = printed[hash]
             .ok_or_else(|| Flaw(format!("No event has the hash {hash}: this is another history, or an older copy.")))?;
-        findings.checked.push(format!("The hash that you gave is that of event {}.", link.number));
+        findings.checked.push(format!("The hash that you gave is that of event {number}."));
     }
-    let events: usize = contents.streams.values().map(Vec::len).sum();
-    findings.checked.insert(
-        0,
-        format!("The chains hold: {} in {}.", count(events, "event"), count(contents.streams.len(), "stream")),
-    );
     Ok(findings)
-}
-
-fn sort(lines: Vec<Line>) -> Result<Contents, Flaw> {
-    let mut lines = lines.into_iter();
-    let Some(Line::Export { stream: subject, .. }) = lines.next() else {
-        return Err(Flaw("The file's first line is missing.".into()));
-    };
-    let (mut sets, mut people, mut streams) = (HashMap::new(), Vec::new(), IndexMap::<Uuid, Vec<Link>>::new());
-    for line in lines {
-        match line {
-            Line::CardSet { source } => sets.extend(CardSet::read(&source).ok().map(|set| (set.digest.clone(), set))),
-            Line::Person { id, name } => people.push((id, tidy(&name), None)),
-            other => {
-                let link = other
-                    .into_link()
-                    .ok_or_else(|| Flaw("A first or last line stands in the middle of the file.".into()))?;
-                streams.entry(link.stream).or_default().push(link);
-            }
-        }
-    }
-    ensure(streams.contains_key(&subject), || format!("Stream {subject} has no events."))?;
-    Ok(Contents { subject, sets, people: People::named(people), streams })
 }

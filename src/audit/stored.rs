@@ -1,10 +1,8 @@
 //! The checks of `verify`, for one stream as a database holds it.
 
-use std::collections::HashMap;
-
 use uuid::Uuid;
 
-use super::replay::{fold_match, fold_tournament};
+use super::replay::{Claim, MatchReplay, TournamentReplay};
 use crate::ledger::chain::{Damage, Head, Link};
 use crate::matches::CardSets;
 use crate::tournament::Pairing;
@@ -19,6 +17,10 @@ fn require_whole(stream: Uuid, head: Head, links: &[Link]) -> Result<(), Damage>
     if last == head { Ok(()) } else { Err(Damage { stream, number: head.number.min(last.number + 1), cause }) }
 }
 
+fn split(stream: Uuid, links: &[Link]) -> Result<(&Link, &[Link]), Damage> {
+    links.split_first().ok_or_else(|| Damage { stream, number: 1, cause: "it is missing".into() })
+}
+
 /// `pairing` is what the match's tournament says of it.
 pub fn check_match(
     id: Uuid,
@@ -27,19 +29,28 @@ pub fn check_match(
     sets: &CardSets,
     pairing: Option<&Pairing>,
 ) -> Result<(), Damage> {
-    let replayed = fold_match(id, links, sets)?;
+    let recorded = pairing.and_then(|pairing| Some((pairing, pairing.recorded.clone()?)));
+    let claim = recorded.clone().map(|(pairing, (number, hash))| Claim {
+        by: (id, number),
+        number,
+        hash,
+        result: pairing.result.clone(),
+    });
+    let (first, rest) = split(id, links)?;
+    let mut replay = MatchReplay::begin(first, claim.into_iter().collect())?;
+    rest.iter().try_for_each(|link| replay.push(link, sets))?;
     require_whole(id, head, links)?;
-    let Some((pairing, (number, hash))) = pairing.and_then(|pairing| Some((pairing, pairing.recorded.as_ref()?)))
-    else {
-        return Ok(());
-    };
-    let agrees =
-        replayed.record.terms.players == pairing.table.players && replayed.stood_at(*number, hash, &pairing.result);
-    let cause = "its tournament recorded another history up to it".into();
-    if agrees { Ok(()) } else { Err(Damage { stream: id, number: *number, cause }) }
+    let cause = "its tournament recorded another history up to it";
+    let players = replay.end(cause)?.terms.players;
+    match recorded.filter(|(pairing, _)| pairing.table.players != players) {
+        Some((_, (number, _))) => Err(Damage { stream: id, number, cause: cause.into() }),
+        None => Ok(()),
+    }
 }
 
 pub fn check_tournament(id: Uuid, head: Head, links: &[Link]) -> Result<(), Damage> {
-    fold_tournament(id, links, &HashMap::new())?;
+    let (first, rest) = split(id, links)?;
+    let mut replay = TournamentReplay::begin(first)?;
+    rest.iter().try_for_each(|link| replay.push(link))?;
     require_whole(id, head, links)
 }

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::common::Time;
-use crate::ledger::chain::Head;
+use crate::ledger::chain::{Head, Link};
 use crate::ledger::export;
 use crate::ledger::signing::SecretKey;
-use crate::rules::{GameKind, Options};
+use crate::rules::{CardSet, GameKind, Options};
 use crate::views::{FormatName, Settings, StageSettings};
 
 fn key() -> SecretKey {
@@ -26,7 +26,9 @@ fn forged(events: &[(&str, Value)]) -> (String, Head) {
         head = link.head();
         lines.push(link.into());
     }
-    (export::write(lines, &key()).unwrap(), head)
+    let mut writer = export::Writer::default();
+    lines.iter().for_each(|line| writer.add(line));
+    (String::from_utf8(writer.sign(&key())).unwrap(), head)
 }
 
 fn game(numbers: &[u32]) -> (String, Head) {
@@ -42,7 +44,7 @@ fn game(numbers: &[u32]) -> (String, Head) {
 
 fn flaw(text: &str, receipts: &[Receipt]) -> String {
     verify(
-        text,
+        text.as_bytes(),
         &Evidence { keys: vec![key().public().fingerprint()], receipts: receipts.to_vec(), hashes: Vec::new() },
     )
     .unwrap()
@@ -57,6 +59,12 @@ fn the_replay_catches_an_illegal_move_in_a_valid_chain() {
     assert!(flaw(&game(&[13, 12]).0, &[]).contains(
         "Event 5 of stream 00000000-0000-0000-0000-000000000001 is wrong: it breaks the rule already-played"
     ));
+}
+
+#[test]
+fn other_line_ends_and_blank_lines_leave_an_export_sound() {
+    assert_eq!(flaw(&game(&[13]).0.replace('\n', "\r\n\r\n"), &[]), "");
+    assert_eq!(flaw(game(&[13]).0.trim_end(), &[]), "");
 }
 
 #[test]
@@ -105,19 +113,28 @@ fn stored_ledgers_replay_to_the_same_boards_and_standings() {
     for name in ["landfight", "take-the-land"] {
         let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/ledgers").join(name);
         let text = std::fs::read_to_string(stored.with_extension("jsonl")).unwrap();
-        let mut lines: Vec<Line> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-        lines.pop();
-        let (contents, mut states) = (sort(lines).unwrap(), Vec::new());
-        for (&id, links) in &contents.streams {
-            if id == contents.subject {
-                let (tournament, _) = replay::fold_tournament(id, links, &HashMap::new()).unwrap();
+        let (mut sets, mut links, mut states) = (HashMap::new(), Vec::new(), Vec::new());
+        for line in text.lines().map(|line| serde_json::from_str(line).unwrap()) {
+            match line {
+                Line::CardSet { source } => sets.extend(CardSet::read(&source).map(|set| (set.digest.clone(), set))),
+                other => links.extend(other.into_link()),
+            }
+        }
+        for stream in links.chunk_by(|one, other| one.stream == other.stream) {
+            let id = stream[0].stream;
+            if id == links[0].stream {
+                let mut replay = replay::TournamentReplay::begin(&stream[0]).unwrap();
+                stream[1..].iter().for_each(|link| replay.push(link).unwrap());
+                let tournament = replay.tournament;
                 let standings: Vec<_> =
                     tournament.standings(0, None).iter().map(|row| (row.player, row.points)).collect();
                 let places: Vec<_> = tournament.places().iter().map(|row| (row.player, row.place)).collect();
                 states.push(json!({"tournament": id, "standings": standings, "places": places}));
                 continue;
             }
-            let record = replay::fold_match(id, links, &contents.sets).unwrap().record;
+            let mut replay = replay::MatchReplay::begin(&stream[0], Vec::new()).unwrap();
+            stream[1..].iter().for_each(|link| replay.push(link, &sets).unwrap());
+            let record = replay.record;
             states.push(json!({"match": id, "result": record.result()}));
             for play in record.games.iter().filter_map(|game| game.play.as_ref()) {
                 for at in [play.length / 2, play.length] {

@@ -9,8 +9,9 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
-use super::maintenance::with_app;
+use super::maintenance::{with_app, with_app_for};
 use super::{Data, Report, progress};
+use crate::database::Purpose;
 use crate::service::{backup, checks};
 use crate::text::count;
 
@@ -29,7 +30,8 @@ pub async fn write(Options { file, data }: Options) -> anyhow::Result<Report> {
     let folder = file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let unfinished = tempfile::NamedTempFile::new_in(folder).map_err(unwritable)?;
     let (mut packed, _bar) = (BufWriter::new(GzEncoder::new(unfinished, Compression::fast())), progress("Backing up"));
-    let taken = with_app(&data.location(), async |app| backup::write(app, &mut packed).await).await?;
+    let taken =
+        with_app_for(Purpose::Backup, &data.location(), async |app| backup::write(app, &mut packed).await).await?;
     let whole =
         packed.into_inner().map_err(|error| error.into_error()).and_then(GzEncoder::finish).map_err(unwritable)?;
     whole.as_file().sync_all().map_err(unwritable)?;

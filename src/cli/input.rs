@@ -1,28 +1,40 @@
 //! Reading the files named on the command line. Every mistake names its file.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{anyhow, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::rules::{CardSet, GameKind};
 use crate::text::{Unreadable, decode};
 
-pub fn text(path: &Path) -> anyhow::Result<String> {
-    text_up_to(path, 64)
+const MOST_MIB: u64 = 64;
+
+fn cannot_read(path: &Path) -> impl Fn(std::io::Error) -> anyhow::Error {
+    move |error| anyhow!("{}: cannot be read: {error}", path.display())
 }
 
-pub fn text_up_to(path: &Path, most_mib: u64) -> anyhow::Result<String> {
-    let cannot_read = |error| anyhow!("{}: cannot be read: {error}", path.display());
-    let source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(std::io::stdin())
-    } else {
-        Box::new(std::fs::File::open(path).map_err(cannot_read)?)
-    };
+fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(std::io::stdin()));
+    }
+    Ok(Box::new(std::fs::File::open(path).map_err(cannot_read(path))?))
+}
+
+pub fn text(path: &Path) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
-    source.take((most_mib << 20) + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
-    ensure!(bytes.len() as u64 <= most_mib << 20, "{}: is over the limit of {most_mib} MiB", path.display());
+    open(path)?.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes).map_err(cannot_read(path))?;
+    ensure!(bytes.len() as u64 <= MOST_MIB << 20, "{}: is over the limit of {MOST_MIB} MiB", path.display());
     decode(&bytes).map_err(of(path))
+}
+
+/// A file of any length, as UTF-8. One with a byte-order mark may be UTF-16.
+pub fn stream(path: &Path) -> anyhow::Result<impl BufRead> {
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(open(path)?);
+    let mut file = BufReader::with_capacity(1 << 16, decoded);
+    file.fill_buf().map_err(cannot_read(path))?;
+    Ok(file)
 }
 
 pub fn of(path: &Path) -> impl Fn(Unreadable) -> anyhow::Error {

@@ -6,8 +6,16 @@ use crate::service::{self, App, Outcome};
 use crate::text::count;
 
 pub async fn with_app<T>(location: &Location, command: impl AsyncFnOnce(&App) -> Outcome<T>) -> anyhow::Result<T> {
-    let database = Database::open(location, Purpose::Command).await?;
-    let outcome = async { command(&App::open(database.pool.clone()).await?).await }.await;
+    with_app_for(Purpose::Command, location, command).await
+}
+
+pub async fn with_app_for<T>(
+    purpose: Purpose,
+    location: &Location,
+    command: impl AsyncFnOnce(&App) -> Outcome<T>,
+) -> anyhow::Result<T> {
+    let database = Database::open(location, purpose).await?;
+    let outcome = async { command(&App::open(database.pool.clone(), Default::default()).await?).await }.await;
     database.close().await;
     Ok(outcome?)
 }

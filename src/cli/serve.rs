@@ -13,7 +13,7 @@ use super::{BOLD, Data, Report, say};
 use crate::database::{Database, Purpose};
 use crate::http::{self, Site};
 use crate::pages;
-use crate::service::{App, checks, clocks, demo, links, live, matches, outbox, statistics};
+use crate::service::{self, App, checks, clocks, demo, links, live, matches, outbox, statistics};
 
 const PORT: u16 = 8080;
 
@@ -49,9 +49,9 @@ pub async fn run(options: Options) -> anyhow::Result<Report> {
     let public_url = public_url(&options, address)?;
     let database = Database::open(&options.data.location(), Purpose::Serve).await?;
     let served = async {
-        let mut app = App::open(database.pool.clone()).await?;
-        app.limits.enforced = !std::env::var("LANDLEDGER_RATE_LIMIT").is_ok_and(|limit| limit == "off");
-        app.allows_private_webhooks = options.allow_private_webhooks;
+        let lifts_limits = std::env::var("LANDLEDGER_RATE_LIMIT").is_ok_and(|limit| limit == "off");
+        let allows_private_webhooks = options.allow_private_webhooks;
+        let app = App::open(database.pool.clone(), service::Options { lifts_limits, allows_private_webhooks }).await?;
         let site = web::Data::new(Site {
             public_url,
             demo: options.data.demo,
@@ -63,7 +63,7 @@ pub async fn run(options: Options) -> anyhow::Result<Report> {
             demo::ensure(&site.app).await?;
         }
         say(&greeting(&site, address, &database.description, options.hall).await?);
-        serve(site, listener, stop).await
+        serve(site, &database, listener, stop).await
     }
     .await;
     database.close().await;
@@ -145,7 +145,12 @@ async fn greeting(site: &Site, address: SocketAddr, data: &str, hall: bool) -> a
 }
 
 /// On a signal, live streams end first, so that the requests in flight are all that is waited for.
-async fn serve(site: web::Data<Site>, listener: TcpListener, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+async fn serve(
+    site: web::Data<Site>,
+    database: &Database,
+    listener: TcpListener,
+    stop: impl Future<Output = ()>,
+) -> anyhow::Result<()> {
     let shared = site.clone();
     let server = HttpServer::new(move || http::application(shared.clone()))
         .disable_signals()
@@ -156,6 +161,7 @@ async fn serve(site: web::Data<Site>, listener: TcpListener, stop: impl Future<O
     tokio::select! {
         ended = &mut running => return Ok(ended??),
         () = stop => tracing::info!("stopping"),
+        () = database.keep_up() => {}
         () = live::run(&site.app) => {}
         () = keep_house(&site.app) => {}
         () = clocks::run(&site.app) => {}

@@ -8,8 +8,6 @@ use crate::audit::{self, Evidence};
 use crate::ledger::chain::Hash;
 use crate::ledger::signing::{Fingerprint, read_receipts};
 
-const MOST_MIB: u64 = 2_048;
-
 #[derive(clap::Args)]
 pub struct Options {
     /// The export of a match or tournament.
@@ -31,8 +29,7 @@ pub fn run(options: &Options) -> anyhow::Result<Report> {
         evidence.receipts.extend(read_receipts(&input::text(path)?).map_err(input::of(path))?);
     }
     let _bar = super::progress("Verifying");
-    let text = input::text_up_to(&options.file, MOST_MIB)?;
-    let findings = match audit::verify(&text, &evidence).map_err(input::of(&options.file))? {
+    let findings = match audit::verify(input::stream(&options.file)?, &evidence).map_err(input::of(&options.file))? {
         Ok(findings) => findings,
         Err(flaw) => return Ok(Report { text: format!("{BAD}✗ Not sound{BAD:#}\n  {flaw}\n"), sound: false }),
     };

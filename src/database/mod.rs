@@ -8,7 +8,7 @@ mod unprivileged;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 use sqlx::migrate::MigrateError;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
@@ -33,6 +33,8 @@ pub struct Location {
 pub enum Purpose {
     Serve,
     Command,
+    /// A command that must find the data as it is: it neither makes nor upgrades a database.
+    Backup,
 }
 
 /// Dropping it stops a private Postgres that this process is responsible for.
@@ -40,7 +42,7 @@ pub struct Database {
     pub pool: PgPool,
     /// Where the data is kept, for a person to read.
     pub description: String,
-    _private: Option<Private>,
+    private: Option<Private>,
 }
 
 impl Database {
@@ -67,20 +69,53 @@ impl Database {
         let connected =
             connecting.await.map_err(|_| anyhow!("it did not answer in 10 seconds")).and_then(|result| Ok(result?));
         let mut db = connected.map_err(|error| anyhow!("Cannot reach {description}: {error}."))?;
+        if purpose == Purpose::Backup {
+            require_current(&mut db, &description).await?;
+        }
         migrate(&mut db, own_schema).await?;
         db.close().await?;
         let pool = PgPoolOptions::new()
             .max_connections(16)
             .acquire_timeout(Duration::from_secs(15))
+            // One that has only just answered need not be asked again whether it is there.
+            .test_before_acquire(false)
+            .before_acquire(|db, state| {
+                Box::pin(async move { Ok(state.idle_for < Duration::from_millis(50) || db.ping().await.is_ok()) })
+            })
             .after_connect(|db, _| Box::pin(async move { sqlx::raw_sql(SETTINGS).execute(db).await.map(drop) }))
             .connect_lazy_with(options);
-        Ok(Self { pool, description, _private: private })
+        Ok(Self { pool, description, private })
+    }
+
+    /// Starts a private Postgres again whenever it has died. It never returns.
+    pub async fn keep_up(&self) {
+        const PAUSE: Duration = Duration::from_secs(2);
+        loop {
+            tokio::time::sleep(PAUSE).await;
+            let Some(private) = &self.private else { continue };
+            if tokio::time::timeout(PAUSE, self.pool.acquire()).await.is_ok_and(|acquired| acquired.is_ok()) {
+                continue;
+            }
+            match private.revive().await {
+                Ok(options) => self.pool.set_connect_options(options.disable_statement_logging()),
+                Err(error) => tracing::error!(%error, "Postgres is down, and could not be started again"),
+            }
+        }
     }
 
     pub async fn close(self) {
         // A request that never ends must not keep Postgres from stopping.
         let _ = tokio::time::timeout(Duration::from_secs(5), self.pool.close()).await;
     }
+}
+
+async fn require_current(db: &mut PgConnection, description: &str) -> anyhow::Result<()> {
+    let Ok(version) = crate::queries::dump::schema_version(db).await else {
+        bail!("There is nothing of Landledger's in {description}.")
+    };
+    let is_older = sqlx::migrate!().iter().any(|migration| migration.version > version);
+    ensure!(!is_older, "An older Landledger last used {description}: back it up with that one, which can restore it.");
+    Ok(())
 }
 
 async fn migrate(db: &mut PgConnection, own_schema: bool) -> anyhow::Result<()> {

@@ -30,6 +30,10 @@ pub struct Private {
 
 impl Private {
     pub async fn open(root: &Path, demo: bool, purpose: Purpose) -> anyhow::Result<(Self, PgConnectOptions)> {
+        let cluster = root.join(if demo { "demo/postgres/data" } else { "postgres/data" });
+        if purpose == Purpose::Backup && cluster.try_exists().is_ok_and(|exists| !exists) {
+            bail!("There is no data in {}: name the server's folder with --data-dir.", root.display());
+        }
         let runner = Runner::choose()?;
         let mut folder = PathBuf::new();
         for level in [Some(root.to_owned()), demo.then(|| root.join("demo"))].into_iter().flatten() {
@@ -73,11 +77,22 @@ impl Private {
             private.start()?;
         }
         private.stops_postgres = started || purpose == Purpose::Serve;
-        if started && purpose == Purpose::Command {
+        if started && purpose != Purpose::Serve {
             private.held.push(starting);
         }
         let options = private.address().context("Postgres started, but left no address.")?;
         Ok((private, options))
+    }
+
+    /// Starts Postgres unless it is running, and returns its address, which is new after a start.
+    pub async fn revive(&self) -> anyhow::Result<PgConnectOptions> {
+        let starting = File::create(self.folder.join("postgres.lock"))?;
+        starting.try_lock().context("another command is starting it")?;
+        if !self.is_running().await {
+            tracing::warn!("Postgres has stopped; starting it again");
+            self.start()?;
+        }
+        self.address().context("Postgres started, but left no address.")
     }
 
     pub fn folder(&self) -> &Path {

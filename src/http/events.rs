@@ -14,28 +14,29 @@ use super::Site;
 use crate::common::{EventNumber, Viewer};
 use crate::service::export::{self, Record};
 use crate::service::limits::{Place, Visitor};
-use crate::service::{App, Failure, Outcome, live};
+use crate::service::live::{self, Watcher};
+use crate::service::{App, Failure, Outcome};
 
 /// Often enough for proxies to keep the connection, and for a closed one to be noticed.
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
 /// A client then connects again, which is when a token that has been revoked stops working.
 const LONGEST: Duration = Duration::from_secs(10 * 60);
 
-/// The caller must already have checked that the viewer may know of the stream.
-pub async fn follow(app: &App, visitor: Visitor, id: Uuid) -> Outcome<HttpResponse> {
-    let (place, mut head) = (app.limits.open_stream(visitor)?, live::watch(app, id).await?);
-    head.mark_changed();
-    Ok(respond(
-        place,
-        stream::unfold(head, async |mut head| {
-            let message = if moves(&mut head).await? {
-                format!("id: {0}\ndata: {0}\n\n", *head.borrow_and_update())
-            } else {
-                ":\n\n".into()
-            };
-            Some((message, head))
-        }),
-    ))
+/// The caller must already have checked that the viewer may know of the stream. Those who are `eager` skip any queue.
+pub async fn follow(app: &App, visitor: Visitor, id: Uuid, eager: bool) -> Outcome<HttpResponse> {
+    let (place, mut watcher) = (app.limits.open_stream(visitor)?, live::watch(app, id).await?);
+    let notice = |watcher: &mut Watcher| format!("id: {0}\ndata: {0}\n\n", *watcher.head.borrow_and_update());
+    let first = notice(&mut watcher);
+    let later = stream::unfold(watcher, move |mut watcher| async move {
+        if !moves(&mut watcher.head).await? {
+            return Some((":\n\n".into(), watcher));
+        }
+        if !eager {
+            watcher.take_turn().await;
+        }
+        Some((notice(&mut watcher), watcher))
+    });
+    Ok(respond(place, stream::iter([first]).chain(later)))
 }
 
 /// Every event after `Last-Event-ID`, or else after `after`, in order and with no gap.
@@ -52,7 +53,7 @@ pub async fn feed(
         resumed.unwrap_or(Some(after)).ok_or_else(|| Failure::invalid("Last-Event-ID is an event's number."))?;
     let site = Site::of(request)?;
     export::events_after(&site.app, viewer, record, EventNumber::MAX).await?;
-    let (place, head) = (site.app.limits.open_stream(visitor)?, live::watch(&site.app, record.id()).await?);
+    let (place, head) = (site.app.limits.open_stream(visitor)?, live::watch(&site.app, record.id()).await?.head);
     let reader = Reader { site, viewer: viewer.clone(), record, after, head };
     Ok(respond(place, stream::unfold(reader, async |mut reader| Some((reader.next().await?, reader)))))
 }

@@ -7,9 +7,9 @@ pub mod problem;
 
 use std::time::Instant;
 
-use actix_web::body::MessageBody;
+use actix_web::body::{BodySize, MessageBody};
 use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
-use actix_web::http::header;
+use actix_web::http::header::{self, ContentEncoding};
 use actix_web::middleware::{Compress, DefaultHeaders, Next, from_fn};
 use actix_web::{HttpRequest, HttpResponse, get, web};
 use tracing::Instrument;
@@ -33,11 +33,19 @@ pub struct Site {
     /// A proxy in front adds each caller's address to `X-Forwarded-For`.
     pub behind_proxy: bool,
     pub metrics: metrics::Metrics,
+    pub pieces: pages::Pieces,
 }
 
 impl Site {
     pub fn new(app: App) -> Self {
-        Self { app, public_url: None, demo: false, behind_proxy: false, metrics: metrics::Metrics::default() }
+        Self {
+            app,
+            public_url: None,
+            demo: false,
+            behind_proxy: false,
+            metrics: metrics::Metrics::default(),
+            pieces: pages::Pieces::default(),
+        }
     }
 
     /// Counts a request against whoever sent it.
@@ -96,6 +104,7 @@ pub fn application(
         .wrap(from_fn(pages::explain_failures))
         .wrap(from_fn(api::share_reads))
         .wrap(headers)
+        .wrap(from_fn(spare_short))
         .wrap(Compress::default())
         .wrap(from_fn(observe))
 }
@@ -105,6 +114,20 @@ async fn health(site: web::Data<Site>) -> Outcome<HttpResponse> {
     site.app.check_health().await.map(|()| HttpResponse::Ok().content_type("text/plain").body("ok\n"))
 }
 
+/// What fits in one packet is not worth compressing. [`Compress`] passes over what names its encoding.
+async fn spare_short(
+    request: ServiceRequest,
+    next: Next<impl MessageBody>,
+) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
+    let mut response = next.call(request).await?;
+    if matches!(response.response().body().size(), BodySize::Sized(..1_000))
+        && !response.headers().contains_key(header::CONTENT_ENCODING)
+    {
+        response.headers_mut().insert(header::CONTENT_ENCODING, ContentEncoding::Identity.to_header_value());
+    }
+    Ok(response)
+}
+
 /// Gives a request its id, and counts and logs it by its route: never by its path, which may hold a link's token.
 async fn observe(
     request: ServiceRequest,
@@ -112,6 +135,10 @@ async fn observe(
 ) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
     let (began, method, id) = (Instant::now(), request.method().clone(), uuid::Uuid::new_v4().as_u64_pair().0);
     let mut response = next.call(request).instrument(tracing::error_span!("request", id)).await?;
+    // That value is only our word to the compressor, and RFC 9110 keeps it out of answers.
+    if response.headers().get(header::CONTENT_ENCODING) == Some(&ContentEncoding::Identity.to_header_value()) {
+        response.headers_mut().remove(header::CONTENT_ENCODING);
+    }
     response.headers_mut().insert(header::HeaderName::from_static("x-request-id"), id.into());
     let (route, status) = (response.request().match_pattern().unwrap_or_default(), response.status().as_u16());
     tracing::debug!(id, %method, route, status, elapsed = ?began.elapsed(), "request");
@@ -120,7 +147,7 @@ async fn observe(
 }
 
 /// A file to save. `name` is ours, never a user's text.
-pub fn download(content_type: &str, name: &str, text: String) -> HttpResponse {
+pub fn download(content_type: &str, name: &str, text: impl MessageBody + 'static) -> HttpResponse {
     let disposition = (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""));
     HttpResponse::Ok().content_type(format!("{content_type}; charset=utf-8")).insert_header(disposition).body(text)
 }

@@ -33,6 +33,9 @@ pub struct Problem {
     /// With a stale action: the game as it now stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<Box<GameState>>,
+    /// In seconds.
+    #[serde(skip)]
+    pub retry_after: Option<u64>,
 }
 
 impl Problem {
@@ -67,7 +70,11 @@ impl Problem {
             (None, Failure::Damaged(_)) => (DAMAGED.to_owned(), "This record is damaged"),
             (None, _) => ("about:blank".to_owned(), reason),
         };
-        Self { r#type, title, status: status.as_u16(), detail, rule, line, problems, state: None }
+        let retry_after = match failure {
+            Failure::TooMany { seconds, .. } => Some(*seconds),
+            _ => failure.is_outage().then_some(2),
+        };
+        Self { r#type, title, status: status.as_u16(), detail, rule, line, problems, state: None, retry_after }
     }
 
     pub fn is_damage(&self) -> bool {
@@ -78,12 +85,21 @@ impl Problem {
         StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
 
+    /// Gives an answer in any form this problem's status, and says when to try again.
+    pub fn mark(&self, mut response: HttpResponse) -> HttpResponse {
+        *response.status_mut() = self.status();
+        if let Some(seconds) = self.retry_after {
+            response.headers_mut().insert(header::RETRY_AFTER, seconds.into());
+        }
+        response
+    }
+
     pub fn response(&self) -> HttpResponse {
-        let mut response = HttpResponse::build(self.status());
+        let mut response = HttpResponse::Ok();
         if self.status() == StatusCode::UNAUTHORIZED {
             response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
         }
-        response.content_type("application/problem+json").json(self)
+        self.mark(response.content_type("application/problem+json").json(self))
     }
 }
 
@@ -99,7 +115,7 @@ impl ResponseError for Failure {
             Failure::NotSignedIn(_) => StatusCode::UNAUTHORIZED,
             Failure::TooMany { .. } => StatusCode::TOO_MANY_REQUESTS,
             Failure::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
-            Failure::Database(error) if is_outage(error) => StatusCode::SERVICE_UNAVAILABLE,
+            _ if self.is_outage() => StatusCode::SERVICE_UNAVAILABLE,
             Failure::Database(_) | Failure::Fault(_) | Failure::Outgrown => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
@@ -108,24 +124,6 @@ impl ResponseError for Failure {
         if self.status_code().is_server_error() || matches!(self, Failure::Damaged(_)) {
             tracing::error!(failure = %self, "a request failed");
         }
-        let mut response = Problem::of(self).response();
-        match self {
-            Failure::TooMany { seconds, .. } => response.headers_mut().insert(header::RETRY_AFTER, (*seconds).into()),
-            _ if response.status() == StatusCode::SERVICE_UNAVAILABLE => {
-                response.headers_mut().insert(header::RETRY_AFTER, 2.into())
-            }
-            _ => return response,
-        };
-        response
-    }
-}
-
-fn is_outage(error: &sqlx::Error) -> bool {
-    match error {
-        // Postgres's classes for a lost connection, exhausted resources and a shutdown.
-        sqlx::Error::Database(error) => {
-            error.code().is_some_and(|code| ["08", "53", "57"].iter().any(|class| code.starts_with(class)))
-        }
-        other => matches!(other, sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed),
+        Problem::of(self).response()
     }
 }

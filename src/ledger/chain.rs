@@ -57,7 +57,7 @@ pub struct Part {
 }
 
 /// A stream whose stored events do not add up.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 #[error("event {number} of stream {stream} is damaged: {cause}")]
 pub struct Damage {
     pub stream: Uuid,
@@ -72,6 +72,13 @@ struct Record<At> {
     /// `type` and `body`.
     #[serde(flatten)]
     event: Value,
+}
+
+/// A record without its event.
+#[derive(Deserialize)]
+struct Heading {
+    at: Time,
+    actor: Option<PersonId>,
 }
 
 impl Part {
@@ -112,8 +119,16 @@ impl Link {
             parts.push(part);
         }
         let record = serde_json::to_vec(&Record { at: at.to_rfc3339_opts(SecondsFormat::Micros, true), actor, event })?;
+        Ok(Self::after(stream, head, record, parts))
+    }
+
+    pub fn after(stream: Uuid, head: Head, record: Vec<u8>, parts: Vec<Part>) -> Self {
         let number = head.number + 1;
-        Ok(Self { stream, number, hash: event_hash(stream, number, head.hash, &record), record, parts })
+        Self { stream, number, hash: event_hash(stream, number, head.hash, &record), record, parts }
+    }
+
+    pub fn actor(&self) -> Option<PersonId> {
+        serde_json::from_slice::<Heading>(&self.record).ok()?.actor
     }
 
     pub fn head(&self) -> Head {
@@ -122,8 +137,7 @@ impl Link {
 
     /// Keeps the sealed parts whose audience is `shown`. The rest stand as their digests alone.
     pub fn showing(mut self, shown: impl Fn(Audience) -> bool) -> Self {
-        let mut record: Value =
-            if self.parts.is_empty() { Value::Null } else { serde_json::from_slice(&self.record).unwrap_or_default() };
+        let mut record = if self.parts.is_empty() { Value::Null } else { self.if_sealing() };
         let open = |sealed: &serde_json::Map<String, Value>| {
             let audience = Audience::deserialize(sealed.get("audience")?).ok()?;
             Hash::deserialize(sealed.get("digest")?).ok().filter(|_| shown(audience))
@@ -133,14 +147,20 @@ impl Link {
         self
     }
 
+    /// The record, or null if it seals nothing, which is quicker to tell than to read it.
+    fn if_sealing(&self) -> Value {
+        let text = str::from_utf8(&self.record).ok().filter(|text| text.contains(SEALED_KEY));
+        text.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+    }
+
     /// How many of its sealed parts are not at hand.
     pub fn withheld(&self) -> usize {
-        sealed_in(&mut serde_json::from_slice(&self.record).unwrap_or_default()).len().saturating_sub(self.parts.len())
+        sealed_in(&mut self.if_sealing()).len().saturating_sub(self.parts.len())
     }
 
     /// Whether a part that cannot be erased is not at hand.
     pub fn lacks_a_secret(&self) -> bool {
-        let mut record = serde_json::from_slice(&self.record).unwrap_or_default();
+        let mut record = self.if_sealing();
         let held: Vec<Value> = self.parts.iter().map(|part| part.digest().to_string().into()).collect();
         sealed_in(&mut record).iter().any(|sealed| {
             sealed.get("erasable") != Some(&Value::Bool(true))
@@ -159,6 +179,11 @@ impl Link {
         }
         if self.hash != event_hash(self.stream, self.number, head.hash, &self.record) {
             return Err(self.damage("its hash does not match its bytes"));
+        }
+        if self.parts.is_empty() {
+            let Heading { at, actor } = serde_json::from_slice(&self.record).map_err(|e| self.damage(e))?;
+            let event = serde_json::from_slice(&self.record).map_err(|e| self.damage(e))?;
+            return Ok((Stamp { number: self.number, at, actor }, event));
         }
         let Record::<Time> { at, actor, mut event } =
             serde_json::from_slice(&self.record).map_err(|e| self.damage(e))?;

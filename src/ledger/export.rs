@@ -1,6 +1,7 @@
 //! An export: JSON Lines that hold streams and all that is needed to replay them, signed as a whole by the last line.
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::chain::{Hash, Link, Part};
@@ -61,9 +62,25 @@ impl Line {
     }
 }
 
-pub fn write(lines: impl IntoIterator<Item = Line>, key: &SecretKey) -> serde_json::Result<String> {
-    let text: String =
-        lines.into_iter().map(|line| serde_json::to_string(&line).map(|json| json + "\n")).collect::<Result<_, _>>()?;
-    let signature = serde_json::to_string(&Line::Signature(key.sign_export(text.as_bytes())))?;
-    Ok(text + &signature + "\n")
+/// Writes an export a piece at a time.
+#[derive(Default)]
+pub struct Writer {
+    /// What has been written, and not yet taken.
+    pub unsent: Vec<u8>,
+    digest: Sha256,
+}
+
+impl Writer {
+    pub fn add(&mut self, line: &Line) {
+        let start = self.unsent.len();
+        serde_json::to_writer(&mut self.unsent, line).expect("a line is plain data");
+        self.unsent.push(b'\n');
+        self.digest.update(&self.unsent[start..]);
+    }
+
+    /// What is unsent, and the last line.
+    pub fn sign(mut self, key: &SecretKey) -> Vec<u8> {
+        self.add(&Line::Signature(key.sign_export(self.digest.clone())));
+        self.unsent
+    }
 }

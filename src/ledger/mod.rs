@@ -2,5 +2,6 @@
 
 pub mod chain;
 pub mod export;
+pub mod retries;
 pub mod signing;
 pub mod store;

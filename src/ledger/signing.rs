@@ -49,8 +49,9 @@ fn receipt_message(stream: Uuid, Head { number, hash }: Head) -> Vec<u8> {
     [RECEIPT_LABEL, stream.as_bytes(), &u64::from(number).to_be_bytes(), &hash.0].concat()
 }
 
-fn export_message(lines: &[u8]) -> Vec<u8> {
-    [EXPORT_LABEL, &Sha256::digest(lines)].concat()
+/// `lines` has been fed all the lines before the signature.
+fn export_message(lines: Sha256) -> Vec<u8> {
+    [EXPORT_LABEL, &lines.finalize()].concat()
 }
 
 impl SecretKey {
@@ -70,7 +71,7 @@ impl SecretKey {
         Receipt { stream, number: head.number, hash: head.hash, signed: self.sign(&receipt_message(stream, head)) }
     }
 
-    pub fn sign_export(&self, lines: &[u8]) -> Signed {
+    pub fn sign_export(&self, lines: Sha256) -> Signed {
         self.sign(&export_message(lines))
     }
 }
@@ -81,7 +82,7 @@ impl Signed {
             .is_ok_and(|key| key.verify_strict(message, &Signature::from_bytes(&self.signature)).is_ok())
     }
 
-    pub fn covers_export(&self, lines: &[u8]) -> bool {
+    pub fn covers_export(&self, lines: Sha256) -> bool {
         self.covers(&export_message(lines))
     }
 }

@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::chain::{Damage, Hash, Head, Link, Part};
 use super::signing::SecretKey;
-use crate::common::{EventNumber, PersonId, Time};
+use crate::common::{EventNumber, Time};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -37,7 +37,7 @@ fn bytes32(bytes: &[u8]) -> [u8; 32] {
     bytes.try_into().unwrap_or_default()
 }
 
-fn head(number: i32, hash: &[u8]) -> Head {
+pub(super) fn head(number: i32, hash: &[u8]) -> Head {
     Head { number: number.cast_unsigned(), hash: Hash(bytes32(hash)) }
 }
 
@@ -48,45 +48,65 @@ pub async fn now(db: &mut PgConnection) -> sqlx::Result<Time> {
 /// A stream, and what its last check found wrong with it.
 pub type Found = (Stream, Option<Damage>);
 
-struct Row {
-    head: i32,
-    hash: Vec<u8>,
-    at: Time,
-    damaged: Option<i32>,
-    cause: Option<String>,
+/// A stream's row, and its last check's.
+pub struct Row {
+    pub id: Uuid,
+    pub kind: String,
+    pub head: i32,
+    pub hash: Vec<u8>,
+    pub at: Time,
+    pub damaged: Option<i32>,
+    pub cause: Option<String>,
 }
 
-impl Row {
-    fn of(self, id: Uuid, kind: Kind) -> Found {
-        let damage = self.damaged.zip(self.cause).map(|(number, cause)| Damage {
-            stream: id,
-            number: number.cast_unsigned(),
-            cause,
-        });
-        (Stream { id, kind, head: head(self.head, &self.hash), at: self.at }, damage)
+impl From<Row> for Found {
+    fn from(Row { id, kind, head: number, hash, at, damaged, cause }: Row) -> Self {
+        let damage =
+            damaged.zip(cause).map(|(number, cause)| Damage { stream: id, number: number.cast_unsigned(), cause });
+        let kind = if kind == Kind::Match.as_str() { Kind::Match } else { Kind::Tournament };
+        (Stream { id, kind, head: head(number, &hash), at }, damage)
     }
 }
 
 pub async fn find(db: &mut PgConnection, kind: Kind, id: Uuid) -> sqlx::Result<Option<Found>> {
-    let row = sqlx::query_as!(
+    Ok(find_all(db, &[id]).await?.pop().filter(|(stream, _)| stream.kind == kind))
+}
+
+/// In the order given.
+pub async fn find_all(db: &mut PgConnection, ids: &[Uuid]) -> sqlx::Result<Vec<Found>> {
+    let rows = sqlx::query_as!(
         Row,
-        "SELECT head, hash, streams.at, damaged, cause FROM streams LEFT JOIN checks ON stream = id WHERE id = $1 AND kind = $2",
-        id,
-        kind.as_str()
+        r#"SELECT id AS "id!", kind AS "kind!", head AS "head!", hash AS "hash!", at AS "at!", damaged, cause
+           FROM unnest($1::uuid[]) wanted, LATERAL (SELECT * FROM checked_streams WHERE id = wanted LIMIT 1) found"#,
+        ids
     );
-    Ok(row.fetch_optional(db).await?.map(|row| row.of(id, kind)))
+    Ok(rows.fetch_all(db).await?.into_iter().map(Found::from).collect())
 }
 
 /// As [`find`], and makes other writers queue until this transaction ends.
 pub async fn lock(db: &mut PgConnection, kind: Kind, id: Uuid) -> sqlx::Result<Option<Found>> {
     let row = sqlx::query_as!(
         Row,
-        "SELECT head, hash, streams.at, damaged, cause FROM streams LEFT JOIN checks ON stream = id
+        "SELECT id, kind, head, hash, streams.at, damaged, cause FROM streams LEFT JOIN checks ON stream = id
          WHERE id = $1 AND kind = $2 FOR NO KEY UPDATE OF streams",
         id,
         kind.as_str()
     );
-    Ok(row.fetch_optional(db).await?.map(|row| row.of(id, kind)))
+    Ok(row.fetch_optional(db).await?.map(Found::from))
+}
+
+/// As [`lock`], for those of these streams that nobody else holds.
+pub async fn lock_free(db: &mut PgConnection, kind: Kind, ids: &[Uuid]) -> sqlx::Result<Vec<Found>> {
+    let rows = sqlx::query_as!(
+        Row,
+        r#"SELECT id AS "id!", kind AS "kind!", head AS "head!", hash AS "hash!", at AS "at!", damaged, cause
+           FROM unnest($1::uuid[]) wanted, LATERAL (
+               SELECT id, kind, head, hash, streams.at, damaged, cause FROM streams LEFT JOIN checks ON stream = id
+               WHERE id = wanted AND kind = $2 FOR NO KEY UPDATE OF streams SKIP LOCKED) found"#,
+        ids,
+        kind.as_str()
+    );
+    Ok(rows.fetch_all(db).await?.into_iter().map(Found::from).collect())
 }
 
 /// One event's place in its chain, as stored.
@@ -160,8 +180,8 @@ pub async fn append(db: &mut PgConnection, streams: &[Stream], links: &[Link]) -
              SELECT * FROM unnest($1::uuid[], $2::text[], $3::int[], $4::bytea[], $5::timestamptz[])
              ON CONFLICT (id) DO UPDATE SET head = excluded.head, hash = excluded.hash, at = excluded.at
          ), sealed AS (
-             INSERT INTO sealed_parts (stream, number, salt, content, erasable)
-             SELECT * FROM unnest($6::uuid[], $7::int[], $8::bytea[], $9::bytea[], $10::bool[])
+             INSERT INTO sealed_parts (stream, number, salt, content, erasable, author)
+             SELECT * FROM unnest($6::uuid[], $7::int[], $8::bytea[], $9::bytea[], $10::bool[], $15::uuid[])
          )
          INSERT INTO events (stream, number, record, hash)
          SELECT * FROM unnest($11::uuid[], $12::int[], $13::bytea[], $14::bytea[])",
@@ -179,75 +199,11 @@ pub async fn append(db: &mut PgConnection, streams: &[Stream], links: &[Link]) -
         &column(links, |link| link.number.cast_signed()),
         &column(links, |link| link.record.clone()),
         &column(links, |link| link.hash.0.to_vec()),
+        &column(&parts, |(link, part)| part.erasable.then(|| link.actor()).flatten().map(|actor| actor.0)) as _,
     )
     .execute(db)
     .await
     .map(drop)
-}
-
-/// What an idempotency key was first used for.
-pub struct FirstUse {
-    pub fingerprint: Vec<u8>,
-    pub stream: Uuid,
-    pub head: Head,
-}
-
-/// Takes a key for this transaction, or returns its first use. A second taker waits here until the first has ended.
-pub async fn claim_key(
-    db: &mut PgConnection,
-    caller: PersonId,
-    key: &str,
-    fingerprint: &[u8],
-) -> sqlx::Result<Option<FirstUse>> {
-    let claim = sqlx::query!(
-        "INSERT INTO idempotency_keys (caller, key, fingerprint) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-        caller.0,
-        key,
-        fingerprint
-    );
-    if claim.execute(&mut *db).await?.rows_affected() == 1 {
-        return Ok(None);
-    }
-    let first = sqlx::query!(
-        "SELECT fingerprint, events.stream, events.number, hash FROM idempotency_keys JOIN events USING (stream, number) WHERE caller = $1 AND key = $2",
-        caller.0,
-        key
-    );
-    let first = first.fetch_one(db).await?;
-    Ok(Some(FirstUse { fingerprint: first.fingerprint, stream: first.stream, head: head(first.number, &first.hash) }))
-}
-
-/// The event of this stream that a key's command ended with.
-pub async fn keyed_event(
-    db: &mut PgConnection,
-    caller: PersonId,
-    key: &str,
-    stream: Uuid,
-) -> sqlx::Result<Option<EventNumber>> {
-    let number = sqlx::query_scalar!(
-        "SELECT number FROM idempotency_keys WHERE caller = $1 AND key = $2 AND stream = $3",
-        caller.0,
-        key,
-        stream
-    );
-    Ok(number.fetch_optional(db).await?.flatten().map(i32::cast_unsigned))
-}
-
-pub async fn point_key(
-    db: &mut PgConnection,
-    caller: PersonId,
-    key: &str,
-    stream: Uuid,
-    number: EventNumber,
-) -> sqlx::Result<()> {
-    let pointed = sqlx::query!(
-        "UPDATE idempotency_keys SET stream = $3, number = $4 WHERE caller = $1 AND key = $2",
-        caller.0,
-        key,
-        stream,
-        number.cast_signed()
-    );
-    pointed.execute(db).await.map(drop)
 }
 
 /// Adds the key that signs from now on. With `only_first`, it is added only if there is none.
@@ -269,9 +225,13 @@ pub async fn keys(db: &mut PgConnection) -> sqlx::Result<Vec<SecretKey>> {
 }
 
 pub async fn current_key(db: &mut PgConnection) -> sqlx::Result<SecretKey> {
-    let secret =
-        sqlx::query_scalar!("SELECT secret FROM signing_keys ORDER BY number DESC LIMIT 1").fetch_one(db).await?;
-    Ok(SecretKey::new(&bytes32(&secret)))
+    now_and_key(db).await.map(|(_, key)| key)
+}
+
+pub async fn now_and_key(db: &mut PgConnection) -> sqlx::Result<(Time, SecretKey)> {
+    let row =
+        sqlx::query!(r#"SELECT clock_timestamp() AS "now!", secret FROM signing_keys ORDER BY number DESC LIMIT 1"#);
+    row.fetch_one(db).await.map(|row| (row.now, SecretKey::new(&bytes32(&row.secret))))
 }
 
 /// Makes every writer wait until this transaction ends. Readers go on.

@@ -120,9 +120,7 @@ impl Play {
         if length >= self.length {
             return Ok(known.clone());
         }
-        self.standing()
-            .take(length)
-            .try_fold(Position::clone(start), |known, step| known.after(step.hidden.as_ref().unwrap_or(&step.action)))
+        start.after_all(self.standing().take(length).map(|step| step.hidden.as_ref().unwrap_or(&step.action)))
     }
 
     /// The position as one seat knows it.
@@ -171,16 +169,14 @@ impl Play {
         if length >= self.length {
             return Ok(self.position.clone());
         }
-        self.standing()
-            .take(length)
-            .try_fold(Position::clone(&self.start), |position, step| position.after(&step.action))
+        self.start.after_all(self.standing().take(length).map(|step| &step.action))
     }
 
     /// The scores at the start, and after each standing action.
     pub fn scores(&self) -> Result<Vec<Vec<i32>>, Violation> {
         let (mut position, mut scores) = (Position::clone(&self.start), vec![self.start.scores()]);
         for step in self.standing() {
-            position = position.after(&step.action)?;
+            position.take(&step.action)?;
             scores.push(position.scores());
         }
         Ok(scores)

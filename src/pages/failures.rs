@@ -35,13 +35,10 @@ pub async fn explain_failures(
     let page = Page::visit(response.request())
         .await
         .or_else(|_| Page::visit_as(response.request(), crate::common::Viewer::default()))?;
-    let mut shown = if signed_out {
+    let shown = if signed_out {
         page.go(&format!("/sign-in?{}", serde_urlencoded::to_string([("next", &page.here)]).unwrap_or_default()), "")
     } else {
-        page.show(&Explanation { page: &page, problem: &problem })?
+        problem.mark(page.show(&Explanation { page: &page, problem: &problem })?)
     };
-    if !signed_out {
-        *shown.status_mut() = problem.status();
-    }
     Ok(response.into_response(shown))
 }

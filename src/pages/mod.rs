@@ -18,6 +18,7 @@ mod links;
 mod list;
 mod matches;
 mod page;
+mod piece;
 mod play;
 mod players;
 mod record;
@@ -34,6 +35,7 @@ use actix_web::web::ServiceConfig;
 pub use failures::{explain_failures, not_found};
 pub use links::{guest_link, invitation_link, reset_link};
 pub use page::session_of;
+pub use piece::Pieces;
 
 pub fn routes(config: &mut ServiceConfig) {
     // A fixed path such as `/matches/new` comes before the `/matches/{id}` that would swallow it.

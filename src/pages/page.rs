@@ -3,7 +3,8 @@
 use actix_web::cookie::time::Duration;
 use actix_web::cookie::{Cookie, SameSite};
 use actix_web::dev::Payload;
-use actix_web::http::{StatusCode, header};
+use actix_web::http::StatusCode;
+use actix_web::http::header::{self, AcceptEncoding, Encoding, Header};
 use actix_web::web::Data;
 use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder};
 use askama::Template;
@@ -12,6 +13,7 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use super::form::Form;
+use super::piece::Piece;
 use crate::accounts::credentials::SESSION_DAYS;
 use crate::accounts::{Token, random};
 use crate::common::{PersonId, Viewer};
@@ -47,6 +49,7 @@ pub struct Page {
     /// Every visitor has one, which anchors their CSRF token. It is stored only once they sign in.
     session: Token,
     is_new_visitor: bool,
+    takes_gzip: bool,
 }
 
 pub fn session_of(request: &HttpRequest) -> Option<Token> {
@@ -116,6 +119,9 @@ impl Page {
             site,
             session,
             is_new_visitor,
+            takes_gzip: AcceptEncoding::parse(request).is_ok_and(|accepted| {
+                accepted.negotiate([Encoding::gzip(), Encoding::identity()].iter()) == Some(Encoding::gzip())
+            }),
         })
     }
 
@@ -144,12 +150,32 @@ impl Page {
     }
 
     pub fn show(&self, template: &impl Template) -> Reply {
-        let html = template.render().map_err(anyhow::Error::from)?;
-        let mut response = self.response(self.problem.as_ref().map_or(StatusCode::OK, Problem::status));
+        let response = self.html().body(rendered(template)?);
+        Ok(self.problem.iter().fold(response, |response, problem| problem.mark(response)))
+    }
+
+    pub fn show_around(&self, template: &impl Template, piece: &Piece) -> Reply {
+        let mut response = self.html();
+        if self.takes_gzip {
+            response.insert_header(header::ContentEncoding::Gzip).insert_header((header::VARY, "accept-encoding"));
+        }
+        Ok(response.body(piece.within(&rendered(template)?, self.takes_gzip)))
+    }
+
+    fn html(&self) -> HttpResponseBuilder {
+        let mut response = self.response(StatusCode::OK);
+        // These addresses hold a token, which would reach a proxy's log with each request for an asset.
+        if ["/guest/", "/join/", "/reset/"]
+            .iter()
+            .any(|link| self.path.starts_with(link) || self.next().starts_with(link))
+        {
+            response.insert_header((header::REFERRER_POLICY, "no-referrer"));
+        }
         if self.flash.is_some() {
             response.cookie(self.cookie(FLASH, String::new(), Duration::ZERO));
         }
-        Ok(response.content_type("text/html; charset=utf-8").body(html))
+        response.content_type("text/html; charset=utf-8");
+        response
     }
 
     /// Sends the browser on, where it is told `said` if that is not empty.
@@ -203,6 +229,10 @@ impl Page {
             .max_age(life)
             .finish()
     }
+}
+
+pub fn rendered(template: &impl Template) -> Outcome<String> {
+    Ok(template.render().map_err(anyhow::Error::from)?)
 }
 
 /// The answer to a `do` that no form of the page sends.

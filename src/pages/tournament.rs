@@ -4,13 +4,14 @@ use actix_web::web::{Path, ServiceConfig};
 use actix_web::{get, route};
 use askama::Template;
 
-use super::page::{Page, Reply, unknown_deed};
+use super::page::{Page, Reply, rendered, unknown_deed};
 use crate::common::{PersonId, TournamentId};
 use crate::service::series::{self, SeriesSummary};
 use crate::service::{Failure, Outcome, Receipt, entries, matches, receipts, tournaments};
 use crate::tournament::{Command, EntryChange};
 use crate::views::{
-    BracketView, FieldView, PairingView, PlaceView, RoundView, StandingRow, StandingsView, TournamentView,
+    BracketView, FieldView, PairingView, PlaceView, RoundView, StandingRow, StandingsView, TournamentScene,
+    TournamentView,
 };
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -29,6 +30,7 @@ struct Front<'a> {
     page: &'a Page,
     t: TournamentView,
     bracket: Option<BracketView>,
+    is_large: bool,
     seasons: Vec<SeriesSummary>,
     tables: Vec<PairingView>,
     places: Vec<PlaceView>,
@@ -43,15 +45,15 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         }
     }
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
-    let (mut t, bracket) = (scene.view(), scene.bracket(None));
+    // A whole hall loads this page at once, so in a large event it leaves the field to the other tabs.
+    let (mut t, is_large) = (scene.view(), scene.is_large());
+    let bracket = if is_large { None } else { scene.bracket(None) };
     // A player's clock is their own table's, which a judge may have extended.
-    if let Some(own) =
-        t.you.pairing.as_ref().filter(|pairing| pairing.ends.is_some()).and_then(|pairing| pairing.match_id)
-    {
-        t.ends = matches::scene(page.app(), page.viewer(), own).await?.view().ends;
+    if let Some((own, ends)) = t.you.pairing.as_ref().and_then(|pairing| pairing.match_id.zip(pairing.ends)) {
+        t.ends = matches::ends(page.app(), own, ends).await?;
     }
-    let finished = t.summary.status == crate::tournament::Status::Finished;
-    let tables = if finished || bracket.is_some() { Vec::new() } else { scene.current_tables() };
+    let finished = t.has_finished();
+    let tables = if finished || is_large || bracket.is_some() { Vec::new() } else { scene.current_tables() };
     // In case the match's own page is not opened again.
     if let Some((last, head)) = scene.own_last_record() {
         let receipt = receipts::for_event(page.app(), last.0, head).await.ok();
@@ -62,9 +64,10 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         page: &page,
         t,
         bracket,
+        is_large,
         seasons,
         tables,
-        places: if finished { scene.places() } else { Vec::new() },
+        places: if finished && !is_large { scene.places() } else { Vec::new() },
     })
 }
 
@@ -84,13 +87,27 @@ async fn take_part(page: &Page, id: TournamentId) -> Outcome<&'static str> {
 struct Round<'a> {
     page: &'a Page,
     t: TournamentView,
+    round: u32,
+    /// The viewer's table, where the list is too long to look for it.
+    own: Vec<PairingView>,
+}
+
+#[derive(Template)]
+#[template(ext = "html", source = r#"{% import "ui.html" as ui %}{{ ui::pairings(round.pairings) }}"#)]
+struct Tables {
     round: RoundView,
 }
 
 #[get("/tournaments/{id}/rounds/{round}")]
 async fn one_round(page: Page, path: Path<(TournamentId, u32)>) -> Reply {
-    let scene = tournaments::scene(page.app(), page.viewer(), path.0).await?;
-    page.show(&Round { page: &page, t: scene.view(), round: scene.round(path.1).ok_or(Failure::NotFound("round"))? })
+    let (id, round) = *path;
+    let scene = tournaments::scene(page.app(), page.viewer(), id).await?;
+    let render = async |scene: &TournamentScene| {
+        rendered(&Tables { round: scene.round(round).ok_or(Failure::NotFound("round"))? })
+    };
+    let tables = page.site.pieces.get(format!("{id} round {round}"), &scene, render).await?;
+    let own = scene.own_table(round).filter(|_| scene.is_large()).into_iter().collect();
+    page.show_around(&Round { page: &page, t: scene.view(), round, own }, &tables)
 }
 
 #[derive(Template)]
@@ -98,6 +115,14 @@ async fn one_round(page: Page, path: Path<(TournamentId, u32)>) -> Reply {
 struct Standings<'a> {
     page: &'a Page,
     t: TournamentView,
+    is_large: bool,
+}
+
+#[derive(Template)]
+#[template(path = "tournament/ranking.html")]
+struct Ranking {
+    id: TournamentId,
+    last_round: u32,
     standings: Option<StandingsView>,
     places: Vec<PlaceView>,
     seal: Receipt,
@@ -106,16 +131,15 @@ struct Standings<'a> {
 #[get("/tournaments/{id}/standings")]
 async fn all_standings(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
-    let standings = scene.standings(page.query.optional("stage")?, page.query.optional("round")?, None);
-    let places = if standings.is_none() { scene.places() } else { Vec::new() };
-    let t = scene.view();
-    page.show(&Standings {
-        page: &page,
-        seal: receipts::for_event(page.app(), id.0, t.head).await?,
-        t,
-        standings,
-        places,
-    })
+    let (t, stage, round) = (scene.view(), page.query.optional("stage")?, page.query.optional("round")?);
+    let render = async |scene: &TournamentScene| {
+        let seal = receipts::for_event(page.app(), id.0, t.head).await?;
+        let standings = scene.standings(stage, round, None);
+        let places = if standings.is_none() { scene.places() } else { Vec::new() };
+        rendered(&Ranking { id: *id, last_round: t.round, standings, places, seal })
+    };
+    let ranking = page.site.pieces.get(format!("{id} standings {stage:?} {round:?}"), &scene, render).await?;
+    page.show_around(&Standings { page: &page, t, is_large: scene.is_large() }, &ranking)
 }
 
 #[derive(Template)]

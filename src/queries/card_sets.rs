@@ -48,3 +48,9 @@ pub async fn list(db: &mut PgConnection, only: Option<&SetDigest>) -> sqlx::Resu
     );
     sets.fetch_all(db).await
 }
+
+pub async fn uploaded_by(db: &mut PgConnection, owner: PersonId) -> sqlx::Result<Vec<String>> {
+    sqlx::query_scalar!("SELECT digest FROM card_sets WHERE uploaded_by = $1 ORDER BY uploaded_at", owner.0)
+        .fetch_all(db)
+        .await
+}

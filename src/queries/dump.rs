@@ -7,7 +7,7 @@ use sqlx::{AssertSqlSafe, PgConnection};
 use crate::common::Time;
 
 /// Every table that is not derived, each after those that it refers to.
-pub const TABLES: [&str; 17] = [
+pub const TABLES: [&str; 18] = [
     "streams",
     "events",
     "sealed_parts",
@@ -17,6 +17,7 @@ pub const TABLES: [&str; 17] = [
     "heartbeat",
     "outages",
     "people",
+    "former_names",
     "credentials",
     "invitations",
     "saved_decks",

@@ -5,6 +5,7 @@ pub mod checks;
 pub mod clocks;
 pub mod dump;
 pub mod free_text;
+pub mod glance;
 pub mod matches;
 pub mod players;
 pub mod ratings;

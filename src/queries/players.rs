@@ -17,7 +17,8 @@ pub async fn named(db: &mut PgConnection, words: &str, window: Window) -> sqlx::
     let rows = sqlx::query_as!(
         Found,
         r#"SELECT id, NULL::float8 AS rating, NULL::float8 AS deviation FROM people
-           WHERE strpos(words, $1) > 0 AND EXISTS (SELECT FROM appearances WHERE person = id)
+           WHERE strpos(words, $1) > 0 AND (length($1) < 3 OR trigrams(words) @> trigrams($1))
+             AND EXISTS (SELECT FROM appearances WHERE person = id)
              AND ($2::uuid IS NULL OR (words, id) > (SELECT words, id FROM people WHERE id = $2))
            ORDER BY words, id LIMIT $3"#,
         words,
@@ -32,7 +33,7 @@ pub async fn ranked(db: &mut PgConnection, game: &str, words: &str, window: Wind
     let rows = sqlx::query_as!(
         Found,
         r#"SELECT id, rating AS "rating?", deviation AS "deviation?" FROM latest_ratings JOIN people ON id = person
-           WHERE game = $1 AND strpos(words, $2) > 0
+           WHERE game = $1 AND strpos(words, $2) > 0 AND (length($2) < 3 OR trigrams(words) @> trigrams($2))
              AND ($3::uuid IS NULL OR (rating, person) < (SELECT rating, person FROM latest_ratings WHERE person = $3 AND game = $1))
            ORDER BY rating DESC, person DESC LIMIT $4"#,
         game,
@@ -89,7 +90,8 @@ pub async fn opponents(db: &mut PgConnection, person: PersonId, only: Option<Per
 pub async fn ids_named(db: &mut PgConnection, words: &str) -> sqlx::Result<Vec<PersonId>> {
     let ids = sqlx::query_scalar!(
         r#"WITH public AS (
-               SELECT id, words = $1 AS exact FROM people account WHERE strpos(words, $1) > 0 AND (
+               SELECT id, words = $1 AS exact FROM people account
+               WHERE strpos(words, $1) > 0 AND (length($1) < 3 OR trigrams(words) @> trigrams($1)) AND (
                    EXISTS (SELECT FROM appearances WHERE person = account.id) OR EXISTS (
                        SELECT FROM matches LEFT JOIN tournaments ON tournaments.id = tournament
                        WHERE players @> ARRAY[account.id] AND NOT practice AND (tournament IS NULL OR shows_matches)))

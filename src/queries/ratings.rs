@@ -20,23 +20,50 @@ pub struct Rated {
     pub volatility: f64,
 }
 
+struct Seated {
+    match_id: Uuid,
+    person: Uuid,
+    finished: Time,
+    fate: i16,
+}
+
+const PAGE: usize = 5_000;
+
 /// Rates a game's matches again from this time on, in the order of finishing time and id.
 pub async fn redo(db: &mut PgConnection, game: &str, from: Time) -> sqlx::Result<()> {
-    let mut touched =
-        sqlx::query_scalar!("DELETE FROM ratings WHERE game = $1 AND finished >= $2 RETURNING person", game, from)
-            .fetch_all(&mut *db)
-            .await?;
-    let seats = sqlx::query!(
-        "SELECT match_id, person, finished, fate FROM appearances WHERE rated AND game = $1 AND finished >= $2
-         ORDER BY finished, match_id, person",
+    let unrated = sqlx::query_scalar!(
+        r#"WITH gone AS (DELETE FROM ratings WHERE game = $1 AND finished >= $2 RETURNING person)
+           SELECT DISTINCT person AS "person!" FROM gone"#,
         game,
         from
     );
-    let seats = seats.fetch_all(&mut *db).await?;
-    touched.extend(seats.iter().map(|seat| seat.person));
-    touched.sort_unstable();
-    touched.dedup();
-    let (mut now, mut rows) = (latest(db, game, &touched).await?, Vec::new());
+    let unrated = unrated.fetch_all(&mut *db).await?;
+    let earlier = latest(db, game, &unrated).await?;
+    set_latest(db, game, &unrated, earlier).await?;
+    let mut start = (from, Uuid::nil());
+    loop {
+        let seats = sqlx::query_as!(
+            Seated,
+            "SELECT match_id, person, finished, fate FROM appearances WHERE rated AND game = $1 AND (finished, match_id) >= ($2, $3)
+             ORDER BY finished, match_id, person LIMIT $4",
+            game,
+            start.0,
+            start.1,
+            PAGE as i64
+        );
+        let mut seats = seats.fetch_all(&mut *db).await?;
+        // A full page may end in the middle of a table, which then begins the next.
+        let next = seats.get(PAGE - 1).map(|last| (last.finished, last.match_id));
+        seats.retain(|seat| Some((seat.finished, seat.match_id)) != next);
+        rate(db, game, &seats).await?;
+        let Some(next) = next else { return Ok(()) };
+        start = next;
+    }
+}
+
+async fn rate(db: &mut PgConnection, game: &str, seats: &[Seated]) -> sqlx::Result<()> {
+    let people: Vec<Uuid> = seats.iter().map(|seat| seat.person).collect();
+    let (mut now, mut rows) = (latest(db, game, &people).await?, Vec::new());
     for table in seats.chunk_by(|one, other| one.match_id == other.match_id) {
         let fate = |stored: i16| Fate::ALL.into_iter().find(|&fate| fate as i16 == stored).unwrap_or(Fate::Lost);
         let before: Vec<_> =
@@ -47,16 +74,24 @@ pub async fn redo(db: &mut PgConnection, game: &str, from: Time) -> sqlx::Result
             rows.push(Rated { person, finished, match_id, rating, deviation, volatility });
         }
     }
-    for rows in rows.chunks(10_000) {
-        let inserted = sqlx::query!(
-            "INSERT INTO ratings SELECT person, $1, finished, match_id, rating, deviation, volatility
-             FROM jsonb_populate_recordset(NULL::ratings, $2) ON CONFLICT DO NOTHING",
-            game,
-            Json(rows) as _
-        );
-        inserted.execute(&mut *db).await?;
-    }
-    sqlx::query!("DELETE FROM latest_ratings WHERE game = $1 AND person = ANY($2)", game, &touched)
+    let inserted = sqlx::query!(
+        "INSERT INTO ratings SELECT person, $1, finished, match_id, rating, deviation, volatility
+         FROM jsonb_populate_recordset(NULL::ratings, $2) ON CONFLICT DO NOTHING",
+        game,
+        Json(rows) as _
+    );
+    inserted.execute(&mut *db).await?;
+    set_latest(db, game, &people, now).await
+}
+
+/// Those of `touched` who are not in `now` have no rating any more.
+async fn set_latest(
+    db: &mut PgConnection,
+    game: &str,
+    touched: &[Uuid],
+    now: HashMap<Uuid, Rating>,
+) -> sqlx::Result<()> {
+    sqlx::query!("DELETE FROM latest_ratings WHERE game = $1 AND person = ANY($2)", game, touched)
         .execute(&mut *db)
         .await?;
     let (people, (ratings, deviations)): (Vec<Uuid>, (Vec<f64>, Vec<f64>)) =

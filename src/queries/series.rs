@@ -85,3 +85,7 @@ pub async fn finishes(db: &mut PgConnection, id: Uuid) -> sqlx::Result<Vec<Serie
         })
         .collect())
 }
+
+pub async fn owned_by(db: &mut PgConnection, owner: Uuid) -> sqlx::Result<Vec<Uuid>> {
+    sqlx::query_scalar!("SELECT id FROM series WHERE owner = $1 ORDER BY id", owner).fetch_all(db).await
+}

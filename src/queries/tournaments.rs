@@ -1,6 +1,6 @@
 //! The derived rows of tournaments.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use sqlx::PgConnection;
 use sqlx::types::Json;
@@ -33,15 +33,20 @@ pub async fn project(db: &mut PgConnection, before: Option<&Tournament>, after: 
     )
     .execute(&mut *db)
     .await?;
-    let people = |tournament: &Tournament| -> HashSet<Uuid> { tournament.people().map(|person| person.0).collect() };
-    let (were, are) = (before.map(people).unwrap_or_default(), people(after));
-    if were != are {
+    let people = |tournament: &Tournament| -> HashMap<Uuid, bool> {
+        let departed = tournament.departed.iter().map(|person| (person.0, false));
+        departed.chain(tournament.people().map(|person| (person.0, true))).collect()
+    };
+    if before.is_none_or(|before| before.people().ne(after.people()) || before.departed != after.departed) {
+        let were = before.map(people).unwrap_or_default();
+        let (changed, present): (Vec<Uuid>, Vec<bool>) =
+            people(after).into_iter().filter(|(person, present)| were.get(person) != Some(present)).unzip();
         sqlx::query!(
-            "WITH gone AS (DELETE FROM tournament_people WHERE tournament = $1 AND person = ANY($2))
-             INSERT INTO tournament_people (tournament, person) SELECT $1, unnest($3::uuid[]) ON CONFLICT DO NOTHING",
+            "INSERT INTO tournament_people (tournament, person, present) SELECT $1, * FROM unnest($2::uuid[], $3::bool[])
+             ON CONFLICT (person, tournament) DO UPDATE SET present = excluded.present",
             after.id.0,
-            &were.difference(&are).copied().collect::<Vec<_>>(),
-            &are.difference(&were).copied().collect::<Vec<_>>()
+            &changed,
+            &present
         )
         .execute(db)
         .await?;
@@ -94,7 +99,7 @@ pub async fn among(db: &mut PgConnection, streams: &[Uuid]) -> sqlx::Result<Vec<
 pub async fn of_person(db: &mut PgConnection, ids: &[PersonId], window: Window) -> sqlx::Result<Vec<TournamentDigest>> {
     let rows = sqlx::query_scalar!(
         r#"SELECT summary AS "summary: Json<TournamentDigest>" FROM tournaments
-           WHERE id IN (SELECT tournament FROM tournament_people WHERE person = ANY($1)) AND id < $2 ORDER BY id DESC LIMIT $3"#,
+           WHERE id IN (SELECT tournament FROM tournament_people WHERE person = ANY($1) AND present) AND id < $2 ORDER BY id DESC LIMIT $3"#,
         &ids.iter().map(|id| id.0).collect::<Vec<_>>(),
         window.before(),
         i64::from(window.most)

@@ -287,20 +287,33 @@ impl Position {
     }
 
     pub fn after(&self, action: &Action) -> Result<Self, Violation> {
+        self.after_all([action])
+    }
+
+    /// As [`Position::after`] with no copy, for a caller that gives the position up if the action is refused.
+    pub fn take(&mut self, action: &Action) -> Result<(), Violation> {
         match (self, action) {
-            (Self::LandFight(game), Action::LandFight(action)) => game.after(action).map(Self::LandFight),
-            (Self::TakeTheLand(game), Action::TakeTheLand(action)) => game.after(action).map(Self::TakeTheLand),
+            (Self::LandFight(game), Action::LandFight(action)) => game.take(action),
+            (Self::TakeTheLand(game), Action::TakeTheLand(action)) => game.take(action),
             _ => Err(other_game()),
         }
     }
 
+    /// The position that these actions lead to.
+    pub fn after_all<'a>(&self, actions: impl IntoIterator<Item = &'a Action>) -> Result<Self, Violation> {
+        let mut next = self.clone();
+        actions.into_iter().try_for_each(|action| next.take(action)).map(|()| next)
+    }
+
     /// As [`Position::after`], for an action read from `line`, which must give every choice unless it trails off.
     pub fn after_line(&self, action: &Action, line: &str) -> Result<Self, Violation> {
-        let next = self.after(action)?;
-        if !line.trim_end().ends_with(UNFINISHED) {
-            next.require_rest()?;
-        }
-        Ok(next)
+        let mut next = self.clone();
+        next.take_line(action, line).map(|()| next)
+    }
+
+    pub(super) fn take_line(&mut self, action: &Action, line: &str) -> Result<(), Violation> {
+        self.take(action)?;
+        if line.trim_end().ends_with(UNFINISHED) { Ok(()) } else { self.require_rest() }
     }
 
     pub fn require_rest(&self) -> Result<(), Violation> {

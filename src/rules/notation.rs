@@ -80,6 +80,7 @@ pub struct Script {
 /// A game read up to its end, or up to the first line that breaks a rule.
 pub struct Reading {
     pub setup: Setup,
+    pub start: Position,
     pub actions: Vec<Action>,
     pub position: Position,
     pub stopped: Option<Stop>,
@@ -148,16 +149,17 @@ pub struct Lines(Vec<(usize, String)>);
 
 impl Lines {
     pub fn play(self, setup: Setup, start: Position) -> Result<Reading, Unreadable> {
-        let mut reading = Reading { setup, actions: Vec::new(), position: start, stopped: None };
+        let (position, actions) = (start.clone(), Vec::with_capacity(self.0.len()));
+        let mut reading = Reading { setup, start, actions, position, stopped: None };
         for (index, (line, text)) in self.0.iter().enumerate() {
             let action = reading.position.read_action(text).map_err(|cause| Unreadable::at(*line, cause))?;
-            match reading.position.after_line(&action, text) {
-                Ok(next) => reading.position = next,
-                Err(violation) => {
-                    let rest = self.0[index..].iter().map(|(_, text)| text.clone()).collect();
-                    reading.stopped = Some(Stop { line: *line, violation, rest });
-                    break;
-                }
+            if let Err(violation) = reading.position.take_line(&action, text) {
+                // The action may have been half taken.
+                let before = reading.start.after_all(&reading.actions);
+                reading.position = before.map_err(|error| Unreadable::at(*line, error.message))?;
+                let rest = self.0[index..].iter().map(|(_, text)| text.clone()).collect();
+                reading.stopped = Some(Stop { line: *line, violation, rest });
+                break;
             }
             reading.actions.push(action);
         }
@@ -191,6 +193,9 @@ pub fn write(
 
 /// `\#` and `\\` let a name hold those two characters.
 fn without_comment(line: &str) -> String {
+    if !line.bytes().any(|byte| matches!(byte, b'#' | b'\\')) {
+        return tidy(line);
+    }
     let (mut kept, mut chars) = (String::new(), line.chars().peekable());
     while let Some(c) = chars.next().filter(|&c| c != '#') {
         kept.push(if c == '\\' { chars.next_if(|next| matches!(next, '#' | '\\')).unwrap_or(c) } else { c });

@@ -71,21 +71,27 @@ pub(super) async fn find_account(db: &mut PgConnection, typed: &str) -> Outcome<
         .ok_or_else(|| Failure::invalid(format!("No account has the username {}.", excerpt(typed))))
 }
 
+pub(super) async fn holder(app: &App, token: &Token, kinds: &'static [Kind]) -> Outcome<Option<(Viewer, Grant)>> {
+    let look_up = async |app: App, shown: Vec<_>| Ok(credentials::holders(&mut *app.db().await?, &shown).await?);
+    app.lanes.holders.join(app, (token.clone(), kinds), look_up).await
+}
+
 pub async fn by_session(app: &App, token: &Token) -> Outcome<Option<Viewer>> {
-    Ok(credentials::holder(&mut *app.db().await?, token, &[Kind::Session]).await?.map(|(viewer, _)| viewer))
+    Ok(holder(app, token, &[Kind::Session]).await?.map(|(viewer, _)| viewer))
 }
 
 /// Whom a token acts as in an operation that takes this scope, about this match or tournament if any.
 pub async fn by_bearer(app: &App, token: &Token, needed: Scope, about: Option<Uuid>) -> Outcome<Viewer> {
-    let mut db = app.db().await?;
-    let holder = credentials::holder(&mut db, token, &[Kind::ApiToken, Kind::GuestLink]).await?;
+    let holder = holder(app, token, &[Kind::ApiToken, Kind::GuestLink]).await?;
     let (viewer, grant) = holder.ok_or(Failure::NotSignedIn("That token is not valid. It may have been revoked."))?;
     let narrow =
         format!("That takes a token with the scope “{}”, and this one has “{}”.", needed.id(), grant.scope.id());
     require(grant.scope >= needed, Refusal::Forbidden, narrow)?;
     let within = match (grant.tournament, about) {
         (None, _) => true,
-        (Some(tournament), Some(id)) => id == tournament.0 || queries::matches::is_in(&mut db, id, tournament).await?,
+        (Some(tournament), Some(id)) => {
+            id == tournament.0 || queries::matches::is_in(&mut *app.db().await?, id, tournament).await?
+        }
         (Some(_), None) => false,
     };
     require(within || needed == Scope::Read, Refusal::Forbidden, "This token is good for one tournament alone.")?;
@@ -100,21 +106,21 @@ pub struct NewAccount {
     #[serde(default)]
     pub name: String,
     pub password: String,
-    /// The last part of an invitation's link, which lets its holder in while registration is closed.
+    /// The last part of an invitation's link, which lets one person in while registration is closed.
     pub invitation: Option<String>,
 }
 
 /// A guest who signs up takes their entry with them.
 pub async fn sign_up(app: &App, viewer: &Viewer, new: &NewAccount) -> Outcome<PersonId> {
     let NewAccount { username: typed, name, password, invitation } = new;
-    let mut db = app.db().await?;
-    let invited = invitations::find(&mut db, &Token(invitation.clone().unwrap_or_default())).await?.is_some();
-    let closed = "This site is not taking new accounts. Ask its administrator, or play as a guest.";
-    require(viewer.is_admin || invited || oversight::is_registration_open(&mut db).await?, Refusal::Forbidden, closed)?;
-    drop(db);
     let username = username(typed)?;
     let (name, hash) = (person_name(if name.trim().is_empty() { typed } else { name })?, hashed(password).await?);
     let mut transaction = app.begin().await?;
+    let admitted = viewer.is_admin
+        || oversight::is_registration_open(&mut transaction).await?
+        || invitations::admit_one(&mut transaction, &Token(invitation.clone().unwrap_or_default())).await?;
+    let closed = "This site is not taking new accounts. Ask its administrator, or play as a guest.";
+    require(admitted, Refusal::Forbidden, closed)?;
     let account = people::create_account(&mut transaction, &name, Some(&username), Some(&hash)).await?;
     let account = account
         .ok_or_else(|| Refusal::NotNow(format!("The username “{username}” is taken. Choose another, or sign in.")))?;
@@ -189,7 +195,7 @@ pub async fn reset_link(app: &App, username: &str) -> Outcome<Token> {
 }
 
 pub async fn holder_of_reset(app: &App, token: &Token) -> Outcome<Viewer> {
-    let holder = credentials::holder(&mut *app.db().await?, token, &[Kind::ResetLink]).await?;
+    let holder = holder(app, token, &[Kind::ResetLink]).await?;
     Ok(holder.ok_or(super::links::SPENT)?.0)
 }
 

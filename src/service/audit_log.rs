@@ -54,7 +54,7 @@ pub async fn read(
         }
     }
     let (people, cards) = (load::people(&mut db, &cast).await?, app.card_set(&mut db, &state.plan.cards).await?);
-    let scene = TournamentScene::new(state, stream.head.number, viewer, people, cards)
+    let scene = TournamentScene::new(crate::views::Backdrop::new(state, stream.head.number, people, cards), viewer)
         .ok_or(Failure::NotFound("tournament"))?;
     scene.require_log()?;
     let items = events.iter().rev().map(|(stamp, event)| scene.log_entry(*stamp, event, &ruled)).collect();

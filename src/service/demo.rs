@@ -245,7 +245,10 @@ impl Demo<'_> {
 
     async fn lists(&self, id: MatchId) -> Outcome<Decks> {
         let record = self.record(id).await?;
-        let tournament = matches::tournament_of(self.app, &mut *self.app.db().await?, &record).await?;
+        let tournament = match record.terms.tournament {
+            Some(id) => Some(self.app.read::<crate::tournament::Tournament>(id.0).await?.0.state),
+            None => None,
+        };
         let deck = |seat| Some((seat, tournament.as_ref()?.list_of(record.player(seat))?.deck.clone()));
         Ok(record.terms.seats().filter_map(deck).collect())
     }

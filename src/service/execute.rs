@@ -1,5 +1,6 @@
 //! The one way in which the ledger is written: lock, decide, append and project, in one transaction.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -11,11 +12,11 @@ use super::{App, Failure, Outcome, Receipt};
 use crate::accounts::random;
 use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time, TournamentId, Viewer};
 use crate::ledger::chain::{Head, Link};
-use crate::ledger::store::{self, Stream};
+use crate::ledger::retries::{self, Key};
+use crate::ledger::signing::SecretKey;
+use crate::ledger::store::{self, Kind, Stream};
 use crate::matches::{self, Match, Refusal, require};
-use crate::queries;
 use crate::tournament::{self, Tournament};
-use crate::views::{MatchDigest, News};
 
 /// Who sends a command.
 #[derive(Debug, Clone, Default)]
@@ -40,6 +41,10 @@ impl Retry {
 }
 
 impl Caller {
+    pub(super) fn key(&self) -> Option<Key<'_>> {
+        Some(Key { caller: self.viewer.id?, key: &self.retry.as_ref()?.key })
+    }
+
     pub fn person(&self) -> Outcome<PersonId> {
         self.viewer.id.ok_or(Failure::SIGN_IN)
     }
@@ -61,14 +66,25 @@ impl From<Viewer> for Caller {
     }
 }
 
+/// The event that a receipt is for.
+pub(super) type Mark = (Uuid, Head);
+
 /// A stream that this transaction has locked or made.
-struct Held<S> {
-    before: Option<Folded<S>>,
-    now: Folded<S>,
+pub(super) struct Held<S> {
+    pub before: Option<Folded<S>>,
+    pub now: Folded<S>,
 }
 
-impl<S> Held<S> {
-    fn has_grown(&self) -> bool {
+impl<S: Clone> Held<S> {
+    fn locked(now: Folded<S>) -> Self {
+        Self { before: Some(now.clone()), now }
+    }
+
+    pub fn before(&self) -> Option<&S> {
+        self.before.as_ref().map(|before| &*before.state)
+    }
+
+    pub fn has_grown(&self) -> bool {
         self.before.as_ref().is_none_or(|before| before.stream.head != self.now.stream.head)
     }
 }
@@ -76,14 +92,17 @@ impl<S> Held<S> {
 /// One transaction. Lock the tournament before any match: then only its holder ever waits for a second lock.
 pub struct Work<'a> {
     pub app: &'a App,
-    transaction: Transaction<'static, Postgres>,
+    pub(super) transaction: Transaction<'static, Postgres>,
     /// Postgres's time.
     pub now: Time,
-    tournament: Option<Held<Tournament>>,
-    matches: IndexMap<MatchId, Held<Match>>,
-    links: Vec<Link>,
+    pub(super) key: Arc<SecretKey>,
+    pub(super) tournament: Option<Held<Tournament>>,
+    /// The tournaments that have been read without their lock.
+    unlocked: HashMap<TournamentId, Arc<Tournament>>,
+    pub(super) matches: IndexMap<MatchId, Held<Match>>,
+    pub(super) links: Vec<Link>,
     /// The locked tournament's statistics are out of date as a whole.
-    recounts: bool,
+    pub(super) recounts: bool,
     /// The command carries an idempotency key.
     pub is_keyed: bool,
     /// The earlier event that the receipt is for, where the command turned out to be in the record already.
@@ -97,27 +116,15 @@ pub async fn execute(
     task: impl AsyncFnOnce(&mut Work) -> Outcome<Uuid>,
 ) -> Outcome<Receipt> {
     let mut work = Work::begin(app).await?;
-    let key = store::current_key(work.db()).await?;
-    let retry = caller.viewer.id.zip(caller.retry.as_ref());
-    work.is_keyed = retry.is_some();
-    if let Some((person, retry)) = retry
-        && let Some(first) = store::claim_key(work.db(), person, &retry.key, &retry.fingerprint).await?
-    {
-        require(
-            first.fingerprint == retry.fingerprint,
-            Refusal::Invalid,
-            "That Idempotency-Key was used for a different request.",
-        )?;
-        return Ok(key.receipt(first.stream, first.head));
+    let key = work.key.clone();
+    work.is_keyed = caller.key().is_some();
+    if let Some(earlier) = work.claim_keys(&[caller]).await?.pop().flatten() {
+        return earlier.map(|(stream, head)| key.receipt(stream, head));
     }
     let stream = task(&mut work).await?;
-    let head = work.already.or_else(|| Some(work.streams().find(|held| held.id == stream)?.head));
-    let head = head.ok_or_else(|| anyhow::anyhow!("the receipt's stream was never locked"))?;
-    if let Some((person, retry)) = retry {
-        store::point_key(work.db(), person, &retry.key, stream, head.number).await?;
-    }
-    work.commit().await?;
-    Ok(key.receipt(stream, head))
+    let mark = work.mark(stream)?;
+    work.commit(&[(caller, Some(mark))]).await?;
+    Ok(key.receipt(stream, mark.1))
 }
 
 /// Runs `task` as [`execute`] would, and keeps nothing.
@@ -129,14 +136,16 @@ pub async fn rehearse<T>(app: &App, task: impl AsyncFnOnce(&mut Work) -> Outcome
 }
 
 impl<'a> Work<'a> {
-    async fn begin(app: &'a App) -> Outcome<Self> {
+    pub(super) async fn begin(app: &'a App) -> Outcome<Self> {
         let mut transaction = app.begin().await?;
-        let now = store::now(&mut transaction).await?;
+        let (now, key) = store::now_and_key(&mut transaction).await?;
         Ok(Self {
             app,
             transaction,
             now,
+            key: Arc::new(key),
             tournament: None,
+            unlocked: HashMap::new(),
             matches: IndexMap::new(),
             links: Vec::new(),
             recounts: false,
@@ -149,10 +158,54 @@ impl<'a> Work<'a> {
         &mut self.transaction
     }
 
+    /// Claims the callers' keys. One that has been used gives the answer to its command, which must not be run.
+    pub(super) async fn claim_keys(&mut self, callers: &[&Caller]) -> Outcome<Vec<Option<Outcome<Mark>>>> {
+        let keyed: Vec<_> = callers
+            .iter()
+            .map(|caller| caller.key().zip(caller.retry.as_ref().map(|retry| retry.fingerprint)))
+            .collect();
+        let mut uses =
+            retries::claim(self.db(), &keyed.iter().flatten().copied().collect::<Vec<_>>()).await?.into_iter();
+        let answers = keyed.into_iter().map(|keyed| {
+            let (fingerprint, first) = (keyed?.1, uses.next()??);
+            let other = || Failure::invalid("That Idempotency-Key was used for a different request.");
+            Some((first.fingerprint == fingerprint).then_some((first.stream, first.head)).ok_or_else(other))
+        });
+        Ok(answers.collect())
+    }
+
+    /// Where the command that has just been carried out ended.
+    pub(super) fn mark(&self, stream: Uuid) -> Outcome<Mark> {
+        let head = self.already.or_else(|| Some(self.streams().find(|held| held.id == stream)?.head));
+        Ok((stream, head.ok_or_else(|| anyhow::anyhow!("the receipt's stream was never locked"))?))
+    }
+
+    /// The tournament as it stands, whether or not it is locked.
+    pub(super) async fn read_tournament(&mut self, id: TournamentId) -> Outcome<Arc<Tournament>> {
+        if let Some(known) = self.tournament.as_ref().map(|held| &held.now.state).or(self.unlocked.get(&id)) {
+            return Ok(known.clone());
+        }
+        let tournament = self.app.load::<Tournament>(&mut self.transaction, id.0, Access::Read).await?.state;
+        Ok(self.unlocked.entry(id).or_insert(tournament).clone())
+    }
+
+    /// Locks those of these matches that are sound, and that nobody else holds.
+    pub(super) async fn lock_free_matches(&mut self, ids: &[Uuid]) -> Outcome<()> {
+        let wanted: Vec<Uuid> = ids.iter().copied().filter(|&id| !self.matches.contains_key(&MatchId(id))).collect();
+        for found in store::lock_free(self.db(), Kind::Match, &wanted).await? {
+            let id = found.0.id;
+            match self.app.catch_up(&mut self.transaction, found, self.app.shelved(id)).await {
+                Err(Failure::Damaged(_)) => {}
+                now => drop(self.matches.insert(MatchId(id), Held::locked(now?))),
+            }
+        }
+        Ok(())
+    }
+
     pub async fn lock_tournament(&mut self, id: TournamentId) -> Outcome<Arc<Tournament>> {
         if self.tournament.is_none() {
             let now = self.app.load(&mut self.transaction, id.0, Access::Lock).await?;
-            self.tournament = Some(Held { before: Some(Folded::clone(&now)), now });
+            self.tournament = Some(Held::locked(now));
         }
         self.tournament()
     }
@@ -165,7 +218,7 @@ impl<'a> Work<'a> {
     pub async fn lock_match(&mut self, id: MatchId) -> Outcome<Folded<Match>> {
         if !self.matches.contains_key(&id) {
             let now = self.app.load(&mut self.transaction, id.0, Access::Lock).await?;
-            self.matches.insert(id, Held { before: Some(Folded::clone(&now)), now });
+            self.matches.insert(id, Held::locked(now));
         }
         Ok(self.matches[&id].now.clone())
     }
@@ -235,76 +288,8 @@ impl<'a> Work<'a> {
         Ok(Held { before: None, now: Folded { state: Arc::new(state), stream } })
     }
 
-    fn streams(&self) -> impl Iterator<Item = Stream> {
+    pub(super) fn streams(&self) -> impl Iterator<Item = Stream> {
         self.tournament.iter().map(|held| held.now.stream).chain(self.matches.values().map(|held| held.now.stream))
-    }
-
-    /// Puts in the outbox what webhooks are told of. A result comes before the matches that it opens.
-    async fn post_news(&mut self) -> Outcome<()> {
-        let of_match =
-            |held: &Held<Match>| News::of_match(held.before.as_ref().map(|before| &*before.state), &held.now.state);
-        let of_round = |held: &Held<Tournament>| News::of_tournament(&held.before.as_ref()?.state, &held.now.state);
-        let locked = self.tournament.as_ref().map(|held| held.now.state.id);
-        let Some(id) = locked.or_else(|| self.matches.values().find_map(|held| held.now.state.terms.tournament)) else {
-            return Ok(());
-        };
-        let news: Vec<News> =
-            self.matches.values().flat_map(of_match).chain(self.tournament.as_ref().and_then(of_round)).collect();
-        if !news.is_empty() {
-            queries::webhooks::post(&mut self.transaction, id, &news).await?;
-        }
-        Ok(())
-    }
-
-    async fn commit(mut self) -> Outcome<()> {
-        self.matches.retain(|_, held| held.has_grown());
-        self.tournament.take_if(|held| !held.has_grown());
-        let streams: Vec<Stream> = self.streams().collect();
-        store::append(&mut self.transaction, &streams, &self.links).await?;
-        let changed = |held: &Held<Match>| {
-            let digest = MatchDigest::of(&held.now.state);
-            held.before.as_ref().is_none_or(|before| MatchDigest::of(&before.state) != digest).then_some(digest)
-        };
-        let digests: Vec<MatchDigest> = self.matches.values().filter_map(changed).collect();
-        queries::matches::project(&mut self.transaction, &digests).await?;
-        let counted = digests.iter().filter(|digest| digest.finished.is_some()).map(|digest| digest.id.0);
-        let recounted = self.tournament.iter().filter(|_| self.recounts).map(|held| held.now.stream.id);
-        queries::statistics::outdate(&mut self.transaction, &counted.chain(recounted).collect::<Vec<_>>()).await?;
-        let moved = |held: &Held<Match>| {
-            let deadline = held.now.state.deadline();
-            (held.before.as_ref().and_then(|before| before.state.deadline()) != deadline)
-                .then_some((held.now.state.id, deadline))
-        };
-        queries::clocks::project(&mut self.transaction, &self.matches.values().filter_map(moved).collect::<Vec<_>>())
-            .await?;
-        if let Some(held) = &self.tournament {
-            queries::tournaments::project(
-                &mut self.transaction,
-                held.before.as_ref().map(|before| &*before.state),
-                &held.now.state,
-            )
-            .await?;
-        }
-        self.post_news().await?;
-        self.transaction.commit().await?;
-        self.tournament.iter().for_each(|held| self.app.shelve(&held.now));
-        self.matches.values().for_each(|held| self.app.shelve(&held.now));
-        // A call or a report changes the staff's pages without any event in the tournament's own stream.
-        let desks = digests.iter().filter_map(|digest| digest.tournament).map(|tournament| tournament.0);
-        // And a new clock changes each open match's page without any event in the match's.
-        let tables = self.tournament.iter().filter_map(|held| Some((held.before.as_ref()?, &held.now))).flat_map(
-            |(before, now)| {
-                let retimed = before
-                    .state
-                    .pairings
-                    .iter()
-                    .zip(&now.state.pairings)
-                    .filter(|(before, now)| before.ends != now.ends);
-                retimed.filter_map(|(_, now)| Some(now.match_id?.0))
-            },
-        );
-        self.app.live.announce(streams.iter().map(|stream| stream.id).chain(desks).chain(tables));
-        Ok(())
     }
 }
 

@@ -1,92 +1,157 @@
 //! Exports of a match or a whole tournament.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
+use std::sync::Arc;
 
+use futures_util::stream::{self, Stream as Pieces};
 use sqlx::PgConnection;
 use uuid::Uuid;
 
 use super::load::{self, Access, Folded};
-use super::matches::scene_of;
 use super::{App, Failure, Outcome, looks};
 use crate::common::{Audience, EventNumber, MatchId, PersonId, TournamentId, Viewer};
 use crate::ledger::chain::Link;
-use crate::ledger::export::{self, FORMAT, Line};
-use crate::ledger::store;
+use crate::ledger::export::{FORMAT, Line, Writer};
+use crate::ledger::store::{self, Found, Stream};
 use crate::matches::{Match, Refusal, require};
 use crate::rules::SetDigest;
 use crate::tournament::{Authority, Tournament};
-use crate::views::MatchScene;
+use crate::views::{MatchScene, People};
 
 const CLOSED: &str = "An export holds names and actions that are not open to you yet.";
+const PIECE_BYTES: usize = 256 << 10;
+const PIECE_EVENTS: EventNumber = 1_000;
 
-/// What an export has gathered so far.
+/// An export being written, with the sets and people that it already holds.
 #[derive(Default)]
-struct Gathered {
-    sets: Vec<SetDigest>,
-    cast: BTreeSet<PersonId>,
-    events: Vec<Line>,
+struct Export {
+    writer: Writer,
+    sets: HashSet<SetDigest>,
+    cast: HashSet<PersonId>,
 }
 
-impl Gathered {
-    async fn add_stream(
-        &mut self,
-        db: &mut PgConnection,
-        stream: Uuid,
-        through: EventNumber,
-        shown: impl Fn(Audience) -> bool,
-    ) -> Outcome<()> {
-        self.events
-            .extend(store::read(db, stream, 0, through).await?.into_iter().map(|link| link.showing(&shown).into()));
+impl Export {
+    fn of(stream: Uuid) -> Self {
+        let mut export = Self::default();
+        export.writer.add(&Line::Export { format: FORMAT.into(), stream });
+        export
+    }
+
+    async fn add_people(&mut self, db: &mut PgConnection, mut cast: Vec<PersonId>) -> Outcome<()> {
+        cast.retain(|&id| self.cast.insert(id));
+        let people = if cast.is_empty() { People::default() } else { load::people(db, &cast).await? };
+        cast.into_iter().for_each(|id| self.writer.add(&Line::Person { id, name: people.name(id) }));
         Ok(())
     }
 
-    async fn add_match(&mut self, db: &mut PgConnection, scene: &MatchScene) -> Outcome<()> {
-        let (id, head, sets, cast) = scene.contents();
-        self.sets.extend(sets);
-        self.cast.extend(cast);
-        self.add_stream(db, id.0, head, |audience| scene.is_among(audience)).await
+    fn add_events(&mut self, links: Vec<Link>, shown: impl Fn(Audience) -> bool) {
+        links.into_iter().for_each(|link| self.writer.add(&link.showing(&shown).into()));
     }
 
-    async fn sign(self, app: &App, db: &mut PgConnection, stream: Uuid) -> Outcome<String> {
-        let (mut lines, mut seen) = (vec![Line::Export { format: FORMAT.into(), stream }], HashSet::new());
-        for digest in self.sets.iter().filter(|digest| seen.insert(*digest)) {
-            lines.push(Line::CardSet { source: app.card_set(db, digest).await?.source.to_string() });
+    async fn add_match(
+        &mut self,
+        app: &App,
+        db: &mut PgConnection,
+        scene: &MatchScene,
+        links: Vec<Link>,
+    ) -> Outcome<()> {
+        let (sets, cast) = scene.contents();
+        for digest in sets.into_iter().filter(|digest| self.sets.insert(digest.clone())) {
+            self.writer.add(&Line::CardSet { source: app.card_set(db, &digest).await?.source.to_string() });
         }
-        let cast: Vec<PersonId> = self.cast.into_iter().collect();
-        let people = load::people(db, &cast).await?;
-        lines.extend(cast.into_iter().map(|id| Line::Person { id, name: people.name(id) }));
-        Ok(export::write(lines.into_iter().chain(self.events), &store::current_key(db).await?)
-            .map_err(anyhow::Error::from)?)
+        self.add_people(db, cast).await?;
+        self.add_events(links, |audience| scene.is_among(audience));
+        Ok(())
     }
 }
 
-pub async fn of_match(app: &App, viewer: &Viewer, id: MatchId) -> Outcome<String> {
+pub async fn of_match(app: &App, viewer: &Viewer, id: MatchId) -> Outcome<Vec<u8>> {
     let scene = looks::at_match(app, viewer, id).await?;
     require(scene.may_export(), Refusal::Forbidden, CLOSED)?;
-    let (mut db, mut gathered) = (app.db().await?, Gathered::default());
-    gathered.add_match(&mut db, &scene).await?;
-    gathered.sign(app, &mut db, id.0).await
+    let (mut db, mut export) = (app.db().await?, Export::of(id.0));
+    let links = store::read(&mut db, id.0, 0, scene.head()).await?;
+    export.add_match(app, &mut db, &scene, links).await?;
+    Ok(export.writer.sign(&store::current_key(&mut db).await?))
 }
 
 /// One snapshot of the tournament, with the undamaged matches whose actions the viewer may see.
-pub async fn of_tournament(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<String> {
-    let viewer = &looks::at_everything(app, viewer, id).await?;
-    let (mut db, mut gathered) = (app.snapshot().await?, Gathered::default());
+///
+/// Only the heads are read in that snapshot, since what lies under a head never changes. The rest is read a piece at a
+/// time, so a slow download holds neither a connection nor the record in memory.
+pub async fn of_tournament(
+    app: &App,
+    viewer: &Viewer,
+    id: TournamentId,
+) -> Outcome<impl Pieces<Item = Outcome<Vec<u8>>> + use<>> {
+    let viewer = looks::at_everything(app, viewer, id).await?;
+    let (mut db, mut export) = (app.snapshot().await?, Export::of(id.0));
     let Folded::<Tournament> { state: tournament, stream } = app.load(&mut db, id.0, Access::Read).await?;
-    let authority = reader_of(&tournament, viewer)?;
-    gathered.cast.extend(tournament.people());
-    gathered.add_stream(&mut db, id.0, stream.head.number, |audience| tournament.is_among(audience, authority)).await?;
-    for id in tournament.pairings.iter().filter_map(|pairing| pairing.match_id) {
-        let folded = match app.load::<Match>(&mut db, id.0, Access::Read).await {
-            Err(Failure::Damaged(_)) => continue,
-            folded => folded?,
+    let authority = reader_of(&tournament, &viewer)?;
+    export.add_people(&mut db, tournament.people().collect()).await?;
+    let ids: Vec<Uuid> = tournament.pairings.iter().filter_map(|pairing| Some(pairing.match_id?.0)).collect();
+    let matches = store::find_all(&mut db, &ids).await?.into_iter();
+    let whole = Whole { app: app.clone(), viewer, authority, tournament, stream, written: 0, matches, export };
+    Ok(stream::try_unfold(Some(whole), async |whole| match whole {
+        Some(whole) => whole.next().await.map(Some),
+        None => Ok(None),
+    }))
+}
+
+/// What is left of a tournament's export.
+struct Whole {
+    app: App,
+    viewer: Viewer,
+    authority: Authority,
+    tournament: Arc<Tournament>,
+    stream: Stream,
+    /// How many of the tournament's own events have been written.
+    written: EventNumber,
+    matches: std::vec::IntoIter<Found>,
+    export: Export,
+}
+
+impl Whole {
+    async fn next(mut self) -> Outcome<(Vec<u8>, Option<Self>)> {
+        let mut db = self.app.db().await?;
+        while self.export.writer.unsent.len() < PIECE_BYTES {
+            if self.written < self.stream.head.number {
+                let through = self.stream.head.number.min(self.written + PIECE_EVENTS);
+                let links =
+                    store::read(&mut db, self.stream.id, std::mem::replace(&mut self.written, through), through)
+                        .await?;
+                self.export.add_events(links, |audience| self.tournament.is_among(audience, self.authority));
+                continue;
+            }
+            match self.matches.next() {
+                Some((stream, None)) => self.add_match(&mut db, stream).await?,
+                Some((_, Some(_damage))) => {}
+                None => return Ok((self.export.writer.sign(&store::current_key(&mut db).await?), None)),
+            }
+        }
+        Ok((std::mem::take(&mut self.export.writer.unsent), Some(self)))
+    }
+
+    async fn add_match(&mut self, db: &mut PgConnection, stream: Stream) -> Outcome<()> {
+        let links = store::read(db, stream.id, 0, stream.head.number).await?;
+        let record = match self.app.fold_links::<Match>(db, stream, None, &links).await {
+            Err(Failure::Damaged(_)) => return Ok(()),
+            folded => folded?.state,
         };
-        let scene = scene_of(app, &mut db, viewer, folded, Some(tournament.clone()), stream.at).await?;
-        if scene.may_export() {
-            gathered.add_match(&mut db, &scene).await?;
+        let (cards, tournament) = (self.app.card_set(db, &self.tournament.plan.cards).await?, self.tournament.clone());
+        let scene = MatchScene::new(
+            record,
+            stream.head.number,
+            Some(tournament),
+            &self.viewer,
+            People::default(),
+            cards,
+            self.stream.at,
+        );
+        match scene.filter(MatchScene::may_export) {
+            Some(scene) => self.export.add_match(&self.app, db, &scene, links).await,
+            None => Ok(()),
         }
     }
-    gathered.sign(app, &mut db, id.0).await
 }
 
 #[derive(Debug, Clone, Copy)]

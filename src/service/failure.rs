@@ -34,6 +34,26 @@ pub enum Failure {
 impl Failure {
     pub const SIGN_IN: Self = Self::NotSignedIn("Sign in first.");
 
+    /// Whether Postgres is down or has no connection to give. A commit that meets this may or may not have been made.
+    pub fn is_outage(&self) -> bool {
+        match self {
+            // Postgres's classes for a lost connection, exhausted resources and a shutdown.
+            Self::Database(sqlx::Error::Database(error)) => {
+                error.code().is_some_and(|code| ["08", "53", "57"].iter().any(|class| code.starts_with(class)))
+            }
+            Self::Database(other) => {
+                matches!(other, sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed)
+            }
+            _ => false,
+        }
+    }
+
+    /// The same outage or fault, for another request that shared the statement.
+    pub(super) fn echo(&self) -> Self {
+        let error = std::io::Error::other(self.to_string());
+        if self.is_outage() { Self::Database(error.into()) } else { Self::Fault(error.into()) }
+    }
+
     pub fn invalid(message: impl Into<String>) -> Self {
         Refusal::Invalid(message.into()).into()
     }

@@ -9,7 +9,7 @@ use super::settle::new_match;
 use super::{App, Caller, Outcome, Receipt};
 use crate::accounts::credentials::{self, Kind};
 use crate::accounts::{Token, people};
-use crate::common::{MatchId, Viewer};
+use crate::common::{MatchId, PersonId, Viewer};
 use crate::matches::{Match, OnlineTerms, Refusal, Terms, require};
 use crate::rules::landfight::Problem;
 use crate::rules::notation::Script;
@@ -36,6 +36,10 @@ pub async fn newcomer(app: &App, name: &str) -> Outcome<Viewer> {
     let name = person_name(name)?;
     let id = people::create_guests(&mut *app.db().await?, std::slice::from_ref(&name)).await?.pop();
     Ok(Viewer { id, name, ..Viewer::default() })
+}
+
+pub async fn own_link(app: &App, guest: PersonId) -> Outcome<Token> {
+    Ok(credentials::issue(&mut *app.db().await?, guest, Kind::GuestLink).await?)
 }
 
 pub async fn create(app: &App, caller: &Caller, friendly: &Friendly) -> Outcome<Receipt> {

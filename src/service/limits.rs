@@ -51,7 +51,7 @@ impl<K: Hash + Eq + Clone> Bucket<K> {
 
 pub struct Limits {
     /// Off for load tests. Passwords are throttled all the same.
-    pub enforced: bool,
+    enforced: bool,
     of_person: Bucket<Visitor>,
     of_address: Bucket<Visitor>,
     anonymous_writes: Bucket<Visitor>,
@@ -59,10 +59,10 @@ pub struct Limits {
     streams: Arc<Mutex<HashMap<Visitor, usize>>>,
 }
 
-impl Default for Limits {
-    fn default() -> Self {
+impl Limits {
+    pub(super) fn new(enforced: bool) -> Self {
         Self {
-            enforced: true,
+            enforced,
             of_person: Bucket::new(2_000, Duration::from_millis(5)),
             of_address: Bucket::new(10_000, Duration::from_millis(1)),
             anonymous_writes: Bucket::new(2_000, Duration::from_millis(200)),
@@ -126,7 +126,7 @@ mod tests {
 
     #[test]
     fn a_hall_behind_one_address_fits_and_one_caller_cannot_take_everything() {
-        let (limits, hall) = (Limits::default(), Visitor::at([192, 0, 2, 1].into()));
+        let (limits, hall) = (Limits::new(true), Visitor::at([192, 0, 2, 1].into()));
         let person = |id| Visitor::Person(PersonId(uuid::Uuid::from_u128(id)));
         let phones: Vec<Place> = (0..500).map(|_| limits.open_stream(hall).unwrap()).collect();
         for id in 0..500 {

@@ -42,7 +42,7 @@ pub async fn guest_links(
 }
 
 pub async fn guest_of(app: &App, token: &Token) -> Outcome<Viewer> {
-    Ok(credentials::holder(&mut *app.db().await?, token, &[Kind::GuestLink]).await?.ok_or(SPENT)?.0)
+    Ok(super::accounts::holder(app, token, &[Kind::GuestLink]).await?.ok_or(SPENT)?.0)
 }
 
 /// Makes a guest's entry and matches the caller's own.
@@ -75,7 +75,7 @@ pub async fn invite(app: &App, caller: &Caller, id: TournamentId, role: Role) ->
     tournaments::staff_scene(app, &caller.viewer, id, Role::Organizer).await?;
     Ok(invitations::issue(
         &mut *app.db().await?,
-        &Invitation { tournament: Some(id.0), role: Some(role.id().to_owned()) },
+        &Invitation { tournament: Some(id.0), role: Some(role.id().to_owned()), issuer: Some(caller.person()?.0) },
     )
     .await?)
 }
@@ -87,7 +87,7 @@ pub async fn admin_link(app: &App) -> Outcome<Option<Token>> {
     if people::first_admin(&mut db).await?.is_some_and(|(_, signs_in)| signs_in) {
         return Ok(None);
     }
-    Ok(Some(invitations::issue(&mut db, &Invitation { tournament: None, role: None }).await?))
+    Ok(Some(invitations::issue(&mut db, &Invitation::default()).await?))
 }
 
 fn post_of(invitation: &Invitation) -> Option<(TournamentId, Role)> {
@@ -114,7 +114,17 @@ pub async fn accept(app: &App, caller: &Caller, token: &Token) -> Outcome<Option
         return Ok(transaction.commit().await.map(|()| None)?);
     };
     let join = execute(app, caller, async |work| {
-        let held = work.lock_tournament(id).await?.staff.get(&person).copied();
+        let issuer = invitation.issuer.map(PersonId).ok_or(SPENT)?;
+        let issuer =
+            Viewer { id: Some(issuer), is_admin: people::is_admin(work.db(), issuer).await?, ..Viewer::default() };
+        let (held, stands) = work.lock_tournament(id).await.map(|tournament| {
+            (tournament.staff.get(&person).copied(), tournament.authority(&issuer).has(Role::Organizer))
+        })?;
+        require(
+            stands,
+            Refusal::Forbidden,
+            "Whoever made this link is no longer an organizer here. Ask for a new one.",
+        )?;
         require(
             held < Some(role),
             Refusal::NotNow,

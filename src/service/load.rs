@@ -1,5 +1,6 @@
 //! Folding a stream into its state. A state is kept in memory, and brought up to the stream's head at each use.
 
+use std::collections::{BTreeSet, HashMap};
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -11,12 +12,13 @@ use uuid::Uuid;
 
 use super::{App, Failure, Outcome};
 use crate::common::{MatchId, PersonId, Stamp, TournamentId};
-use crate::ledger::chain::{Damage, Head};
-use crate::ledger::store::{self, Kind, Stream};
+use crate::ledger::chain::{Damage, Head, Link};
+use crate::ledger::store::{self, Found, Kind, Stream};
 use crate::matches::{self, CardSets, Match};
+use crate::queries::glance::{self, Glance};
 use crate::rules::{CardSet, GameKind, SetDigest};
 use crate::tournament::{self, Tournament};
-use crate::views::People;
+use crate::views::{Backdrop, People};
 use crate::{accounts, queries};
 
 /// A state, and the stream that it has been folded up to.
@@ -29,7 +31,7 @@ pub struct Folded<S> {
 pub struct Shelf<K: std::hash::Hash + Eq, V>(Mutex<LruCache<K, V>>);
 
 impl<K: std::hash::Hash + Eq, V> Shelf<K, V> {
-    fn holding(most: usize) -> Self {
+    pub fn holding(most: usize) -> Self {
         Self(Mutex::new(LruCache::new(NonZeroUsize::new(most).unwrap_or(NonZeroUsize::MIN))))
     }
 
@@ -42,11 +44,18 @@ pub struct Cache {
     matches: Shelf<Uuid, Folded<Match>>,
     tournaments: Shelf<Uuid, Folded<Tournament>>,
     sets: Shelf<SetDigest, CardSet>,
+    /// Each with the version of the names in it.
+    pub backdrops: Shelf<Uuid, (Arc<Backdrop>, i64)>,
 }
 
 impl Default for Cache {
     fn default() -> Self {
-        Self { matches: Shelf::holding(4_096), tournaments: Shelf::holding(64), sets: Shelf::holding(64) }
+        Self {
+            matches: Shelf::holding(4_096),
+            tournaments: Shelf::holding(64),
+            sets: Shelf::holding(64),
+            backdrops: Shelf::holding(64),
+        }
     }
 }
 
@@ -125,17 +134,42 @@ pub enum Access {
 }
 
 impl App {
+    pub(super) fn shelved<S: State>(&self, id: Uuid) -> Option<Folded<S>> {
+        S::shelf(&self.cache).open().get(&id).cloned()
+    }
+
     pub(super) async fn load<S: State>(&self, db: &mut PgConnection, id: Uuid, access: Access) -> Outcome<Folded<S>> {
-        let shelved = || S::shelf(&self.cache).open().get(&id).cloned();
         // A reader looks before it asks for the head, so that the shelf is not ahead of it. Under a lock it cannot be.
-        let (stream, known) = match access {
+        let (found, known) = match access {
             Access::Read => {
-                let known = shelved();
+                let known = self.shelved(id);
                 (store::find(db, S::KIND, id).await?, known)
             }
-            Access::Lock => (store::lock(db, S::KIND, id).await?, shelved()),
+            Access::Lock => (store::lock(db, S::KIND, id).await?, self.shelved(id)),
         };
-        let (stream, damage) = stream.ok_or(Failure::NotFound(S::NOUN))?;
+        self.catch_up(db, found.ok_or(Failure::NotFound(S::NOUN))?, known).await
+    }
+
+    /// As [`App::load`], for a reader that holds no connection. Those who read together share one statement.
+    pub(super) async fn read<S: State>(&self, id: Uuid) -> Outcome<(Folded<S>, Glance)> {
+        let known = self.shelved::<S>(id);
+        let glance = self.lanes.glances.join(self, id, glance_at).await?;
+        let glance = glance.filter(|glance| glance.found.0.kind == S::KIND).ok_or(Failure::NotFound(S::NOUN))?;
+        let (head, was) = (glance.found.0.head, known.as_ref().map(|known| known.stream.head));
+        // One that was shelved meanwhile has just been checked, and may be further on.
+        let is_fresh = |now: Head| now == head || (now.number > head.number && Some(now) != was);
+        match self.shelved::<S>(id).filter(|now| is_fresh(now.stream.head) && glance.found.1.is_none()) {
+            Some(fresh) => Ok((fresh, glance)),
+            None => Ok((self.catch_up(&mut *self.db().await?, glance.found.clone(), known).await?, glance)),
+        }
+    }
+
+    pub(super) async fn catch_up<S: State>(
+        &self,
+        db: &mut PgConnection,
+        (stream, damage): Found,
+        known: Option<Folded<S>>,
+    ) -> Outcome<Folded<S>> {
         damage.map_or(Ok(()), Err)?;
         let folded = match known {
             Some(known) if known.stream.head == stream.head => return Ok(known),
@@ -163,10 +197,22 @@ impl App {
         stream: Stream,
         known: Option<Folded<S>>,
     ) -> Outcome<Folded<S>> {
+        let after = known.as_ref().map_or(0, |known| known.stream.head.number);
+        let links = store::read(db, stream.id, after, stream.head.number).await?;
+        self.fold_links(db, stream, known, &links).await
+    }
+
+    pub(super) async fn fold_links<S: State>(
+        &self,
+        db: &mut PgConnection,
+        stream: Stream,
+        known: Option<Folded<S>>,
+        links: &[Link],
+    ) -> Outcome<Folded<S>> {
         let mut head = known.as_ref().map_or_else(Head::default, |known| known.stream.head);
         let resumed = known.is_some();
         let mut state = known.map(|known| Arc::unwrap_or_clone(known.state));
-        for link in store::read(db, stream.id, head.number, stream.head.number).await? {
+        for link in links {
             let (stamp, event) = link.open::<S::Event>(head)?;
             if resumed && S::erases(&event) {
                 return Box::pin(self.fold(db, stream, None)).await;
@@ -218,8 +264,18 @@ impl App {
     }
 }
 
+async fn glance_at(app: App, ids: Vec<Uuid>) -> Outcome<Vec<Option<Glance>>> {
+    let distinct: Vec<Uuid> = BTreeSet::from_iter(ids.iter().copied()).into_iter().collect();
+    let glances = glance::at(&mut *app.db().await?, &distinct).await?;
+    let glances: HashMap<Uuid, Glance> = glances.into_iter().map(|glance| (glance.found.0.id, glance)).collect();
+    Ok(ids.iter().map(|id| glances.get(id).cloned()).collect())
+}
+
 pub async fn people(db: &mut PgConnection, ids: &[PersonId]) -> Outcome<People> {
-    Ok(People::named(
-        accounts::people::known(db, ids).await?.into_iter().map(|known| (known.id, known.name, known.account)),
-    ))
+    names(db, ids).await.map(People::named)
+}
+
+/// Each one's id, name and account.
+pub async fn names(db: &mut PgConnection, ids: &[PersonId]) -> Outcome<Vec<(PersonId, String, Option<PersonId>)>> {
+    Ok(accounts::people::known(db, ids).await?.into_iter().map(|known| (known.id, known.name, known.account)).collect())
 }

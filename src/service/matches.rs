@@ -7,9 +7,11 @@ use sqlx::PgConnection;
 
 use super::execute::{Work, execute};
 use super::load::{self, Access, Folded};
+use super::together::{self, Ask};
 use super::{App, Caller, Failure, Outcome, Receipt};
 use crate::accounts::random;
 use crate::common::{EventNumber, MatchId, Time, Viewer};
+use crate::ledger::retries::{self, Key};
 use crate::ledger::store;
 use crate::matches::{Command, Conditions, Match, Party, Refusal, Seed};
 use crate::queries;
@@ -18,7 +20,7 @@ use crate::views::{MatchScene, conditions};
 
 /// What a command locks.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub enum Reach {
     Match,
     Tournament,
 }
@@ -43,11 +45,17 @@ impl Reach {
 }
 
 pub async fn scene(app: &App, viewer: &Viewer, id: MatchId) -> Outcome<MatchScene> {
-    let mut db = app.db().await?;
-    let folded = app.load(&mut db, id.0, Access::Read).await?;
-    let tournament = tournament_of(app, &mut db, &folded.state).await?;
-    let now = store::now(&mut db).await?;
-    scene_of(app, &mut db, viewer, folded, tournament, now).await
+    let (folded, glance) = app.read::<Match>(id.0).await?;
+    let tournament = match folded.state.terms.tournament {
+        Some(id) => Some(app.read::<Tournament>(id.0).await?.0.state),
+        None => None,
+    };
+    scene_of(app, &mut *app.db().await?, viewer, folded, tournament, glance.now).await
+}
+
+/// When a table's clock runs out, given its round's. The caller must already have checked that the viewer may know of it.
+pub async fn ends(app: &App, id: MatchId, round_ends: Time) -> Outcome<Option<Time>> {
+    Ok(app.read::<Match>(id.0).await?.0.state.ends(Some(round_ends)))
 }
 
 pub(super) async fn scene_of(
@@ -66,25 +74,26 @@ pub(super) async fn scene_of(
         .ok_or(Failure::NotFound("match"))
 }
 
-pub(super) async fn tournament_of(
-    app: &App,
-    db: &mut PgConnection,
-    record: &Match,
-) -> Outcome<Option<Arc<Tournament>>> {
-    let Some(id) = record.terms.tournament else { return Ok(None) };
-    Ok(Some(app.load(db, id.0, Access::Read).await?.state))
-}
-
 pub async fn command(app: &App, caller: &Caller, id: MatchId, command: Command) -> Outcome<Receipt> {
     caller.person()?;
-    let run = async |reach| {
-        execute(app, caller, async |work| work.carry_out(&caller.viewer, id, &command, reach).await.map(|()| id.0))
-            .await
-    };
-    match run(Reach::of(&command)).await {
-        Err(Failure::Outgrown) => run(Reach::Tournament).await,
+    let ask = Ask { caller: caller.clone(), id, reach: Reach::of(&command), command: Arc::new(command) };
+    match run(app, &ask).await {
+        Err(Failure::Outgrown) => run(app, &Ask { reach: Reach::Tournament, ..ask }).await,
         outcome => outcome,
     }
+}
+
+async fn run(app: &App, ask: &Ask) -> Outcome<Receipt> {
+    let Ask { caller, id, command, reach } = ask;
+    let tournament = match reach {
+        Reach::Match => None,
+        Reach::Tournament => app.read::<Match>(id.0).await?.0.state.terms.tournament,
+    };
+    if let Some(receipt) = together::carry_out(app, tournament, ask.clone()).await? {
+        return Ok(receipt);
+    }
+    let alone = async |work: &mut Work| work.carry_out(&caller.viewer, *id, command, *reach).await.map(|()| id.0);
+    Box::pin(execute(app, caller, alone)).await
 }
 
 /// The version that an action was made on: as it was seen, or as the action queued before it left the game.
@@ -98,7 +107,8 @@ pub async fn version_seen(
     match (version, after) {
         (Some(version), None) => Ok(version),
         (None, Some(key)) if key.is_ascii() && !key.contains('\0') => {
-            let event = store::keyed_event(&mut *app.db().await?, caller.person()?, key, id.0).await?;
+            let first = retries::first_use(&mut *app.db().await?, Key { caller: caller.person()?, key }).await?;
+            let event = first.filter(|first| first.stream == id.0).map(|first| first.head.number);
             Ok(event.ok_or_else(|| Refusal::NotNow("The action before this one has not been recorded.".into()))?)
         }
         _ => Err(Failure::invalid(
@@ -164,7 +174,10 @@ pub(super) async fn let_reports_stand_by(app: &App, now: Time) -> Outcome<()> {
 
 impl Work<'_> {
     pub(super) async fn lock_tournament_of(&mut self, id: MatchId) -> Outcome<Option<Arc<Tournament>>> {
-        let record: Folded<Match> = self.app.load(self.db(), id.0, Access::Read).await?;
+        let record: Folded<Match> = match self.matches.get(&id) {
+            Some(held) => held.now.clone(),
+            None => self.app.load(self.db(), id.0, Access::Read).await?,
+        };
         let Some(tournament) = record.state.terms.tournament else { return Ok(None) };
         self.lock_tournament(tournament).await.map(Some)
     }
@@ -214,9 +227,9 @@ impl Work<'_> {
     /// A locked match, and what its decisions take from outside it.
     pub(super) async fn situation(&mut self, viewer: &Viewer, id: MatchId) -> Outcome<(Arc<Match>, Conditions)> {
         let record = self.lock_match(id).await?.state;
-        let tournament = match self.tournament() {
-            Ok(locked) => Some(locked),
-            Err(_) => tournament_of(self.app, self.db(), &record).await?,
+        let tournament = match record.terms.tournament {
+            Some(id) => Some(self.read_tournament(id).await?),
+            None => None,
         };
         let tournament = tournament.as_deref();
         if viewer.id.is_some()

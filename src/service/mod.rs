@@ -7,6 +7,7 @@ pub mod backup;
 pub mod card_sets;
 pub mod checks;
 pub mod clocks;
+mod commit;
 pub mod decks;
 pub mod demo;
 pub mod entries;
@@ -15,6 +16,7 @@ pub mod export;
 mod failure;
 pub mod friendly;
 pub mod history;
+mod lane;
 pub mod limits;
 pub mod links;
 pub mod live;
@@ -31,6 +33,7 @@ pub mod rulings;
 pub mod series;
 mod settle;
 pub mod statistics;
+mod together;
 pub mod tournaments;
 pub mod webhooks;
 pub mod write_ins;
@@ -38,6 +41,7 @@ pub mod write_ins;
 #[cfg(all(test, unix))]
 mod tests;
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -54,33 +58,53 @@ use crate::rules::{CardSet, GameKind};
 type Transaction = sqlx::Transaction<'static, sqlx::Postgres>;
 
 /// What a server shares between requests. Nothing in it matters beyond speed, so many servers can share one Postgres.
-pub struct App {
+#[derive(Clone)]
+pub struct App(Arc<Shared>);
+
+impl std::ops::Deref for App {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+pub struct Shared {
     pool: PgPool,
     /// How many connections have been handed out.
     served: AtomicU64,
     pub limits: limits::Limits,
     cache: load::Cache,
+    lanes: lane::Lanes,
     live: live::Live,
+    pub options: Options,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Options {
+    /// For load tests.
+    pub lifts_limits: bool,
     /// Webhooks may go to addresses that are not on the public internet.
     pub allows_private_webhooks: bool,
 }
 
 impl App {
-    pub async fn open(pool: PgPool) -> Outcome<Self> {
+    pub async fn open(pool: PgPool, options: Options) -> Outcome<Self> {
         let mut transaction = pool.begin().await?;
         for game in GameKind::ALL {
             crate::queries::card_sets::insert(&mut transaction, CardSet::shipped(game), None).await?;
         }
         crate::ledger::store::add_key(&mut transaction, &crate::accounts::random(), true).await?;
         transaction.commit().await?;
-        Ok(Self {
+        Ok(Self(Arc::new(Shared {
             pool,
             served: AtomicU64::new(0),
-            limits: limits::Limits::default(),
+            limits: limits::Limits::new(!options.lifts_limits),
             cache: load::Cache::default(),
+            lanes: lane::Lanes::default(),
             live: live::Live::default(),
-            allows_private_webhooks: false,
-        })
+            options,
+        })))
     }
 
     /// Waits for a connection while the queue for them moves. If it stands still, Postgres is down or every one is stuck.
@@ -117,6 +141,6 @@ impl App {
 
     /// Succeeds if Postgres answers.
     pub async fn check_health(&self) -> Outcome<()> {
-        self.db().await.map(drop)
+        Ok(sqlx::Connection::ping(&mut *self.db().await?).await?)
     }
 }

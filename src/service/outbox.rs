@@ -62,7 +62,7 @@ async fn deliver(app: &App, delivery: &Delivery) -> Outcome<()> {
         }
         body => {
             let message = Message { body: body?, url: hook.url, secret: hook.secret, id: delivery.id.to_string() };
-            let allow_private = app.allows_private_webhooks;
+            let allow_private = app.options.allows_private_webhooks;
             tokio::task::spawn_blocking(move || message.send(allow_private)).await.map_err(anyhow::Error::from)?
         }
     };
@@ -85,12 +85,8 @@ async fn body(app: &App, hook: &Webhook, Delivery { news, at, .. }: &Delivery) -
     };
     let (people, cards) =
         (load::people(&mut db, &news.cast(&state)).await?, app.card_set(&mut db, &state.plan.cards).await?);
-    let bulletin = TournamentScene::for_webhook(state, stream.head.number, people, cards).bulletin(
-        news,
-        *at,
-        ruled.as_deref(),
-        &hook.site,
-    );
+    let bulletin = TournamentScene::for_webhook(crate::views::Backdrop::new(state, stream.head.number, people, cards))
+        .bulletin(news, *at, ruled.as_deref(), &hook.site);
     let body =
         if hook.discord { serde_json::to_string(&bulletin.for_discord()) } else { serde_json::to_string(&bulletin) };
     Ok(body.map_err(anyhow::Error::from)?)

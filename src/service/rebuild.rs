@@ -1,8 +1,10 @@
 //! Making the derived tables again from the events alone.
 
+use std::sync::Arc;
+
 use uuid::Uuid;
 
-use super::load::{Folded, State};
+use super::load::State;
 use super::{App, Failure, Outcome};
 use crate::ledger::chain::Damage;
 use crate::ledger::store;
@@ -36,40 +38,45 @@ pub(super) async fn within(app: &App, db: &mut sqlx::PgConnection, progress: imp
     store::hold_writers(db).await?;
     queries::clear_derived(db).await?;
     let mut after = Uuid::nil();
-    while let Some(batch) = next_batch::<Tournament>(app, db, &mut after, &mut rebuilt).await? {
+    while let Some(batch) =
+        next_batch(app, db, &mut after, &mut rebuilt, 1, |tournament: Arc<Tournament>| tournament).await?
+    {
         rebuilt.tournaments += batch.len();
-        for folded in batch {
-            queries::tournaments::project(db, None, &folded.state).await?;
+        for tournament in batch {
+            queries::tournaments::project(db, None, &tournament).await?;
         }
     }
     after = Uuid::nil();
-    while let Some(batch) = next_batch::<Match>(app, db, &mut after, &mut rebuilt).await? {
+    let rows = |record: Arc<Match>| ((record.id, record.deadline()), MatchDigest::of(&record));
+    while let Some(batch) = next_batch(app, db, &mut after, &mut rebuilt, BATCH, rows).await? {
         rebuilt.matches += batch.len();
         progress(&rebuilt);
-        let deadlines: Vec<_> = batch.iter().map(|folded| (folded.state.id, folded.state.deadline())).collect();
+        let (deadlines, digests): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
         queries::clocks::project(db, &deadlines).await?;
-        queries::matches::project(db, &batch.iter().map(|folded| MatchDigest::of(&folded.state)).collect::<Vec<_>>())
-            .await?;
+        queries::matches::project(db, &digests).await?;
     }
     queries::statistics::outdate_all(db).await?;
     super::statistics::count_outdated(app, db).await?;
     Ok(rebuilt)
 }
 
-async fn next_batch<S: State>(
+/// Folds the next streams. Only what `keep` takes from each stays in memory.
+async fn next_batch<S: State, T>(
     app: &App,
     db: &mut sqlx::PgConnection,
     after: &mut Uuid,
     rebuilt: &mut Rebuilt,
-) -> Outcome<Option<Vec<Folded<S>>>> {
-    let streams = store::streams_after(db, S::KIND, *after, BATCH).await?;
+    most: i64,
+    keep: impl Fn(Arc<S>) -> T,
+) -> Outcome<Option<Vec<T>>> {
+    let streams = store::streams_after(db, S::KIND, *after, most).await?;
     let Some(last) = streams.last() else { return Ok(None) };
     *after = last.id;
     let mut batch = Vec::new();
     for stream in streams {
         match app.fold(db, stream, None).await {
             Err(Failure::Damaged(damage)) => rebuilt.damaged.push(damage),
-            other => batch.push(other?),
+            other => batch.push(keep(other?.state)),
         }
         rebuilt.events += u64::from(stream.head.number);
     }

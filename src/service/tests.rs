@@ -15,7 +15,7 @@ async fn an_unanswered_report_stands_in_a_league_alone_and_only_after_its_time()
         Database::open(&Location { url: None, data_dir: Some(data.path().into()), demo: false }, Purpose::Command)
             .await
             .unwrap();
-    let app = App::open(database.pool.clone()).await.unwrap();
+    let app = App::open(database.pool.clone(), Options::default()).await.unwrap();
     let id = accounts::sign_up(
         &app,
         &Viewer::default(),

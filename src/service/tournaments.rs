@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::execute::{Work, execute};
-use super::load::{self, Access, Folded};
+use super::load::{self, Folded};
 use super::settle::new_match;
 use super::{App, Caller, Failure, Outcome, Receipt};
 use crate::accounts::random;
@@ -12,15 +12,27 @@ use crate::common::{MatchId, TournamentId, Viewer};
 use crate::matches::Role;
 use crate::queries;
 use crate::tournament::{Command, Conditions, Event, NextStep, Seed, Status, Tournament};
-use crate::views::{DeskView, Settings, TournamentDigest, TournamentScene, TournamentView};
+use crate::views::{Backdrop, DeskView, Settings, TournamentDigest, TournamentScene, TournamentView};
 
 pub async fn scene(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<TournamentScene> {
-    let mut db = app.db().await?;
-    let Folded::<Tournament> { state, stream } = app.load(&mut db, id.0, Access::Read).await?;
-    let cards = app.card_set(&mut db, &state.plan.cards).await?;
-    let cast: Vec<_> = state.people().chain(state.incidents.iter().filter_map(|(stamp, _)| stamp.actor)).collect();
-    let people = load::people(&mut db, &cast).await?;
-    TournamentScene::new(state, stream.head.number, viewer, people, cards).ok_or(Failure::NotFound("tournament"))
+    let (Folded::<Tournament> { state, stream }, glance) = app.read(id.0).await?;
+    let kept = app.cache.backdrops.open().get(&id.0).cloned();
+    let backdrop = match kept.filter(|(_, names)| *names == glance.names_version) {
+        Some((kept, _)) if kept.is_of(&state) => kept,
+        outdated => {
+            let mut people = outdated.map(|(kept, _)| kept.people()).unwrap_or_default();
+            let cast = state.people().chain(state.incidents.iter().filter_map(|(stamp, _)| stamp.actor));
+            let (unknown, mut db): (Vec<_>, _) = (cast.filter(|&id| !people.knows(id)).collect(), app.db().await?);
+            if !unknown.is_empty() {
+                people.add(load::names(&mut db, &unknown).await?);
+            }
+            let cards = app.card_set(&mut db, &state.plan.cards).await?;
+            let fresh = Backdrop::new(state, stream.head.number, people, cards);
+            app.cache.backdrops.open().put(id.0, (fresh.clone(), glance.names_version));
+            fresh
+        }
+    };
+    TournamentScene::new(backdrop, viewer).ok_or(Failure::NotFound("tournament"))
 }
 
 /// The scene, for someone who must be on the staff in at least this role.
@@ -139,6 +151,7 @@ impl Work<'_> {
     /// Pairs again what has not started. The open matches are locked, so that none starts meanwhile.
     pub(super) async fn pair_again(&mut self, viewer: &Viewer) -> Outcome<()> {
         let open: Vec<MatchId> = self.tournament()?.open_pairings().filter_map(|pairing| pairing.match_id).collect();
+        self.lock_free_matches(&open.iter().map(|id| id.0).collect::<Vec<_>>()).await?;
         let mut started = HashSet::new();
         for id in open {
             started.extend(self.lock_match(id).await?.state.has_started().then_some(id));

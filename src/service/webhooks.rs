@@ -90,7 +90,7 @@ pub async fn create(
         Refusal::Invalid,
         format!("A tournament has at most {MOST} webhooks."),
     )?;
-    let url = address::check(&new.url, app.allows_private_webhooks).map_err(Failure::invalid)?.into();
+    let url = address::check(&new.url, app.options.allows_private_webhooks).map_err(Failure::invalid)?.into();
     let wanted =
         Topic::USUAL.into_iter().filter(|topic| new.topics.as_ref().is_none_or(|topics| topics.contains(topic)));
     let topics: Vec<String> = wanted.map(|topic| topic.id().to_owned()).collect();

@@ -6,6 +6,10 @@ use unicode_normalization::UnicodeNormalization;
 
 /// One line with single spaces, and without controls or marks that would reorder the text around it.
 pub fn tidy(text: &str) -> String {
+    let plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if plain && !text.contains("  ") {
+        return text.trim_ascii().to_owned();
+    }
     let hidden = |c: char| {
         (c.is_control() && !c.is_whitespace())
             || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
@@ -16,6 +20,9 @@ pub fn tidy(text: &str) -> String {
 
 /// The form in which two names are compared: case, spacing, accents and typographic marks do not count.
 pub fn fold(name: &str) -> String {
+    if name.is_ascii() && !name.contains('`') {
+        return tidy(name).to_ascii_lowercase();
+    }
     let plain = |c| match c {
         '‘' | '’' | 'ʼ' | '`' | '´' => '\'',
         '“' | '”' => '"',

@@ -46,7 +46,8 @@ impl Tournament {
 
     /// What the bracket calls for now: voiding the matches that it no longer holds, and opening those that are ready.
     pub fn duties(&self, new_match: &dyn Fn() -> MatchId) -> Vec<Event> {
-        let Some(bracket) = self.bracket(self.stage()).filter(|_| self.status() == Status::Running) else {
+        let is_due = self.status() == Status::Running && self.stage_plan().format.is_bracket();
+        let Some(bracket) = is_due.then(|| self.bracket(self.stage())).flatten() else {
             return Vec::new();
         };
         let pairings = self.slot_pairings(self.stage());

@@ -170,6 +170,17 @@ pub enum Event {
 }
 
 impl Event {
+    pub(super) fn concerns_everyone(&self) -> bool {
+        matches!(
+            self,
+            Self::RoundPublished { .. }
+                | Self::StageBegun { .. }
+                | Self::ClockRestarted {}
+                | Self::Announced { .. }
+                | Self::TournamentFinished {}
+        )
+    }
+
     /// Whom it is about, where that may be someone who has since left.
     pub fn person(&self) -> Option<PersonId> {
         match *self {

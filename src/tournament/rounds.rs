@@ -13,7 +13,7 @@ use crate::matches::{Refusal, require};
 impl Tournament {
     /// The last round published. Rounds count on through the stages; a bracket numbers its own.
     pub fn last_round(&self) -> u32 {
-        self.live_pairings().filter(|pairing| pairing.slot.is_none()).map(|pairing| pairing.round).max().unwrap_or(0)
+        self.live_pairings().rfind(|pairing| pairing.slot.is_none()).map_or(0, |pairing| pairing.round)
     }
 
     /// The last round of the stages before this one.

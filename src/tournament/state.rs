@@ -20,12 +20,14 @@ pub struct Tournament {
     pub staff: BTreeMap<PersonId, Role>,
     /// In seed order, which starts as the order of entry.
     pub entries: IndexMap<PersonId, Entry>,
+    /// Those who have withdrawn or left the staff, and may have come back since.
+    pub departed: Vec<PersonId>,
     pub lists_locked: bool,
     /// The players of each stage that has begun, in seed order.
     pub stages: Vec<Vec<PersonId>>,
     pub draft: Option<Draft>,
-    /// Every table ever published, the voided ones too.
-    pub pairings: Vec<Pairing>,
+    /// Every table ever published, the voided ones too. Each is shared, since a command works on a copy of the state.
+    pub pairings: Vec<Arc<Pairing>>,
     pub announcements: Vec<(Time, Text)>,
     pub incidents: Vec<(Stamp, Incident)>,
     /// The penalties that stand, by the match and ruling that gave each.
@@ -35,7 +37,11 @@ pub struct Tournament {
     pub finished: Option<Time>,
     pub hidden: bool,
     pub(super) lot: Seed,
-    by_match: HashMap<MatchId, usize>,
+    /// The last event that the whole hall should hear of at once.
+    pub last_news: EventNumber,
+    by_match: Arc<HashMap<MatchId, usize>>,
+    /// No pairing before this one is open.
+    first_open: usize,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -142,6 +148,7 @@ impl Tournament {
             plan,
             staff: stamp.actor.map(|organizer| (organizer, Role::Organizer)).into_iter().collect(),
             entries: IndexMap::new(),
+            departed: Vec::new(),
             lists_locked: false,
             stages: Vec::new(),
             draft: None,
@@ -154,7 +161,9 @@ impl Tournament {
             finished: None,
             hidden: false,
             lot,
-            by_match: HashMap::new(),
+            last_news: 0,
+            by_match: Arc::default(),
+            first_open: 0,
         })
     }
 
@@ -176,12 +185,12 @@ impl Tournament {
     }
 
     pub fn pairing(&self, id: MatchId) -> Option<&Pairing> {
-        self.by_match.get(&id).map(|&index| &self.pairings[index])
+        self.by_match.get(&id).map(|&index| &*self.pairings[index])
     }
 
     /// The pairings that count.
     pub fn live_pairings(&self) -> impl DoubleEndedIterator<Item = &Pairing> + Clone {
-        self.pairings.iter().filter(|pairing| !pairing.voided)
+        self.pairings.iter().map(Arc::as_ref).filter(|pairing| !pairing.voided)
     }
 
     pub fn pairings_of(&self, stage: usize) -> impl DoubleEndedIterator<Item = &Pairing> + Clone {
@@ -189,7 +198,7 @@ impl Tournament {
     }
 
     pub fn open_pairings(&self) -> impl Iterator<Item = &Pairing> {
-        self.pairings.iter().filter(|pairing| pairing.is_open())
+        self.pairings[self.first_open..].iter().map(Arc::as_ref).filter(|pairing| pairing.is_open())
     }
 
     /// Everyone who has entered or is on the staff.
@@ -215,6 +224,9 @@ impl Tournament {
         if self.moves_players(&event) {
             self.draft.iter_mut().for_each(|draft| draft.stale = true);
         }
+        if event.concerns_everyone() {
+            self.last_news = stamp.number;
+        }
         match event {
             Event::TournamentCreated { .. } => return Err("the tournament is created a second time".into()),
             Event::TournamentRevised { details, plan } => {
@@ -222,7 +234,7 @@ impl Tournament {
                 (self.details, self.plan) = (details, plan);
             }
             Event::RoleGiven { person, role: Some(role) } => drop(self.staff.insert(person, role)),
-            Event::RoleGiven { person, role: None } => drop(self.staff.remove(&person)),
+            Event::RoleGiven { person, role: None } => self.departed.extend(self.staff.remove(&person).map(|_| person)),
             Event::Announced { text } => self.announcements.push((stamp.at, text)),
             Event::PlayerEntered { player, waiting } => {
                 let entry = Entry {
@@ -241,7 +253,9 @@ impl Tournament {
                 }
             }
             Event::PlayerAdmitted { player } | Event::PlayerReturned { player } => self.admit(player)?,
-            Event::PlayerWithdrew { player } => drop(self.entries.shift_remove(&player)),
+            Event::PlayerWithdrew { player } => {
+                self.departed.extend(self.entries.shift_remove(&player).map(|_| player))
+            }
             Event::PlayerCheckedIn { player, present } => self.entry(player)?.checked_in = present,
             Event::PlayerDropped { player } => self.entry(player)?.status = EntryStatus::Dropped,
             Event::PlayerDisqualified { player, .. } => self.entry(player)?.status = EntryStatus::Disqualified,
@@ -295,7 +309,8 @@ impl Tournament {
             }
             Event::ClockRestarted {} => {
                 let ends = self.stage_plan().timing.ends(stamp.at);
-                self.pairings.iter_mut().filter(|pairing| pairing.is_open()).for_each(|pairing| pairing.ends = ends);
+                let open = self.pairings.iter_mut().filter(|pairing| pairing.is_open());
+                open.for_each(|pairing| Arc::make_mut(pairing).ends = ends);
             }
             Event::MatchFeatured { r#match, featured } => self.pairing_mut(r#match)?.featured = featured,
             Event::MatchRecorded { r#match, result, number, hash } => {
@@ -312,7 +327,7 @@ impl Tournament {
                     .pairings
                     .iter_mut()
                     .rfind(|pairing| pairing.round == round && pairing.table.players == [player]);
-                bye.ok_or("there is no such bye")?.voided = true;
+                Arc::make_mut(bye.ok_or("there is no such bye")?).voided = true;
             }
             Event::PenaltyNoted { player, r#match, ruling, penalty } => {
                 self.penalties.insert((r#match, ruling), (player, penalty));
@@ -321,6 +336,7 @@ impl Tournament {
             Event::TournamentFinished {} => self.finished = Some(stamp.at),
             Event::TournamentReopened {} => self.finished = None,
         }
+        self.first_open += self.pairings[self.first_open..].iter().take_while(|pairing| !pairing.is_open()).count();
         Ok(())
     }
 
@@ -346,7 +362,8 @@ impl Tournament {
 
     fn pairing_mut(&mut self, id: MatchId) -> Result<&mut Pairing, String> {
         let index = self.by_match.get(&id).ok_or_else(|| format!("match {id} was never paired"))?;
-        Ok(&mut self.pairings[*index])
+        self.first_open = self.first_open.min(*index);
+        Ok(Arc::make_mut(&mut self.pairings[*index]))
     }
 
     /// A latecomer joins the first stage, if that is still being played.
@@ -361,10 +378,10 @@ impl Tournament {
     }
 
     fn seat(&mut self, stamp: Stamp, round: u32, slot: Option<usize>, table: Table, match_id: Option<MatchId>) {
-        self.by_match.extend(match_id.map(|id| (id, self.pairings.len())));
+        Arc::make_mut(&mut self.by_match).extend(match_id.map(|id| (id, self.pairings.len())));
         let (stage, ends) = (self.stage(), self.stage_plan().timing.ends(stamp.at));
         let result = match_id.is_none().then(MatchResult::bye);
-        self.pairings.push(Pairing {
+        self.pairings.push(Arc::new(Pairing {
             stage,
             round,
             slot,
@@ -375,6 +392,6 @@ impl Tournament {
             ends,
             featured: false,
             voided: false,
-        });
+        }));
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::People;
-use crate::common::{Audience, EventNumber, MatchId, PersonId, Stamp, Time, TournamentId, Viewer};
+use crate::common::{Audience, EventNumber, PersonId, Stamp, Time, TournamentId, Viewer};
 use crate::matches::{Conditions, Match, Party, Play, Role};
 use crate::rules::{CardSet, Position, Seat, SetDigest, Setup, Violation};
 use crate::tournament::{Pairing, Secret, Tournament};
@@ -138,7 +138,7 @@ impl MatchScene {
         if setup == play.setup {
             return Ok(play.position.clone());
         }
-        play.standing().try_fold(Position::start(&play.cards, &setup)?, |position, step| position.after(&step.action))
+        Position::start(&play.cards, &setup)?.after_all(play.standing().map(|step| &step.action))
     }
 
     pub(super) fn shown_setup(&self, play: &Play) -> Setup {
@@ -208,10 +208,10 @@ impl MatchScene {
         self.shows_actions() && self.shows_names()
     }
 
-    /// What an export needs: the stream, its head, the sets that it pins and the people whom it names.
-    pub fn contents(&self) -> (MatchId, EventNumber, Vec<SetDigest>, Vec<PersonId>) {
+    /// What an export needs: the sets that it pins and the people whom it names.
+    pub fn contents(&self) -> (Vec<SetDigest>, Vec<PersonId>) {
         let sets = self.record.games.iter().filter_map(|game| Some(game.play.as_ref()?.cards.digest.clone()));
-        (self.record.id, self.head, sets.collect(), Self::cast(&self.record, None))
+        (sets.collect(), Self::cast(&self.record, None))
     }
 
     pub fn is_among(&self, audience: Audience) -> bool {

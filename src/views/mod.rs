@@ -4,6 +4,7 @@
 //! new field of an event stays hidden until a view here lists it.
 
 mod audit_log;
+mod backdrop;
 mod board;
 mod bracket;
 mod calendar;
@@ -38,6 +39,7 @@ mod templates;
 mod tournament;
 
 pub use audit_log::LogEntry;
+pub use backdrop::Backdrop;
 pub use board::{Audit, Board, SeatState, TableView, ViolationView};
 pub use bracket::BracketView;
 pub use calendar::calendar;
@@ -64,4 +66,5 @@ pub use settings::{FormatName, Settings, StageSettings};
 pub use standings::{PlaceView, StandingRow, StandingsView};
 pub use statistics::{CountedEntry, CountedMatch, Tally, percent};
 pub use templates::Template;
+pub use tournament::Edition;
 pub use tournament::{TournamentScene, TournamentView};

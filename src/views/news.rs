@@ -129,7 +129,7 @@ impl News {
 
     fn tables<'a>(&self, tournament: &'a Tournament) -> impl Iterator<Item = &'a crate::tournament::Pairing> {
         let round = tournament.pairings.get(self.pairings.clone()).unwrap_or_default();
-        round.iter().chain(self.about.and_then(|id| tournament.pairing(id)))
+        round.iter().map(AsRef::as_ref).chain(self.about.and_then(|id| tournament.pairing(id)))
     }
 }
 

@@ -114,6 +114,12 @@ impl TournamentScene {
         (!pairings.is_empty()).then_some(RoundView { number, pairings })
     }
 
+    pub fn own_table(&self, round: u32) -> Option<PairingView> {
+        let (player, mut pairings) = (self.authority.player?, self.tournament.live_pairings());
+        let own = pairings.rfind(|pairing| pairing.slot.is_none() && pairing.round == round && pairing.seats(player));
+        own.map(|pairing| self.pairing(pairing))
+    }
+
     /// Where everyone sits now: the latest round, or a bracket's open matches.
     pub fn current_tables(&self) -> Vec<PairingView> {
         if self.tournament.stage_plan().format.is_bracket() {

@@ -1,6 +1,7 @@
 //! People, by the names that a viewer may know them by.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -17,11 +18,23 @@ pub struct PersonView {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct People(HashMap<PersonId, PersonView>);
+pub struct People(Arc<HashMap<PersonId, PersonView>>);
 
 impl People {
     pub fn named(known: impl IntoIterator<Item = (PersonId, String, Option<PersonId>)>) -> Self {
-        Self(known.into_iter().map(|(id, name, account)| (id, PersonView { id: Some(id), name, account })).collect())
+        let mut people = Self::default();
+        people.add(known);
+        people
+    }
+
+    /// Each is an id, a name and an account.
+    pub fn add(&mut self, known: impl IntoIterator<Item = (PersonId, String, Option<PersonId>)>) {
+        let views = known.into_iter().map(|(id, name, account)| (id, PersonView { id: Some(id), name, account }));
+        Arc::make_mut(&mut self.0).extend(views);
+    }
+
+    pub fn knows(&self, id: PersonId) -> bool {
+        self.0.contains_key(&id)
     }
 
     /// "Player 1", "Player 2": enough to follow the results, and nothing that leads to a child.
@@ -29,7 +42,7 @@ impl People {
         let unnamed = |(id, number): (PersonId, u32)| {
             (id, PersonView { id: None, name: format!("Player {number}"), account: None })
         };
-        Self(players.into_iter().zip(1..).map(unnamed).collect())
+        Self(Arc::new(players.into_iter().zip(1..).map(unnamed).collect()))
     }
 
     pub fn get(&self, id: PersonId) -> PersonView {

@@ -1,23 +1,40 @@
 //! A tournament together with whoever is looking at it, and its front page.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use chrono_tz::Tz;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{EntryView, PairingView, People, PersonView, Settings, TournamentDigest};
+use super::{Backdrop, EntryView, PairingView, People, PersonView, Settings, TournamentDigest};
 use crate::common::{EventNumber, Time, Viewer};
 use crate::matches::Role;
-use crate::rules::CardSet;
-use crate::tournament::{Authority, EntryStatus, ListsShown, Status, Timing, Tournament};
+use crate::rules::{CardSet, Name};
+use crate::tournament::{Authority, Status, Timing, Tournament};
 
+/// Past this many entries, a page does not show the whole field unless that is its subject.
+const LARGE: usize = 256;
+
+#[derive(Clone)]
 pub struct TournamentScene {
     pub(super) tournament: Arc<Tournament>,
     pub(super) authority: Authority,
     pub(super) people: People,
     pub(super) cards: CardSet,
-    head: EventNumber,
+    backdrop: Arc<Backdrop>,
+}
+
+/// Scenes of one edition show the same tables and standings.
+#[derive(Clone)]
+pub struct Edition {
+    backdrop: Weak<Backdrop>,
+    pub shows_names: bool,
+}
+
+impl PartialEq for Edition {
+    fn eq(&self, other: &Self) -> bool {
+        self.backdrop.ptr_eq(&other.backdrop) && self.shows_names == other.shows_names
+    }
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -157,30 +174,44 @@ pub(super) fn local_time(at: Time, zone: Tz) -> String {
 /// The names as this viewer may know them, or `None` if they may not know of the tournament at all.
 pub(super) fn people_seen_by(tournament: &Tournament, viewer: &Viewer, people: People) -> Option<People> {
     let authority = tournament.authority(viewer);
-    tournament.is_visible_to(authority).then(|| names_for(tournament, authority, people))
-}
-
-fn names_for(tournament: &Tournament, authority: Authority, people: People) -> People {
-    if tournament.shows_names_to(authority) { people } else { People::numbered(tournament.entries.keys().copied()) }
+    let numbered = || People::numbered(tournament.entries.keys().copied());
+    tournament.is_visible_to(authority).then(|| if tournament.shows_names_to(authority) { people } else { numbered() })
 }
 
 impl TournamentScene {
     /// `None` if the viewer may not know of the tournament.
-    pub fn new(
-        tournament: Arc<Tournament>,
-        head: EventNumber,
-        viewer: &Viewer,
-        people: People,
-        cards: CardSet,
-    ) -> Option<Self> {
-        let (authority, people) = (tournament.authority(viewer), people_seen_by(&tournament, viewer, people)?);
-        Some(Self { tournament, authority, people, cards, head })
+    pub fn new(backdrop: Arc<Backdrop>, viewer: &Viewer) -> Option<Self> {
+        let authority = backdrop.tournament.authority(viewer);
+        backdrop.tournament.is_visible_to(authority).then(|| Self::seen_with(backdrop, authority))
     }
 
     /// A stranger's scene, even of a private tournament, whose organizer has chosen where its news goes.
-    pub fn for_webhook(tournament: Arc<Tournament>, head: EventNumber, people: People, cards: CardSet) -> Self {
-        let people = names_for(&tournament, Authority::STRANGER, people);
-        Self { tournament, authority: Authority::STRANGER, people, cards, head }
+    pub fn for_webhook(backdrop: Arc<Backdrop>) -> Self {
+        Self::seen_with(backdrop, Authority::STRANGER)
+    }
+
+    fn seen_with(backdrop: Arc<Backdrop>, authority: Authority) -> Self {
+        let (tournament, cards) = (backdrop.tournament.clone(), backdrop.cards.clone());
+        Self { tournament, authority, people: backdrop.names_for(authority), cards, backdrop }
+    }
+
+    /// Its card set, and the cards that it bans.
+    pub fn card_pool(&self) -> (&CardSet, &[Name]) {
+        (&self.cards, &self.tournament.plan.banned)
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.tournament.entries.len() > LARGE
+    }
+
+    /// The scene with the same names and no row marked as the viewer's own, which many can share.
+    /// `None` for a player in a small event, whose row is worth marking.
+    pub fn shared(&self) -> Option<(Edition, Self)> {
+        (self.is_large() || self.authority.player.is_none()).then(|| {
+            let shows_names = self.tournament.shows_names_to(self.authority);
+            let edition = Edition { backdrop: Arc::downgrade(&self.backdrop), shows_names };
+            (edition, Self { authority: Authority::STRANGER, ..self.clone() })
+        })
     }
 
     pub fn opened_to(self, viewer: &Viewer) -> Self {
@@ -192,7 +223,7 @@ impl TournamentScene {
     }
 
     pub fn view(&self) -> TournamentView {
-        let (tournament, authority) = (&self.tournament, self.authority);
+        let (tournament, authority, facts) = (&self.tournament, self.authority, self.backdrop.facts());
         let notice = |at: Time, text: String, match_id| Notice {
             at,
             time: local_time(at, tournament.details.zone),
@@ -205,18 +236,17 @@ impl TournamentScene {
         staff.sort_by_key(|member| std::cmp::Reverse(member.role));
         let open = tournament.plan.self_registration && tournament.stages.is_empty();
         TournamentView {
-            summary: TournamentDigest::of(tournament),
+            summary: facts.summary.clone(),
             settings: Settings::of(tournament),
             card_set: self.cards.name().to_owned(),
             stages: (0..tournament.plan.stages.len()).map(|stage| self.stage_view(stage)).collect(),
             round: tournament.last_round(),
-            ends: tournament.open_pairings().filter_map(|pairing| pairing.ends).max(),
-            waiting: tournament.entries.values().filter(|entry| entry.status == EntryStatus::Waiting).count(),
+            ends: facts.ends,
+            waiting: facts.waiting,
             hidden: tournament.hidden,
             lists_locked: tournament.lists_locked,
-            lists_open: tournament.lists_shown() == ListsShown::Public
-                && tournament.entries.keys().any(|&player| tournament.open_list(player).is_some()),
-            champion: tournament.champion().map(|champion| self.people.get(champion)),
+            lists_open: facts.lists_open,
+            champion: facts.champion.map(|champion| self.people.get(champion)),
             staff,
             announcements: tournament
                 .announcements
@@ -243,7 +273,7 @@ impl TournamentScene {
                     .map(|pairing| self.pairing(pairing)),
                 can_enter: open && authority.player.is_none(),
             },
-            head: self.head,
+            head: self.backdrop.head,
         }
     }
 

@@ -1,11 +1,20 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import axe from "axe-core";
 import { PHONE, openSite, press, sees } from "./site.js";
 
 const kindOf = (path) => path.replace(/[0-9a-f-]{36,}|\d+/g, "*").replace(/(\/cards\/\*\/).+/, "$1*").replace(/=[^&]*/g, "");
 
+const examined = new Set();
+
+/** Many pages are the same for several roles, and each is examined once. */
 async function seriousFindings(page) {
+  const markup = await page.evaluate(() => [...document.querySelectorAll("header a")].map((link) => link.className) + document.querySelector("main")?.innerHTML);
+  const unchanging = new URL(page.url()).pathname + markup.replace(/[0-9a-f]{32}\.[0-9a-f]{16}|\d+:\d\d/g, "");
+  if (examined.has(unchanging)) return [];
+  examined.add(unchanging);
   await page.evaluate(axe.source);
   const found = [];
   for (const [colorScheme, options] of [["dark", { runOnly: ["color-contrast", "link-in-text-block"] }], ["light", {}]]) {
@@ -41,6 +50,24 @@ async function crawl(page, site) {
   return faults;
 }
 
+/** The roles that the demo offers no button for. */
+async function otherRoles(site) {
+  const headers = { authorization: `Bearer ${site.token()}` };
+  const call = async (path, body) => (await fetch(`${site.loopback}/api/v1${path}`, { method: body ? "POST" : "GET", headers, body })).json();
+  const [head, admin, guest] = [await site.account("head", PHONE), await site.account("admin", PHONE), await site.visitor(PHONE)];
+  const event = `/tournaments/${(await call("/tournaments?status=running&game=take-the-land")).items[0].id}`;
+  assert.ok((await call(`${event}/staff`, '{"username": "head", "role": "head-judge"}')).receipt);
+  const postgres = (file) => readFileSync(`${site.data}/demo/postgres/${file}`, "utf8");
+  const address = ["-h", postgres("data/postmaster.pid").split("\n")[4], "-p", "5432", "-U", "landledger", "postgres"];
+  execFileSync("psql", ["-c", "UPDATE people SET is_admin = true WHERE username = 'admin'", ...address], { env: { ...process.env, PGPASSWORD: postgres("password") } });
+  const own = `/tournaments/${(await call("/tournaments", '{"name": "Guests", "visibility": "unlisted"}')).id}`;
+  await call(`${own}/roster`, "Gil\nHal");
+  await call(`${own}/stages`, '{"stage": 1}');
+  await guest.goto(`/guest/${(await call(`${own}/guest-links`, "{}")).items[0].token}`);
+  await press(guest, "Continue as Gil");
+  return Object.entries({ "head judge": head, administrator: admin, guest });
+}
+
 test("the demo has both games running and finished, and each kind of page is sound on a phone for each role", async (t) => {
   const site = await openSite(t, ["--demo"]);
   const faults = [];
@@ -57,6 +84,7 @@ test("the demo has both games running and finished, and each kind of page is sou
     await page.goto("/api/docs/");
     await sees(page, "Record an action");
   }
+  for (const [role, page] of await otherRoles(site)) faults.push(...(await crawl(page, site)).map((fault) => `${role}: ${fault}`));
   assert.deepEqual(faults, []);
 
   await t.test("a stranger finds a game by its card, jumps along its chart and lets it play", async () => {

@@ -57,13 +57,13 @@ fn routes() -> BTreeMap<String, String> {
 }
 
 /// As a browser with this cookie. With a form, it posts it.
-fn browse(server: &Server, session: &str, path: &str, form: Option<&str>) -> Response {
+pub fn browse(server: &Server, session: &str, path: &str, form: Option<&str>) -> Response {
     let csrf = hex::encode(&Sha256::digest(format!("csrf\n{session}"))[..16]);
     let (method, body) = form.map_or(("GET", String::new()), |form| ("POST", format!("csrf={csrf}&{form}")));
     server.client("").open(method, path, &[("Cookie", &format!("landledger={session}"))], body)
 }
 
-fn log_in(server: &Server, path: &str, form: &str) -> String {
+pub fn log_in(server: &Server, path: &str, form: &str) -> String {
     let answer = browse(server, "new", path, Some(form));
     answer.headers()["set-cookie"].to_str().unwrap().split(['=', ';']).nth(1).unwrap().to_owned()
 }

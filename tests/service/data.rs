@@ -29,6 +29,15 @@ fn a_backup_taken_while_serving_restores_whole_into_an_unused_database_and_into_
         (format!("{DERIVED} streams events sealed_parts people credentials"), server.data.path().join("one.backup"));
     let (before, path) = (server.contents(&kept), file.to_str().unwrap());
     assert!(server.command(&["backup", path]).status.success() && !server.command(&["backup", path]).status.success());
+    let nowhere = server.data.path().join("mistyped");
+    let refused = crate::support::landledger()
+        .arg("backup")
+        .arg(file.with_extension("none"))
+        .arg("--data-dir")
+        .arg(&nowhere)
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("There is no data") && !nowhere.exists());
     let lost =
         olive.post(&format!("{tournament}/announcements"), json!({"text": "Later"})).expect(201)["receipt"].clone();
 
@@ -88,6 +97,40 @@ fn an_erased_persons_name_and_words_are_in_no_table_and_every_chain_still_holds(
 }
 
 #[test]
+fn erasure_finds_former_names_and_left_events_takes_nothing_else_and_leaves_nobody_to_act_for() {
+    let server = Server::start();
+    let [olive, zed] = ["olive", "zebedee"].map(|name| server.account(name));
+    let (_, played) = disputed(&olive, &zed, "zebedee");
+    let [left, stayed] = ["Left", "Stayed"].map(|name| olive.create(json!({"name": name})));
+    zed.send("PUT", "/me/name", r#"{"name": "Zed Quill"}"#).expect(204);
+    for event in [&left, &stayed] {
+        olive.send("POST", &format!("{event}/roster"), "@zebedee").expect(201);
+        for said in ["Zed Quill to the desk", "Lunch is in the hall"] {
+            olive.post(&format!("{event}/announcements"), json!({"text": said})).expect(201);
+        }
+    }
+    olive.post(&format!("{left}/entries/{}/changes", zed.id), json!({"change": "drop"})).expect(201);
+    let own = zed.create(json!({"name": "Quiet Cup", "about": "My own words"}));
+    zed.post(&format!("{own}/staff"), json!({"username": "olive", "role": "organizer"})).expect(201);
+    olive.send("PUT", &format!("{own}/settings"), r#"{"name": "Loud Cup", "about": "My own words"}"#).expect(201);
+    let link = text(&zed.post(&format!("{own}/invitations"), json!({"role": "organizer"})).expect(201)["link"]);
+    olive.send("DELETE", &format!("{own}/staff/{}", zed.id), "").expect(201);
+    zed.post("/me/invitations", json!({"token": link.rsplit('/').next()})).expect(403);
+    let damage =
+        format!("INSERT INTO checks VALUES ('{}', 1, now(), 1, 'altered')", played.rsplit('/').next().unwrap());
+    server.sql(&damage).unwrap();
+
+    zed.send("PUT", "/me/name", r#"{"name": "the"}"#).expect(204);
+    assert_eq!(zed.get("/me/data")["names"], json!(["zebedee", "Zed Quill", "the"]));
+    zed.post("/me/erasure", json!({"password": "correct horse"})).expect(204);
+    let texts = server.value("SELECT string_agg(convert_from(content, 'UTF8'), ' ') FROM sealed_parts").to_lowercase();
+    let counts = ["zebedee", "quill", "my own words", "lunch", "loud cup"].map(|words| texts.matches(words).count());
+    assert_eq!((counts, server.value("SELECT count(*) FROM former_names")), ([0, 0, 0, 2, 1], "0".into()));
+    let links = olive.post(&format!("{stayed}/guest-links"), json!({})).expect(201);
+    server.client(&text(&links["items"][0]["token"])).send("GET", "/me", "").expect(401);
+}
+
+#[test]
 fn guessing_is_throttled_and_a_reset_link_works_once() {
     let (server, stranger) = (Server::start(), |server: &Server| server.client(""));
     server.account("ana");
@@ -97,12 +140,16 @@ fn guessing_is_throttled_and_a_reset_link_works_once() {
     let link = String::from_utf8(server.command(&["admin", "reset-link", "ana"]).stdout).unwrap();
     let token = link.trim().rsplit('/').next().unwrap();
     server.client(token).send("GET", "/me", "").expect(401);
+    assert_eq!(
+        stranger(&server).post("/links/preview", json!({"token": token})).expect(200),
+        json!({"kind": "reset", "name": "ana"})
+    );
     assert!(!server.contents("credentials").contains(token));
     let reset =
         || stranger(&server).post("/password-resets", json!({"token": token, "password": "another horse"})).status;
     assert_eq!(
         [reset(), reset(), sign_in("ana", "correct horse"), sign_in("ana", "another horse")],
-        [204, 404, 403, 201]
+        [201, 404, 403, 201]
     );
     assert!((0..30).any(|_| sign_in("ANA", "a guess") == 429) && sign_in("ben", "a guess") == 403);
 }
@@ -119,7 +166,14 @@ fn an_administrator_closes_registration_hides_abuse_and_reads_the_metrics() {
             .post("/accounts", json!({"username": "new", "password": "correct horse", "invitation": invitation}))
             .status
     };
-    assert_eq!([sign_up(None), sign_up(link.rsplit('/').next())], [403, 201]);
+    assert_eq!([None, link.rsplit('/').next(), link.rsplit('/').next()].map(sign_up), [403, 201, 403]);
+    for (scope, admitted) in [("metrics", [200, 403, 403]), ("write", [200, 200, 403]), ("full", [200; 3])] {
+        let token = server.client(&text(&admin.post("/tokens", json!({"scope": scope})).expect(201)["token"]));
+        assert_eq!(
+            ["/admin/metrics", "/me", "/admin/settings"].map(|path| token.send("GET", path, "").status),
+            admitted
+        );
+    }
 
     admin.send("PUT", &format!("/admin/people/{}/hidden", troll.id), r#"{"hidden": true}"#).expect(204);
     troll.send("PUT", "/me/name", r#"{"name": "Ruder"}"#).expect(403);

@@ -169,7 +169,7 @@ fn before_the_start_come_the_waiting_list_check_in_bans_fixed_tables_and_invited
     let tournament = organizer.create(settings);
     let link =
         text(&organizer.post(&format!("{tournament}/invitations"), json!({"role": "scorekeeper"})).expect(201)["link"]);
-    for (invited, status) in [(&helper, 204), (&ana, 404)] {
+    for (invited, status) in [(&helper, 200), (&ana, 404)] {
         invited.post("/me/invitations", json!({"token": link.rsplit('/').next()})).expect(status);
     }
     helper.send("POST", &format!("{tournament}/roster"), "name,table\nBen,\nChloé,40\nDai,").expect(201);

@@ -41,7 +41,13 @@ impl Node {
     }
 }
 
-/// Tables of two, and one of one if the nodes are odd.
+/// How many of the nodes after this one it could be seated with: all up to the end of the next large group.
+fn reach(node: &Node, later: &[Node]) -> usize {
+    let next = later.iter().find(|other| matches!(other.who, Who::StandIn(_)) && other.who != node.who);
+    next.and_then(|next| later.iter().rposition(|other| other.who == next.who)).map_or(later.len(), |last| last + 1)
+}
+
+/// Tables of two, and one of one if the nodes are odd. The nodes are in the order of their points.
 pub fn cheapest(field: &[Contender], nodes: &[Node]) -> Vec<Vec<Node>> {
     let cost = |one: &Node, other: Option<&Node>| match other {
         None => i128::from(one.had_bye) * SECOND_BYE + i128::from(one.points) * BYE_POINT,
@@ -53,7 +59,8 @@ pub fn cheapest(field: &[Contender], nodes: &[Node]) -> Vec<Vec<Node>> {
     let mut graph = UnGraph::<(), i128>::default();
     let vertices: Vec<NodeIndex> = (0..nodes.len().next_multiple_of(2)).map(|_| graph.add_node(())).collect();
     for (one, node) in nodes.iter().enumerate() {
-        for other in one + 1..vertices.len() {
+        let bye = nodes.len()..vertices.len();
+        for other in (one + 1..).take(reach(node, &nodes[one + 1..])).chain(bye) {
             graph.add_edge(vertices[one], vertices[other], CEILING - cost(node, nodes.get(other)));
         }
     }

@@ -6,7 +6,9 @@
 //! - Stand-ins only lift constraints, so their best cost is no more than the true best.
 //! - If two of a group's players are paired out to the same side, and their partners have not met, pairing the two
 //!   together and the partners together costs less. So the partners on one side have all met, and are at most `d + 1`.
-//!   With the bye, `2d + 3` stand-ins are enough.
+//!   With the bye, at most `2d + 3` are paired out, and so a large group has a table of its own.
+//! - No table spans a large group: its two players would cost less against two of that group's. So the graph is sparse,
+//!   and a side on which the next group is large takes one stand-in, since the partners there have met nobody.
 //! - Each stand-in who is paired out can be replaced by a member who has not met the partner, and at least `2d + 2`
 //!   members remain. Each has met fewer than half of the rest, so all can be paired within the group (Dirac's theorem).
 
@@ -77,11 +79,16 @@ pub fn pair(field: &[Contender]) -> Vec<Vec<usize>> {
     order.sort_by_key(|&player| rank(player));
     let most_met = field.iter().map(|contender| contender.met.len()).max().unwrap_or(0);
     let (mut nodes, mut pools) = (Vec::new(), Vec::<Vec<usize>>::new());
-    for group in order.chunk_by(|&one, &other| field[one].points == field[other].points) {
-        let stand_ins = 2 * most_met + 3 + (group.len() + 1) % 2;
-        if group.len() < stand_ins + 2 * most_met + 2 {
+    let groups: Vec<&[usize]> = order.chunk_by(|&one, &other| field[one].points == field[other].points).collect();
+    let is_small = |group: &&[usize]| group.len() < 4 * most_met + 5;
+    let partners = |next: Option<&&[usize]>| if next.is_some_and(is_small) { most_met + 1 } else { 1 };
+    for (index, group) in groups.iter().enumerate() {
+        if is_small(group) {
             nodes.extend(group.iter().map(|&player| Node::player(field, player)));
         } else {
+            let paired_out = partners(groups[..index].last()) + partners(groups.get(index + 1)) + 1;
+            // As many as can be paired out, and an even number stay behind.
+            let stand_ins = paired_out + (group.len() - paired_out) % 2;
             nodes.extend(vec![Node::stand_in(field, group, pools.len()); stand_ins]);
             pools.push(group.to_vec());
         }

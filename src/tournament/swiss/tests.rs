@@ -40,3 +40,38 @@ fn every_round_costs_what_the_full_matching_does_and_follows_from_its_lot() {
         }
     }
 }
+
+/// Harder than play gives: groups of any size at any distance, where neighbours have met, and large groups side by side.
+#[test]
+fn thousands_of_made_up_histories_cost_what_the_full_matching_does() {
+    let mut reduced = 0;
+    for history in 0..2_000 {
+        let mut rolls = (0_u32..).map(|roll| ticket(history, &roll.to_be_bytes()) as usize);
+        let mut below = |most: usize| rolls.next().unwrap() % most;
+        let (most_met, mut field, mut points) = (below(3), Vec::new(), 0);
+        for _ in 0..2 + below(4) {
+            let large = field.len() < 15 && below(2) == 0;
+            let (size, byes) = (if large { 4 * most_met + 4 + below(4) } else { 1 + below(3) }, below(3));
+            reduced += usize::from(size >= 4 * most_met + 5);
+            points += 1 + below(3) as u32;
+            field.extend((0..size).map(|_| Contender {
+                points,
+                ticket: below(1 << 20) as u64,
+                met: Vec::new(),
+                had_bye: below(2) < byes,
+            }));
+        }
+        for _ in 0..2 * field.len() {
+            let one = below(field.len());
+            let other = (one + 1 + below(3)) % field.len();
+            if one != other && field[one].met.len().max(field[other].met.len()) < most_met {
+                field[one].met.push(other);
+                field[other].met.push(one);
+            }
+        }
+        let everyone: Vec<Node> = (0..field.len()).map(|player| Node::player(&field, player)).collect();
+        let best = seat_for_real(&field, matching::cheapest(&field, &everyone), &mut []);
+        assert_eq!(cost(&field, &pair(&field)), cost(&field, &best), "history {history}");
+    }
+    assert!(reduced > 1_500, "only {reduced} groups were large");
+}

@@ -70,7 +70,9 @@ pub(super) fn controls(ask: &Ask, game: &LandFight, lit: &mut Lit) -> Controls {
         (None, _) => "Tap an attacker, then a lit target.".to_owned(),
     };
     let citable = game.citable().into_iter().filter(|_| game.awaited().is_none()).map(|card| &game.cards()[card]);
-    controls.manual = citable.map(|card| (CardView::landfight(card), adjustments(ask, game, card))).collect();
+    controls.manual = citable
+        .map(|card| super::ManualCard { card: CardView::landfight(card), adjustments: adjustments(ask, game, card) })
+        .collect();
     controls
 }
 

@@ -8,13 +8,15 @@ mod take_the_land;
 use std::collections::HashMap;
 
 pub use pad::Pad;
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::result::name_of;
 use super::{Board, CardView, GameState, MatchScene};
 use crate::matches::{Refusal, Stage};
 use crate::rules::{Position, Seat};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, ToSchema)]
 pub struct Controls {
     /// What the viewer is asked to do.
     pub prompt: String,
@@ -26,32 +28,40 @@ pub struct Controls {
     pub hands: Vec<Hand>,
     /// Kept out of the way of a stray thumb.
     pub concessions: Vec<Move>,
-    /// Each `manual` card in play, with the adjustments that can cite it.
-    pub manual: Vec<(CardView, Vec<MoveGroup>)>,
+    pub manual: Vec<ManualCard>,
+    #[serde(skip)]
     pub pad: Option<Pad>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+/// A `manual` card in play, with the adjustments that can cite it.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ManualCard {
+    pub card: CardView,
+    pub adjustments: Vec<MoveGroup>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Move {
     pub label: String,
     pub line: String,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct MoveGroup {
     pub title: String,
     pub moves: Vec<Move>,
 }
 
 /// The cards that one seat holds, or at the table could be holding.
-#[derive(Debug)]
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = OfferedHand)]
 pub struct Hand {
     pub title: String,
     pub to_play: bool,
     pub cards: Vec<Playable>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct Playable {
     pub card: CardView,
     /// The seat has shown it earlier in this match.

@@ -37,6 +37,8 @@ pub(super) fn controls(ask: &Ask, game: &TakeTheLand) -> Controls {
         game.seats().filter(|&seat| game.is_in(seat)).map(group).collect()
     };
     let manual = game.turns().iter().map(|turn| &game.lands()[turn.land]).filter(|land| !land.manual.is_empty());
-    controls.manual = manual.map(|land| (CardView::take_the_land(land), adjustments(land))).collect();
+    controls.manual = manual
+        .map(|land| super::ManualCard { card: CardView::take_the_land(land), adjustments: adjustments(land) })
+        .collect();
     controls
 }

@@ -1,0 +1,174 @@
+//! Going through an export's lines. It holds the tournament and one match at a time, so a file of any length will do.
+
+use std::collections::HashSet;
+
+use uuid::Uuid;
+
+use super::replay::{MatchReplay, TournamentReplay};
+use super::{Findings, Flaw, ensure};
+use crate::common::{MatchId, PersonId};
+use crate::ledger::chain::{Head, Link};
+use crate::matches::{CardSets, Match};
+use crate::rules::CardSet;
+use crate::text::{count, tidy};
+use crate::tournament::{Event, Incident};
+use crate::views::{People, ResultView};
+
+#[derive(Default)]
+struct Counts {
+    events: usize,
+    games: usize,
+    actions: usize,
+    adjustments: usize,
+    write_ins: usize,
+    seeded: usize,
+    unseeded: usize,
+    sealed: usize,
+}
+
+#[derive(Default)]
+pub struct Contents {
+    subject: Uuid,
+    sets: CardSets,
+    people: People,
+    pub streams: HashSet<Uuid>,
+    tournament: Option<TournamentReplay>,
+    current: Option<MatchReplay>,
+    counts: Counts,
+    findings: Findings,
+}
+
+impl Contents {
+    pub fn of(subject: Uuid) -> Self {
+        Self { subject, ..Self::default() }
+    }
+
+    pub fn add_set(&mut self, source: &str) {
+        self.sets.extend(CardSet::read(source).ok().map(|set| (set.digest.clone(), set)));
+    }
+
+    pub fn add_person(&mut self, id: PersonId, name: &str) {
+        self.people.add([(id, tidy(name), None)]);
+    }
+
+    pub fn add_event(&mut self, link: &Link) -> Result<(), Flaw> {
+        self.counts.events += 1;
+        self.counts.sealed += link.withheld();
+        match (&mut self.current, &mut self.tournament) {
+            (Some(replay), _) if replay.record.id.0 == link.stream => Ok(replay.push(link, &self.sets)?),
+            (None, Some(replay)) if link.stream == self.subject => Ok(replay.push(link)?),
+            _ => self.begin_stream(link),
+        }
+    }
+
+    fn begin_stream(&mut self, first: &Link) -> Result<(), Flaw> {
+        let (stream, leads) = (first.stream, self.streams.is_empty());
+        if !self.streams.insert(stream) || leads != (stream == self.subject) {
+            return Err(first.damage("it is out of its place in the file").into());
+        }
+        if leads && first.open::<Event>(Head::default()).is_ok() {
+            self.tournament = Some(TournamentReplay::begin(first)?);
+            return Ok(());
+        }
+        let claims = self.tournament.as_mut().and_then(|replay| replay.claims.remove(&MatchId(stream)));
+        let next = MatchReplay::begin(first, claims.unwrap_or_default())?;
+        self.end_match()?;
+        self.current = Some(next);
+        Ok(())
+    }
+
+    fn end_match(&mut self) -> Result<(), Flaw> {
+        let Some(replay) = self.current.take() else { return Ok(()) };
+        let record = replay.end("its match has another head or result")?;
+        let pairing = self.tournament.as_ref().and_then(|replay| replay.tournament.pairing(record.id));
+        let agrees = pairing
+            .is_none_or(|pairing| record.terms.players == pairing.table.players && record.result() == pairing.result);
+        ensure(agrees, || {
+            format!("Match {} has other players or another result than the tournament says.", record.id)
+        })?;
+        self.counts.add(&record);
+        let names = self.people.names(&record.terms.players);
+        for ruling in &record.rulings {
+            let kind = if ruling.is_correction() { "Correction" } else { "Ruling" };
+            let (judge, reason) = (self.people.actor(ruling.stamp.actor), tidy(ruling.reason.as_str()));
+            self.findings.rulings.push(format!("{kind} by {judge} in {}: {reason}", names.join(" v ")));
+        }
+        if record.id.0 == self.subject {
+            let result =
+                record.result().map_or("no result".to_owned(), |result| ResultView::of(&result, &names).sentence);
+            self.findings.outcome.push(format!("{}: {result}", names.join(" v ")));
+        }
+        Ok(())
+    }
+
+    pub fn end(&mut self) -> Result<Findings, Flaw> {
+        ensure(!self.streams.is_empty(), || format!("Stream {} has no events.", self.subject))?;
+        self.end_match()?;
+        let mut findings = std::mem::take(&mut self.findings);
+        self.counts.report(self.streams.len(), &mut findings);
+        let Some(TournamentReplay { tournament, best_rounds, .. }) = &self.tournament else { return Ok(findings) };
+        for (stamp, incident) in &tournament.incidents {
+            if let Incident::DraftEdited { round, .. } = incident {
+                let by = self.people.actor(stamp.actor);
+                findings.rulings.push(format!("The draft of round {round} was edited by {by}."));
+            }
+        }
+        findings.checked.push(
+            "Each result in the tournament is its match's own, and each bracket match follows from those before it."
+                .into(),
+        );
+        findings.checked.extend(
+            counted(*best_rounds, "Swiss draft")
+                .map(|drafts| format!("No better pairing existed for {drafts}, before any edit.")),
+        );
+        let matches = tournament.pairings.iter().filter_map(|pairing| pairing.match_id);
+        let withheld = counted(matches.filter(|id| !self.streams.contains(&id.0)).count(), "table");
+        findings.unchecked.extend(withheld.map(|tables| format!("The games of {tables}, which the file leaves out.")));
+        findings.outcome.extend(tournament.places().into_iter().map(|row| {
+            let place = row.place.map_or("in".to_owned(), |place| place.to_string());
+            format!("{place:>4}  {}", self.people.name(row.player))
+        }));
+        Ok(findings)
+    }
+}
+
+fn counted(number: usize, noun: &str) -> Option<String> {
+    (number > 0).then(|| count(number, noun))
+}
+
+impl Counts {
+    fn add(&mut self, record: &Match) {
+        for play in record.games.iter().filter_map(|game| game.play.as_ref()) {
+            self.games += 1;
+            self.actions += play.steps.len();
+            self.adjustments += play.steps.iter().filter(|step| step.action.is_adjustment()).count();
+        }
+        for dealer in record.games.iter().filter_map(|game| game.dealer.as_ref()) {
+            self.seeded += dealer.checked.0;
+            self.unseeded += dealer.checked.1;
+        }
+        self.write_ins += record.write_ins.len();
+    }
+
+    fn report(&self, streams: usize, findings: &mut Findings) {
+        let &Self { events, games, actions, adjustments, write_ins, seeded, unseeded, sealed } = self;
+        let checked = [
+            Some(format!("The chains hold: {} in {}.", count(events, "event"), count(streams, "stream"))),
+            Some(format!(
+                "The rules allow every move: {} in {}.",
+                count(actions, "action"),
+                count(games, "recorded game")
+            )),
+            (seeded > 0).then(|| format!("Each shuffle and roll follows from its committed seed: {seeded} in all.")),
+        ];
+        let unchecked = [
+            (unseeded > 0).then(|| format!("Shuffles and rolls whose seed is not shown yet: {unseeded} in all.")),
+            counted(adjustments, "adjustment").map(|some| format!("{some}, which no rule can check.")),
+            counted(write_ins, "write-in card").map(|some| format!("{some}, whose numbers are the players' word.")),
+            counted(sealed, "sealed part")
+                .map(|some| format!("{some}, such as closed lists, of which the file has only the digest.")),
+        ];
+        findings.checked.extend(checked.into_iter().flatten());
+        findings.unchecked.extend(unchecked.into_iter().flatten());
+    }
+}

@@ -1,0 +1,60 @@
+//! The part of a tournament's scene that is the same for every viewer, and so is worked out once for them all.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{People, TournamentDigest};
+use crate::common::{EventNumber, PersonId, Time};
+use crate::rules::CardSet;
+use crate::tournament::{Authority, EntryStatus, ListsShown, Tournament};
+
+pub struct Backdrop {
+    pub(super) tournament: Arc<Tournament>,
+    pub(super) head: EventNumber,
+    pub(super) cards: CardSet,
+    people: People,
+    numbered: OnceLock<People>,
+    facts: OnceLock<Facts>,
+}
+
+/// What takes a pass over the whole field to say.
+pub(super) struct Facts {
+    pub summary: TournamentDigest,
+    pub ends: Option<Time>,
+    pub waiting: usize,
+    pub lists_open: bool,
+    pub champion: Option<PersonId>,
+}
+
+impl Backdrop {
+    pub fn new(tournament: Arc<Tournament>, head: EventNumber, people: People, cards: CardSet) -> Arc<Self> {
+        Arc::new(Self { tournament, head, cards, people, numbered: OnceLock::new(), facts: OnceLock::new() })
+    }
+
+    pub fn is_of(&self, tournament: &Arc<Tournament>) -> bool {
+        Arc::ptr_eq(&self.tournament, tournament)
+    }
+
+    /// Everyone's real name, for the backdrop that follows this one.
+    pub fn people(&self) -> People {
+        self.people.clone()
+    }
+
+    pub(super) fn names_for(&self, authority: Authority) -> People {
+        if self.tournament.shows_names_to(authority) {
+            return self.people();
+        }
+        self.numbered.get_or_init(|| People::numbered(self.tournament.entries.keys().copied())).clone()
+    }
+
+    pub(super) fn facts(&self) -> &Facts {
+        let tournament = &self.tournament;
+        self.facts.get_or_init(|| Facts {
+            summary: TournamentDigest::of(tournament),
+            ends: tournament.open_pairings().filter_map(|pairing| pairing.ends).max(),
+            waiting: tournament.entries.values().filter(|entry| entry.status == EntryStatus::Waiting).count(),
+            lists_open: tournament.lists_shown() == ListsShown::Public
+                && tournament.entries.keys().any(|&player| tournament.open_list(player).is_some()),
+            champion: tournament.champion(),
+        })
+    }
+}
