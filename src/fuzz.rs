@@ -69,10 +69,10 @@ fn chained(text: &str) -> Vec<u8> {
 }
 
 #[test]
-fn no_input_that_once_failed_fails_again() {
+fn no_seed_and_no_input_that_once_failed_panics() {
     let entries = |folder: std::path::PathBuf| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let mut inputs = 0;
-    for folder in entries(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzzed").into()) {
+    for folder in entries(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzz/inputs").into()) {
         for input in entries(folder.clone()) {
             println!("{}", input.display());
             run(folder.file_name().unwrap().to_str().unwrap(), &std::fs::read(input).unwrap());
