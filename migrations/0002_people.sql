@@ -119,3 +119,5 @@ END $$;
 
 CREATE TRIGGER names_change BEFORE UPDATE OF name, is_guest, claimed_by ON people
     FOR EACH STATEMENT EXECUTE FUNCTION outdate_names();
+-- The pages that are kept with the names also hold a signature.
+CREATE TRIGGER key_changes AFTER INSERT ON signing_keys FOR EACH ROW EXECUTE FUNCTION outdate_names();

@@ -65,6 +65,8 @@ struct Lines<R> {
     last: Vec<u8>,
     /// Of the lines before the last.
     digest: Sha256,
+    /// Reading failed, which says nothing of what the file holds.
+    failure: Option<Unreadable>,
 }
 
 impl<R: BufRead> Lines<R> {
@@ -83,16 +85,19 @@ impl<R: BufRead> Lines<R> {
                     let altered = |_| Flaw(format!("Line {} has been altered.", self.number));
                     return Some(serde_json::from_slice(&self.last).map_err(altered));
                 }
-                Err(error) => return Some(Err(Flaw(format!("Line {} cannot be read: {error}.", self.number)))),
+                Err(error) => {
+                    self.failure = Some(Unreadable::at(self.number, format!("It cannot be read: {error}.")));
+                    return None;
+                }
             }
         }
     }
 }
 
 pub fn verify(file: impl BufRead, evidence: &Evidence) -> Result<Result<Findings, Flaw>, Unreadable> {
-    let mut lines = Lines { file, number: 0, last: Vec::new(), digest: Sha256::new() };
-    match lines.next() {
-        Some(Ok(Line::Export { format, stream })) if format == FORMAT => Ok(check(stream, lines, evidence)),
+    let mut lines = Lines { file, number: 0, last: Vec::new(), digest: Sha256::new(), failure: None };
+    let verdict = match lines.next() {
+        Some(Ok(Line::Export { format, stream })) if format == FORMAT => Ok(check(stream, &mut lines, evidence)),
         Some(Ok(Line::Export { .. })) => {
             Err(Unreadable::at(1, format!("This Landledger reads the format {FORMAT} alone.")))
         }
@@ -101,12 +106,13 @@ pub fn verify(file: impl BufRead, evidence: &Evidence) -> Result<Result<Findings
             Ok(Err(flaw))
         }
         _ => Err(Unreadable::whole("This is not a Landledger export.")),
-    }
+    };
+    lines.failure.map_or(verdict, Err)
 }
 
 fn check(
     subject: Uuid,
-    mut lines: Lines<impl BufRead>,
+    lines: &mut Lines<impl BufRead>,
     Evidence { keys: trusted, receipts, hashes }: &Evidence,
 ) -> Result<Findings, Flaw> {
     let mut contents = Contents::of(subject);

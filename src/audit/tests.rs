@@ -68,6 +68,14 @@ fn other_line_ends_and_blank_lines_leave_an_export_sound() {
 }
 
 #[test]
+fn a_file_that_fails_halfway_is_unreadable_and_not_altered() {
+    let (export, _) = game(&[13]);
+    let folder = std::fs::File::open(".").unwrap();
+    let failing = std::io::BufReader::new(export.as_bytes()[..export.len() / 2].chain(folder));
+    assert!(verify(failing, &Evidence::default()).unwrap_err().to_string().contains("cannot be read"));
+}
+
+#[test]
 fn a_receipt_exposes_a_history_that_was_rewritten_or_cut_and_signed_anew() {
     let kept = [key().receipt(Uuid::from_u128(1), game(&[13]).1)];
     assert_eq!(flaw(&game(&[13]).0, &kept), "");
@@ -76,7 +84,7 @@ fn a_receipt_exposes_a_history_that_was_rewritten_or_cut_and_signed_anew() {
 }
 
 #[test]
-fn a_swiss_pairing_that_is_not_the_best_is_caught() {
+fn a_swiss_pairing_that_is_not_the_best_is_caught_and_so_is_a_match_that_serves_twice() {
     let settings = Settings {
         name: "Cup".into(),
         stages: vec![StageSettings { format: FormatName::Swiss, ..StageSettings::default() }],
@@ -98,6 +106,10 @@ fn a_swiss_pairing_that_is_not_the_best_is_caught() {
         draft(1, [a, b, c, d]),
         ("round-published", json!({"matches": [one, two]})),
     ]);
+    for twice in [one, Uuid::from_u128(1)] {
+        let published = [&events[..events.len() - 1], &[("round-published", json!({"matches": [one, twice]}))]].concat();
+        assert!(flaw(&forged(&published).0, &[]).contains("already in use"));
+    }
     let won = json!({"wins": [2, 0], "draws": 0, "winners": ["A"], "reason": "played"});
     events
         .extend([one, two].map(|id| ("match-recorded", json!({"match": id, "result": won, "number": 2, "hash": ""}))));

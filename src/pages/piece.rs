@@ -3,16 +3,14 @@
 
 use std::convert::Infallible;
 use std::io::Write;
-use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use actix_web::body::{MessageBody, SizedStream};
 use actix_web::web::Bytes;
 use flate2::write::DeflateEncoder;
 use flate2::{Compression, Crc};
-use lru::LruCache;
 
-use crate::service::Outcome;
+use crate::service::{Outcome, Shelf, Turns};
 use crate::views::{Edition, TournamentScene};
 
 /// Where a template takes its piece. A user's text cannot hold it, since that is escaped.
@@ -67,22 +65,22 @@ fn stored(bytes: &[u8]) -> Vec<u8> {
     bytes.chunks(u16::MAX.into()).map(block).collect::<Vec<_>>().concat()
 }
 
-type Kept = LruCache<(String, bool), (Edition, Arc<Piece>)>;
+/// A piece's name, and whether it shows the players'.
+type Key = (String, bool);
 
 /// The latest edition of the pieces that were last asked for.
-pub struct Pieces(Mutex<Kept>);
+pub struct Pieces {
+    kept: Shelf<Key, (Edition, Arc<Piece>)>,
+    misses: Turns<Key>,
+}
 
 impl Default for Pieces {
     fn default() -> Self {
-        Self(Mutex::new(LruCache::new(NonZeroUsize::MIN.saturating_add(31))))
+        Self { kept: Shelf::holding(32), misses: Turns::default() }
     }
 }
 
 impl Pieces {
-    fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// `render` may depend on nothing but the scene that it is given, and what `name` says.
     pub async fn get(
         &self,
@@ -93,11 +91,16 @@ impl Pieces {
         let piece = |html: String| Arc::new(Piece { html: html.into(), deflated: OnceLock::new() });
         let Some((edition, shared)) = scene.shared() else { return render(scene).await.map(piece) };
         let key = (name, edition.shows_names);
-        if let Some((_, kept)) = self.kept().get(&key).filter(|(kept, _)| *kept == edition) {
-            return Ok(kept.clone());
+        let kept = || self.kept.open().get(&key).filter(|kept| kept.0 == edition).map(|kept| kept.1.clone());
+        if let Some(kept) = kept() {
+            return Ok(kept);
+        }
+        let _turn = self.misses.take(key.clone()).await;
+        if let Some(kept) = kept() {
+            return Ok(kept);
         }
         let fresh = piece(render(&shared).await?);
-        self.kept().put(key, (edition, fresh.clone()));
+        self.kept.open().put(key, (edition, fresh.clone()));
         Ok(fresh)
     }
 }

@@ -29,7 +29,8 @@ impl Work<'_> {
         store::append(&mut self.transaction, &streams, &self.links).await?;
         let digests = self.project().await?;
         self.post_news().await?;
-        self.transaction.commit().await?;
+        // Whatever went wrong, the commit may have been made, as when the connection is lost.
+        self.transaction.commit().await.map_err(|error| sqlx::Error::Io(std::io::Error::other(error)))?;
         self.tournament.iter().for_each(|held| self.app.shelve(&held.now));
         self.matches.values().for_each(|held| self.app.shelve(&held.now));
         // A call or a report changes the staff's pages without any event in the tournament's own stream.

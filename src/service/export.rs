@@ -20,6 +20,7 @@ use crate::views::{MatchScene, People};
 
 const CLOSED: &str = "An export holds names and actions that are not open to you yet.";
 const PIECE_BYTES: usize = 256 << 10;
+const PIECE_MATCHES: usize = 100;
 const PIECE_EVENTS: EventNumber = 1_000;
 
 /// An export being written, with the sets and people that it already holds.
@@ -113,7 +114,9 @@ struct Whole {
 impl Whole {
     async fn next(mut self) -> Outcome<(Vec<u8>, Option<Self>)> {
         let mut db = self.app.db().await?;
-        while self.export.writer.unsent.len() < PIECE_BYTES {
+        // Matches that are left out write nothing, and must not keep the connection either.
+        let later = self.matches.len().checked_sub(PIECE_MATCHES);
+        while self.export.writer.unsent.len() < PIECE_BYTES && Some(self.matches.len()) > later {
             if self.written < self.stream.head.number {
                 let through = self.stream.head.number.min(self.written + PIECE_EVENTS);
                 let links =

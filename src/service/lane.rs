@@ -8,10 +8,10 @@ use uuid::Uuid;
 
 use super::load::Shelf;
 use super::together::{Answer, Ask};
-use super::{App, Outcome};
+use super::{App, Outcome, Turns};
 use crate::accounts::Grant;
 use crate::accounts::credentials::Shown;
-use crate::common::{TournamentId, Viewer};
+use crate::common::{PersonId, TournamentId, Viewer};
 use crate::queries::glance::Glance;
 
 /// After this a batch goes ahead on a connection of its own, lest one that is stuck hold up all the others.
@@ -22,11 +22,13 @@ pub struct Lanes {
     pub glances: Lane<Uuid, Option<Glance>>,
     /// By the tournament that the commands lock, if any.
     pub commands: Shelf<Option<TournamentId>, Lane<Ask, Answer>>,
+    /// A retry waits here for its original. In a batch, it would keep all the others waiting too.
+    pub keys: Turns<(PersonId, String)>,
 }
 
 impl Default for Lanes {
     fn default() -> Self {
-        Self { holders: Lane::default(), glances: Lane::default(), commands: Shelf::holding(64) }
+        Self { holders: Lane::default(), glances: Lane::default(), commands: Shelf::holding(64), keys: Turns::default() }
     }
 }
 

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use super::{App, Failure, Outcome};
+use super::{App, Failure, Outcome, Turns};
 use crate::common::{MatchId, PersonId, Stamp, TournamentId};
 use crate::ledger::chain::{Damage, Head, Link};
 use crate::ledger::store::{self, Found, Kind, Stream};
@@ -46,6 +46,8 @@ pub struct Cache {
     sets: Shelf<SetDigest, CardSet>,
     /// Each with the version of the names in it.
     pub backdrops: Shelf<Uuid, (Arc<Backdrop>, i64)>,
+    /// For readers who miss a stream's state or backdrop.
+    pub misses: Turns<Uuid>,
 }
 
 impl Default for Cache {
@@ -55,6 +57,7 @@ impl Default for Cache {
             tournaments: Shelf::holding(64),
             sets: Shelf::holding(64),
             backdrops: Shelf::holding(64),
+ misses: Turns::default(),
         }
     }
 }
@@ -158,7 +161,12 @@ impl App {
         let (head, was) = (glance.found.0.head, known.as_ref().map(|known| known.stream.head));
         // One that was shelved meanwhile has just been checked, and may be further on.
         let is_fresh = |now: Head| now == head || (now.number > head.number && Some(now) != was);
-        match self.shelved::<S>(id).filter(|now| is_fresh(now.stream.head) && glance.found.1.is_none()) {
+        let shelved = || self.shelved::<S>(id).filter(|now| is_fresh(now.stream.head) && glance.found.1.is_none());
+        if let Some(fresh) = shelved() {
+            return Ok((fresh, glance));
+        }
+        let _turn = self.cache.misses.take(id).await;
+        match shelved() {
             Some(fresh) => Ok((fresh, glance)),
             None => Ok((self.catch_up(&mut *self.db().await?, glance.found.clone(), known).await?, glance)),
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use chrono::Duration;
+use futures_util::future::OptionFuture;
 use sqlx::PgConnection;
 
 use super::execute::{Work, execute};
@@ -76,6 +77,7 @@ pub(super) async fn scene_of(
 
 pub async fn command(app: &App, caller: &Caller, id: MatchId, command: Command) -> Outcome<Receipt> {
     caller.person()?;
+    let _turn = OptionFuture::from(caller.key().map(|key| app.lanes.keys.take((key.caller, key.key.to_owned())))).await;
     let ask = Ask { caller: caller.clone(), id, reach: Reach::of(&command), command: Arc::new(command) };
     match run(app, &ask).await {
         Err(Failure::Outgrown) => run(app, &Ask { reach: Reach::Tournament, ..ask }).await,

@@ -35,6 +35,7 @@ mod settle;
 pub mod statistics;
 mod together;
 pub mod tournaments;
+mod turns;
 pub mod webhooks;
 pub mod write_ins;
 
@@ -51,6 +52,8 @@ use sqlx::pool::PoolConnection;
 
 pub use execute::{Caller, Retry};
 pub use failure::{Failure, Outcome};
+pub use load::Shelf;
+pub use turns::Turns;
 
 pub use crate::ledger::signing::Receipt;
 use crate::rules::{CardSet, GameKind};

@@ -1,7 +1,10 @@
 //! Commands on different matches that share one transaction and one commit. One's refusal fails no other.
 
 use std::collections::HashSet;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
+
+use futures_util::FutureExt;
 
 use super::execute::{Mark, Work};
 use super::matches::Reach;
@@ -62,7 +65,8 @@ impl Work<'_> {
         let Some(before) = self.matches.get(id).map(|held| held.now.clone()) else { return Ok(None) };
         let appended = self.links.len();
         (self.is_keyed, self.already) = (caller.key().is_some(), None);
-        match self.carry_out(&caller.viewer, *id, command, *reach).await {
+        let outcome = AssertUnwindSafe(self.carry_out(&caller.viewer, *id, command, *reach)).catch_unwind().await;
+        match outcome.map_err(|_| anyhow::anyhow!("a command panicked"))? {
             Ok(()) => Ok(Some(self.mark(id.0))),
             Err(failure @ Failure::Database(_)) => Err(failure),
             Err(failure) if self.links[appended..].iter().any(|link| link.stream != id.0) => Err(failure),

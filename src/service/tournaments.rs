@@ -15,24 +15,29 @@ use crate::tournament::{Command, Conditions, Event, NextStep, Seed, Status, Tour
 use crate::views::{Backdrop, DeskView, Settings, TournamentDigest, TournamentScene, TournamentView};
 
 pub async fn scene(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<TournamentScene> {
-    let (Folded::<Tournament> { state, stream }, glance) = app.read(id.0).await?;
-    let kept = app.cache.backdrops.open().get(&id.0).cloned();
-    let backdrop = match kept.filter(|(_, names)| *names == glance.names_version) {
-        Some((kept, _)) if kept.is_of(&state) => kept,
-        outdated => {
-            let mut people = outdated.map(|(kept, _)| kept.people()).unwrap_or_default();
-            let cast = state.people().chain(state.incidents.iter().filter_map(|(stamp, _)| stamp.actor));
-            let (unknown, mut db): (Vec<_>, _) = (cast.filter(|&id| !people.knows(id)).collect(), app.db().await?);
-            if !unknown.is_empty() {
-                people.add(load::names(&mut db, &unknown).await?);
-            }
-            let cards = app.card_set(&mut db, &state.plan.cards).await?;
-            let fresh = Backdrop::new(state, stream.head.number, people, cards);
-            app.cache.backdrops.open().put(id.0, (fresh.clone(), glance.names_version));
-            fresh
-        }
+    let (folded, glance) = app.read(id.0).await?;
+    TournamentScene::new(backdrop(app, folded, glance.names_version).await?, viewer).ok_or(Failure::NotFound("tournament"))
+}
+
+async fn backdrop(app: &App, Folded { state, stream }: Folded<Tournament>, names_version: i64) -> Outcome<Arc<Backdrop>> {
+    let shelved = || app.cache.backdrops.open().get(&stream.id).filter(|kept| kept.1 == names_version).map(|kept| kept.0.clone());
+    if let Some(kept) = shelved().filter(|kept| kept.is_of(&state)) {
+        return Ok(kept);
+    }
+    let _turn = app.cache.misses.take(stream.id).await;
+    let mut people = match shelved() {
+        Some(kept) if kept.is_of(&state) => return Ok(kept),
+        older => older.map(|older| older.people()).unwrap_or_default(),
     };
-    TournamentScene::new(backdrop, viewer).ok_or(Failure::NotFound("tournament"))
+    let cast = state.people().chain(state.incidents.iter().filter_map(|(stamp, _)| stamp.actor));
+    let (unknown, mut db): (Vec<_>, _) = (cast.filter(|&id| !people.knows(id)).collect(), app.db().await?);
+    if !unknown.is_empty() {
+        people.add(load::names(&mut db, &unknown).await?);
+    }
+    let cards = app.card_set(&mut db, &state.plan.cards).await?;
+    let fresh = Backdrop::new(state, stream.head.number, people, cards);
+    app.cache.backdrops.open().put(stream.id, (fresh.clone(), names_version));
+    Ok(fresh)
 }
 
 /// The scene, for someone who must be on the staff in at least this role.

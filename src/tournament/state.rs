@@ -301,11 +301,11 @@ impl Tournament {
                     } else {
                         None
                     };
-                    self.seat(stamp, draft.round, None, table, id);
+                    self.seat(stamp, draft.round, None, table, id)?;
                 }
             }
             Event::SlotPaired { slot, round, table, r#match } => {
-                self.seat(stamp, round, Some(slot), table, Some(r#match))
+                self.seat(stamp, round, Some(slot), table, Some(r#match))?
             }
             Event::ClockRestarted {} => {
                 let ends = self.stage_plan().timing.ends(stamp.at);
@@ -377,7 +377,10 @@ impl Tournament {
         Ok(())
     }
 
-    fn seat(&mut self, stamp: Stamp, round: u32, slot: Option<usize>, table: Table, match_id: Option<MatchId>) {
+    fn seat(&mut self, stamp: Stamp, round: u32, slot: Option<usize>, table: Table, match_id: Option<MatchId>) -> Result<(), String> {
+        if let Some(id) = match_id.filter(|id| id.0 == self.id.0 || self.by_match.contains_key(id)) {
+            return Err(format!("a table is given the stream {id}, which is already in use"));
+        }
         Arc::make_mut(&mut self.by_match).extend(match_id.map(|id| (id, self.pairings.len())));
         let (stage, ends) = (self.stage(), self.stage_plan().timing.ends(stamp.at));
         let result = match_id.is_none().then(MatchResult::bye);
@@ -393,5 +396,6 @@ impl Tournament {
             featured: false,
             voided: false,
         }));
+        Ok(())
     }
 }
