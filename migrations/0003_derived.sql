@@ -11,7 +11,7 @@ CREATE TABLE tournaments (
     -- The day on which it starts, in its own zone, or else the day on which it was created.
     day      date NOT NULL,
     starts   timestamptz,
-    -- Its name and place, folded for searching.
+    -- Its name and venue, folded for searching.
     words    text NOT NULL,
     summary  jsonb NOT NULL
 );

@@ -4,6 +4,34 @@ use crate::rules::notation::{Reading, Script};
 use crate::rules::{CardSet, Seat, Violation};
 use crate::text::Unreadable;
 
+/// Why a card set cannot be read: the first mistake of every card that has one, each with its line.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.iter().map(Unreadable::to_string).collect::<Vec<_>>().join("\n"))]
+pub struct Mistakes(Vec<Unreadable>);
+
+impl Mistakes {
+    /// In the order of the file.
+    #[must_use]
+    pub fn all(&self) -> &[Unreadable] {
+        &self.0
+    }
+}
+
+impl CardSet {
+    /// Reads a set from TOML.
+    ///
+    /// ```
+    /// let mistakes = landledger::CardSet::read("game = landfight").unwrap_err();
+    /// assert_eq!(mistakes.all()[0].line, Some(1));
+    /// ```
+    ///
+    /// # Errors
+    /// If the text or any of its cards has a mistake.
+    pub fn read(text: &str) -> Result<Self, Mistakes> {
+        Self::from_toml(text).map_err(Mistakes)
+    }
+}
+
 /// A game, replayed to its end or to the first line that breaks a rule.
 pub struct Replay(Reading);
 
@@ -18,7 +46,7 @@ pub fn replay(notation: &str, cards: &CardSet) -> Result<Replay, Unreadable> {
 impl Replay {
     /// How many actions were legal.
     #[must_use]
-    pub fn actions(&self) -> usize {
+    pub fn action_count(&self) -> usize {
         self.0.actions.len()
     }
 

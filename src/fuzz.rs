@@ -44,7 +44,7 @@ fn game(text: &str) {
 
 fn card_set(text: &str) {
     let sheets = GameKind::ALL.map(|game| CardSet::from_sheet(text, game, "Sheet"));
-    sheets.into_iter().chain([CardSet::read(text)]).flatten().for_each(|set| drop(set.sheet()));
+    sheets.into_iter().chain([CardSet::from_toml(text)]).flatten().for_each(|set| drop(set.sheet()));
 }
 
 /// The file with right hashes and the shipped card sets, so that a changed event reaches the rules.

@@ -5,7 +5,7 @@
 //!
 //! let game = "Game: Take The Land\nA: Ana\nB: Ben\nland Land 1\nA play 13\nA play 4";
 //! let replay = landledger::replay(game, CardSet::shipped(GameKind::TakeTheLand))?;
-//! assert_eq!(replay.actions(), 2);
+//! assert_eq!(replay.action_count(), 2);
 //! assert_eq!([replay.scores_after(2), replay.scores_after(3)], [Some(vec![0, 0]), None]);
 //! assert_eq!(replay.violation().map(|(line, broken)| (line, broken.rule)), Some((6, Rule::AlreadyPlayed)));
 //! # Ok::<(), landledger::Unreadable>(())
@@ -33,7 +33,7 @@ mod views;
 // Without it the fuzzer's build leaves the whole server out.
 #[cfg(not(fuzzing))]
 pub use cli::main;
-pub use facade::{Replay, replay};
+pub use facade::{Mistakes, Replay, replay};
 pub use rules::{CardSet, GameKind, Rule, Seat, Violation};
 pub use text::Unreadable;
 

@@ -145,7 +145,7 @@ async fn keep(db: &mut PgConnection, rig: &Rig) -> Uuid {
         StageBegun { players: terms.players.clone() },
         RoundDrafted { round: 1, tables, lot: None },
         RoundPublished { matches: vec![id] },
-        MatchFeatured { r#match: id, featured: true },
+        FeaturingSet { r#match: id, featured: true },
     ]);
     let events: Vec<_> = events.into_iter().map(|event| (rig.events[0].0, event)).collect();
     write(db, terms.tournament.unwrap().0, store::Kind::Tournament, &events).await;

@@ -10,6 +10,7 @@ use super::call::{Accepted, Call, Reply, accepted, done, ok};
 use crate::accounts::oversight::OnFile;
 use crate::common::{PersonId, TournamentId};
 use crate::http::metrics;
+use crate::http::tokens;
 use crate::service::Outcome;
 use crate::service::administration::{Administrator, SiteSettings};
 use crate::service::history::Listing;
@@ -95,7 +96,7 @@ struct ResetLink {
 #[post("/api/v1/admin/reset-links")]
 async fn make_reset_link(call: Call) -> Reply {
     let token = admin(&call)?.reset_link(&call.json::<NewResetLink>()?.username).await?;
-    Ok(HttpResponse::Created().json(ResetLink { link: crate::pages::reset_link(&call.base_url, &token) }))
+    Ok(HttpResponse::Created().json(ResetLink { link: tokens::reset_link(&call.base_url, &token) }))
 }
 
 /// Hide an abusive tournament from all but its players and staff, or show it again

@@ -3,7 +3,7 @@
 use actix_web::dev::Payload;
 use actix_web::http::header;
 use actix_web::web::{Bytes, Data};
-use actix_web::{FromRequest, HttpRequest, HttpResponse};
+use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder};
 use futures_util::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use uuid::Uuid;
 
 use crate::accounts::{Scope, Token};
 use crate::common::Viewer;
+use crate::http::tokens;
 use crate::http::{Site, body};
 use crate::service::limits::Visitor;
 use crate::service::{App, Caller, Failure, Outcome, Receipt, Retry, accounts};
@@ -61,7 +62,7 @@ async fn viewer(app: &App, request: &HttpRequest) -> Outcome<Viewer> {
         let needed = Scope::needed(!request.method().is_safe(), &route);
         return accounts::by_bearer(app, &Token(token.trim().to_owned()), needed, about).await;
     }
-    match crate::pages::session_of(request).filter(|_| request.method().is_safe()) {
+    match tokens::session_of(request).filter(|_| request.method().is_safe()) {
         Some(session) => Ok(accounts::by_session(app, &session).await?.unwrap_or_default()),
         None => Ok(Viewer::default()),
     }
@@ -91,6 +92,7 @@ impl Call {
 #[derive(Deserialize, IntoParams)]
 pub struct Paging {
     /// The `next` of the page before.
+    #[param(value_type = Option<String>)]
     pub cursor: Option<Uuid>,
 }
 
@@ -116,9 +118,14 @@ pub fn accepted(receipt: Receipt) -> HttpResponse {
 }
 
 /// `collection` is where it can be found, such as `matches`.
+pub fn created_at(collection: &str, id: Uuid) -> HttpResponseBuilder {
+    let mut response = HttpResponse::Created();
+    response.insert_header((header::LOCATION, format!("/api/v1/{collection}/{id}")));
+    response
+}
+
 pub fn created(collection: &str, receipt: Receipt) -> HttpResponse {
-    let location = (header::LOCATION, format!("/api/v1/{collection}/{}", receipt.stream));
-    HttpResponse::Created().insert_header(location).json(Created { id: receipt.stream, receipt })
+    created_at(collection, receipt.stream).json(Created { id: receipt.stream, receipt })
 }
 
 pub fn done((): ()) -> HttpResponse {

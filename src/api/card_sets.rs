@@ -12,7 +12,7 @@ use crate::http::download;
 use crate::rules::{GameKind, Rule, SetDigest};
 use crate::service::history::Listing;
 use crate::service::{card_sets, write_ins};
-use crate::views::{CardSetView, DeckCheck, SetSummary, WrittenCard};
+use crate::views::{CardSetView, ListCheck, SetSummary, WrittenCard};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -73,10 +73,10 @@ async fn get_card_set_source(call: Call, id: Path<SetDigest>) -> Reply {
     tag = "Cards",
     params(("id" = SetDigest, Path)),
     request_body(content = String, content_type = "text/plain"),
-    responses((status = 200, body = DeckCheck)),
+    responses((status = 200, body = ListCheck)),
     security(()),
 )]
-#[post("/api/v1/card-sets/{id}/deck-checks")]
+#[post("/api/v1/card-sets/{id}/list-checks")]
 async fn check_deck(call: Call, id: Path<SetDigest>) -> Reply {
     card_sets::check_deck(call.app(), &id, &call.text()?).await.map(ok)
 }

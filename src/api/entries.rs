@@ -9,11 +9,12 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::call::{Accepted, Call, Reply, accepted, ok};
 use super::tournaments::command;
 use crate::common::{PersonId, TournamentId};
+use crate::http::tokens;
 use crate::service::entries::{self, RosterLine};
 use crate::service::history::Listing;
 use crate::service::{Failure, decks, links, looks, tournaments};
 use crate::tournament::{Command, EntryChange};
-use crate::views::{DeckCheck, EntryView, ListView, PairingView};
+use crate::views::{EntryView, ListCheck, ListView, PairingView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -61,7 +62,7 @@ async fn list_pairings(call: Call, path: Path<(TournamentId, PersonId)>) -> Repl
     tag = "Entries",
     params(("id" = TournamentId, Path)),
     request_body(content = String, content_type = "text/plain"),
-    responses((status = 200, body = DeckCheck)),
+    responses((status = 200, body = ListCheck)),
     security((), ("token" = [])),
 )]
 #[post("/api/v1/tournaments/{id}/list-checks")]
@@ -248,7 +249,7 @@ async fn make_guest_links(call: Call, id: Path<TournamentId>) -> Reply {
     let links = links::guest_links(call.app(), &call.caller, *id, call.json::<LinkRequest>()?.player).await?;
     let links = links.into_iter().map(|(name, token)| GuestLink {
         name,
-        link: crate::pages::guest_link(&call.base_url, &token),
+        link: tokens::guest_link(&call.base_url, &token),
         token: token.0,
     });
     Ok(HttpResponse::Created().json(Listing::whole(links.collect())))

@@ -256,7 +256,7 @@ struct GameReport {
     request_body = GameReport,
     responses((status = 201, body = Accepted)),
 )]
-#[post("/api/v1/matches/{id}/games/{n}/result")]
+#[post("/api/v1/matches/{id}/games/{n}/reports")]
 async fn report_game(call: Call, path: Path<(MatchId, usize)>) -> Reply {
     command(&call, path.0, Command::ReportGame { game: path.1, winners: call.json::<GameReport>()?.winners }).await
 }

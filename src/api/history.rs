@@ -117,6 +117,6 @@ async fn get_calendar(call: Call, by: Query<ByGame>) -> Reply {
 #[get("/api/v1/tournaments/{id}/calendar.ics")]
 async fn get_calendar_entry(call: Call, id: Path<TournamentId>) -> Reply {
     let event = tournaments::scene(call.app(), call.viewer(), *id).await?.view().summary;
-    event.starts.ok_or(Failure::NotFound("start time"))?;
+    event.starts_at.ok_or(Failure::NotFound("start time"))?;
     Ok(as_calendar(&call, &[event]))
 }

@@ -94,23 +94,26 @@ struct NewVerdict {
 /// With no remedy, the ruling is "no change".
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(example = json!({"reason": "The attack was entered twice.", "game": 1, "rewind_to": 8}))]
+#[schema(example = json!({"reason": "The attack was entered twice.", "game": 1, "keep": 8}))]
 struct NewRuling {
     /// Everyone can read it.
     reason: String,
     /// For judges alone.
     #[serde(default)]
     notes: String,
-    /// The game that `rewind_to`, `adjustments` and `game_winners` are about.
+    /// The game that `keep`, `adjustments` and `game_winners` are about.
     game: Option<usize>,
     /// Keep this many actions, and strike the rest.
-    rewind_to: Option<usize>,
+    keep: Option<usize>,
     /// Lines of the notation, such as `adjust A life +3`.
     #[serde(default)]
     adjustments: Vec<String>,
     game_winners: Option<Vec<Seat>>,
     /// A new result for the match.
     score: Option<GivenScore>,
+    /// Take back a result that was entered as a score or a forfeit, so that the match goes on.
+    #[serde(default)]
+    withdraw_result: bool,
     /// More time for this table.
     minutes: Option<u32>,
     penalty: Option<NewPenalty>,
@@ -128,10 +131,11 @@ impl NewRuling {
             reason,
             notes,
             game,
-            rewind_to,
+            keep,
             adjustments,
             game_winners,
             score,
+            withdraw_result,
             minutes,
             penalty,
             verdict,
@@ -145,10 +149,11 @@ impl NewRuling {
                 reason,
                 notes,
                 game,
-                keep: rewind_to,
+                keep,
                 adjustments,
                 game_winners,
                 score: score.map(Into::into),
+                withdraw_result,
                 minutes,
                 penalty,
                 verdict,

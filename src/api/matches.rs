@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::call::{Accepted, Call, Created, Reply, accepted, created, ok};
+use super::call::{Accepted, Call, Created, Reply, accepted, created, created_at, ok};
 use crate::accounts::Token;
 use crate::common::MatchId;
 use crate::http::events;
+use crate::http::tokens;
 use crate::matches::{Command, Reason, Score, Terms};
 use crate::rules::{GameKind, Seat, SetDigest};
 use crate::service::friendly::{self, Friendly};
@@ -31,6 +32,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(report_result)
         .service(confirm)
         .service(concede_match)
+        .service(mark_no_show)
         .service(call_time)
         .service(get_swap)
         .service(swap)
@@ -102,20 +104,25 @@ async fn open_match(call: Call) -> Reply {
     let friendly = Friendly { game, best_of, cards, online, bank_minutes, seated, guests, practice_opponents };
     let receipt = friendly::create(call.app(), &call.caller, &friendly).await?;
     let id = MatchId(receipt.stream);
-    Ok(HttpResponse::Created().json(OpenedMatch { id, seats: seat_access(&call, id).await?, receipt }))
+    Ok(created_at("matches", id.0).json(OpenedMatch { id, seats: seat_access(&call, id).await?, receipt }))
 }
 
 async fn seat_access(call: &Call, id: MatchId) -> Outcome<BTreeMap<Seat, SeatAccess>> {
     let tokens = friendly::seat_tokens(call.app(), &call.caller, id).await?.into_iter();
-    let access = |token: Token| SeatAccess { link: crate::pages::guest_link(&call.base_url, &token), token: token.0 };
+    let access = |token: Token| SeatAccess { link: tokens::guest_link(&call.base_url, &token), token: token.0 };
     Ok(tokens.map(|(seat, (_, token))| (seat, access(token))).collect())
 }
 
+#[derive(Serialize, ToSchema)]
+struct SeatLinks {
+    seats: BTreeMap<Seat, SeatAccess>,
+}
+
 /// Make new links for the seats of your friendly match that are not yet ready
-#[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), responses((status = 201, body = BTreeMap<Seat, SeatAccess>)))]
-#[post("/api/v1/matches/{id}/links")]
+#[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), responses((status = 201, body = SeatLinks)))]
+#[post("/api/v1/matches/{id}/guest-links")]
 async fn make_seat_links(call: Call, id: Path<MatchId>) -> Reply {
-    Ok(HttpResponse::Created().json(seat_access(&call, *id).await?))
+    Ok(HttpResponse::Created().json(SeatLinks { seats: seat_access(&call, *id).await? }))
 }
 
 /// Choose your list for an online match, if you have registered none
@@ -241,14 +248,29 @@ async fn confirm(call: Call, id: Path<MatchId>) -> Reply {
 
 /// Concede the whole match
 #[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), responses((status = 201, body = Accepted)))]
-#[post("/api/v1/matches/{id}/concession")]
+#[post("/api/v1/matches/{id}/concessions")]
 async fn concede_match(call: Call, id: Path<MatchId>) -> Reply {
     matches::concede(call.app(), &call.caller, *id).await.map(accepted)
 }
 
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NoShow {
+    seat: Seat,
+}
+
+/// Mark a player as a no-show
+///
+/// At a table of 3 or 4 the others play on.
+#[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), request_body = NoShow, responses((status = 201, body = Accepted)))]
+#[post("/api/v1/matches/{id}/no-shows")]
+async fn mark_no_show(call: Call, id: Path<MatchId>) -> Reply {
+    matches::no_show(call.app(), &call.caller, *id, call.json::<NoShow>()?.seat).await.map(accepted)
+}
+
 /// Call time, which starts the extra turns
 #[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), responses((status = 201, body = Accepted)))]
-#[post("/api/v1/matches/{id}/time")]
+#[post("/api/v1/matches/{id}/time-calls")]
 async fn call_time(call: Call, id: Path<MatchId>) -> Reply {
     command(&call, *id, Command::CallTime).await
 }
@@ -303,7 +325,7 @@ struct Feature {
     request_body = Feature,
     responses((status = 201, body = Accepted)),
 )]
-#[put("/api/v1/matches/{id}/feature")]
+#[put("/api/v1/matches/{id}/featured")]
 async fn feature_match(call: Call, id: Path<MatchId>) -> Reply {
     matches::feature(call.app(), &call.caller, *id, call.json::<Feature>()?.featured).await.map(accepted)
 }

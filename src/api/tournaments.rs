@@ -9,6 +9,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::call::{Accepted, Call, Created, Reply, accepted, created, ok};
 use crate::common::{PersonId, TournamentId};
 use crate::http::events;
+use crate::http::tokens;
 use crate::matches::Role;
 use crate::service::history::Listing;
 use crate::service::{entries, links, tournaments};
@@ -163,7 +164,7 @@ struct Invitation {
 #[post("/api/v1/tournaments/{id}/invitations")]
 async fn invite(call: Call, id: Path<TournamentId>) -> Reply {
     let token = links::invite(call.app(), &call.caller, *id, call.json::<NewInvitation>()?.role).await?;
-    Ok(HttpResponse::Created().json(Invitation { link: crate::pages::invitation_link(&call.base_url, &token) }))
+    Ok(HttpResponse::Created().json(Invitation { link: tokens::invitation_link(&call.base_url, &token) }))
 }
 
 /// Finish a tournament

@@ -44,7 +44,7 @@ impl Contents {
     }
 
     pub fn add_set(&mut self, source: &str) {
-        self.sets.extend(CardSet::read(source).ok().map(|set| (set.digest.clone(), set)));
+        self.sets.extend(CardSet::from_toml(source).ok().map(|set| (set.digest.clone(), set)));
     }
 
     pub fn add_person(&mut self, id: PersonId, name: &str) {
@@ -106,7 +106,9 @@ impl Contents {
         self.end_match()?;
         let mut findings = std::mem::take(&mut self.findings);
         self.counts.report(self.streams.len(), &mut findings);
-        let Some(TournamentReplay { tournament, best_rounds, .. }) = &self.tournament else { return Ok(findings) };
+        let Some(TournamentReplay { tournament, best_rounds, adopted_rounds, .. }) = &self.tournament else {
+            return Ok(findings);
+        };
         for (stamp, incident) in &tournament.incidents {
             if let Incident::DraftEdited { round, .. } = incident {
                 let by = self.people.actor(stamp.actor);
@@ -114,12 +116,15 @@ impl Contents {
             }
         }
         findings.checked.push(
-            "Each result in the tournament is its match's own, and each bracket match follows from those before it."
+            "Each result in the tournament is its match's own, and each cut and bracket match follows from those before it."
                 .into(),
         );
         findings.checked.extend(
             counted(*best_rounds, "Swiss draft")
                 .map(|drafts| format!("No better pairing existed for {drafts}, before any edit.")),
+        );
+        findings.unchecked.extend(
+            counted(*adopted_rounds, "round").map(|rounds| format!("The pairings of {rounds}, made elsewhere.")),
         );
         let matches = tournament.pairings.iter().filter_map(|pairing| pairing.match_id);
         let withheld = counted(matches.filter(|id| !self.streams.contains(&id.0)).count(), "table");

@@ -61,6 +61,8 @@ pub struct TournamentReplay {
     head: Head,
     /// How many of its Swiss drafts were shown to be the best.
     pub best_rounds: usize,
+    /// How many were made elsewhere, and claim nothing.
+    pub adopted_rounds: usize,
     pub claims: HashMap<MatchId, Vec<Claim>>,
 }
 
@@ -69,7 +71,7 @@ impl TournamentReplay {
         let (stamp, event) = first.open::<Event>(Head::default())?;
         let tournament =
             Tournament::create(TournamentId(first.stream), stamp, event).map_err(|cause| first.damage(cause))?;
-        Ok(Self { tournament, head: first.head(), best_rounds: 0, claims: HashMap::new() })
+        Ok(Self { tournament, head: first.head(), best_rounds: 0, adopted_rounds: 0, claims: HashMap::new() })
     }
 
     pub fn push(&mut self, link: &Link) -> Result<(), Damage> {
@@ -91,6 +93,13 @@ impl TournamentReplay {
                 let best = tournament.is_best_pairing(*round, tables, *lot);
                 self.best_rounds += usize::from(best.is_some());
                 (best != Some(false), "a better Swiss pairing existed")
+            }
+            Event::RoundDrafted { lot: None, .. } => {
+                self.adopted_rounds += usize::from(tournament.stage_plan().format.is_paired_by_points());
+                return Ok(());
+            }
+            Event::StageBegun { players } if !tournament.stages.is_empty() => {
+                (*players == tournament.qualifiers(tournament.stages.len()), "the standings give another cut")
             }
             Event::SlotPaired { slot, table, .. } => {
                 let due =

@@ -33,8 +33,8 @@ fn forged(events: &[(&str, Value)]) -> (String, Head) {
 
 fn game(numbers: &[u32]) -> (String, Head) {
     let (cards, players) = (&CardSet::shipped(GameKind::TakeTheLand).digest, [Uuid::from_u128(2), Uuid::from_u128(3)]);
-    let terms = json!({"game": "take-the-land", "players": players, "best_of": 1, "single_game": true, "decisive": false, "cards": cards, "options": Options::default()});
-    let begun = json!({"game": 1, "rules": 1, "cards": cards, "setup": {"game": "take-the-land", "players": 2, "carry_ties": false}, "lists": {}, "lists_open": true});
+    let terms = json!({"game": "take-the-land", "players": players, "best_of": 1, "single_game": true, "decisive": false, "cards": cards, "options": Options::default(), "extra_turns": 5, "loser_chooses": false, "online": {"required": false, "practice": []}});
+    let begun = json!({"game": 1, "rules_version": 1, "cards": cards, "setup": {"game": "take-the-land", "players": 2, "carry_ties": false}, "decks": {}, "lists_open": true});
     let actions = [json!({"do": "turn", "land": "Land 1"})]
         .into_iter()
         .chain(numbers.iter().map(|number| json!({"do": "play", "seat": "A", "number": number})));
@@ -84,10 +84,13 @@ fn a_receipt_exposes_a_history_that_was_rewritten_or_cut_and_signed_anew() {
 }
 
 #[test]
-fn a_swiss_pairing_that_is_not_the_best_is_caught_and_so_is_a_match_that_serves_twice() {
+fn a_worse_swiss_pairing_a_wrong_cut_and_a_match_that_serves_twice_are_caught() {
     let settings = Settings {
         name: "Cup".into(),
-        stages: vec![StageSettings { format: FormatName::Swiss, ..StageSettings::default() }],
+        stages: vec![
+            StageSettings { format: FormatName::Swiss, ..StageSettings::default() },
+            StageSettings { cut_top: Some(2), ..StageSettings::default() },
+        ],
         ..Settings::default()
     };
     let plan = settings.plan(CardSet::shipped(GameKind::LandFight)).unwrap();
@@ -107,12 +110,16 @@ fn a_swiss_pairing_that_is_not_the_best_is_caught_and_so_is_a_match_that_serves_
         ("round-published", json!({"matches": [one, two]})),
     ]);
     for twice in [one, Uuid::from_u128(1)] {
-        let published = [&events[..events.len() - 1], &[("round-published", json!({"matches": [one, twice]}))]].concat();
+        let published =
+            [&events[..events.len() - 1], &[("round-published", json!({"matches": [one, twice]}))]].concat();
         assert!(flaw(&forged(&published).0, &[]).contains("already in use"));
     }
     let won = json!({"wins": [2, 0], "draws": 0, "winners": ["A"], "reason": "played"});
     events
         .extend([one, two].map(|id| ("match-recorded", json!({"match": id, "result": won, "number": 2, "hash": ""}))));
+    let cuts = [[a, c], [c, a], [a, b]].map(|cut| [&events[..], &[("stage-begun", json!({"players": cut}))]].concat());
+    let [one_way, other_way, loser] = cuts.map(|events| flaw(&forged(&events).0, &[]).contains("another cut"));
+    assert!(one_way != other_way && loser);
     for (seating, best) in [([a, c, b, d], true), ([a, d, b, c], false), ([a, b, c, d], false)] {
         let found = flaw(&forged(&[&events[..], &[draft(2, seating)]].concat()).0, &[]);
         assert_eq!((found.is_empty(), found.contains("a better Swiss pairing")), (best, !best), "{found}");
@@ -128,7 +135,9 @@ fn stored_ledgers_replay_to_the_same_boards_and_standings() {
         let (mut sets, mut links, mut states) = (HashMap::new(), Vec::new(), Vec::new());
         for line in text.lines().map(|line| serde_json::from_str(line).unwrap()) {
             match line {
-                Line::CardSet { source } => sets.extend(CardSet::read(&source).map(|set| (set.digest.clone(), set))),
+                Line::CardSet { source } => {
+                    sets.extend(CardSet::from_toml(&source).map(|set| (set.digest.clone(), set)))
+                }
                 other => links.extend(other.into_link()),
             }
         }

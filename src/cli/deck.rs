@@ -6,12 +6,12 @@ use super::{BAD, BOLD, Check, DIM, GOOD, Report, input};
 use crate::rules::GameKind;
 use crate::rules::landfight::check_written_list;
 use crate::text::count;
-use crate::views::DeckCheck;
+use crate::views::ListCheck;
 
 pub fn run(check: &Check) -> anyhow::Result<Report> {
     let set = input::cards(check.cards.as_deref(), GameKind::LandFight)?;
     let checked = check_written_list(&input::text(&check.file)?, &set, &[]).map_err(input::of(&check.file))?;
-    let view = DeckCheck::of(&checked, &set);
+    let view = ListCheck::of(&checked, &set);
     if check.json {
         return Ok(Report { text: serde_json::to_string(&view)? + "\n", sound: view.legal });
     }

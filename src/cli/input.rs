@@ -47,7 +47,7 @@ pub fn cards(path: Option<&Path>, game: GameKind) -> anyhow::Result<CardSet> {
     let all = |mistakes: Vec<Unreadable>| {
         mistakes.into_iter().map(|mistake| of(path)(mistake).to_string()).collect::<Vec<_>>().join("\n")
     };
-    let set = CardSet::read(&text(path)?).map_err(|mistakes| anyhow!(all(mistakes)))?;
+    let set = CardSet::from_toml(&text(path)?).map_err(|mistakes| anyhow!(all(mistakes)))?;
     set.require_game(game).map_err(|cause| of(path)(Unreadable::whole(cause)))?;
     Ok(set)
 }

@@ -2,6 +2,7 @@
 
 use super::{Report, progress};
 use crate::database::{Database, Location, Purpose};
+use crate::http::tokens;
 use crate::service::{self, App, Outcome};
 use crate::text::count;
 
@@ -26,7 +27,7 @@ pub async fn admin_token(location: Location) -> anyhow::Result<Report> {
 
 pub async fn reset_link(location: Location, username: &str, site: &str) -> anyhow::Result<Report> {
     let token = with_app(&location, async |app| service::accounts::reset_link(app, username).await).await?;
-    Ok(Report { text: crate::pages::reset_link(site.trim_end_matches('/'), &token) + "\n", sound: true })
+    Ok(Report { text: tokens::reset_link(site.trim_end_matches('/'), &token) + "\n", sound: true })
 }
 
 pub async fn replace_key(location: Location) -> anyhow::Result<Report> {

@@ -11,9 +11,9 @@ use qrcode::render::unicode::Dense1x2;
 
 use super::{BOLD, Data, Report, say};
 use crate::database::{Database, Purpose};
+use crate::http::tokens;
 use crate::http::{self, Site};
-use crate::pages;
-use crate::service::{self, App, checks, clocks, demo, links, live, matches, outbox, statistics};
+use crate::service::{self, App, chores, demo, links, live};
 
 const PORT: u16 = 8080;
 
@@ -138,7 +138,7 @@ async fn greeting(site: &Site, address: SocketAddr, data: &str, hall: bool) -> a
     if site.demo {
         lines.push("This is the demo: its people are made up, and anyone can sign in as them.".to_owned());
     } else if let Some(token) = links::admin_link(&site.app).await? {
-        lines.push(format!("To become its administrator, open {}", pages::invitation_link(&url, &token)));
+        lines.push(format!("To become its administrator, open {}", tokens::invitation_link(&url, &token)));
     }
     lines.push(format!("Its data is in {data}. Ctrl-C stops it.\n"));
     Ok(lines.join("\n"))
@@ -162,41 +162,11 @@ async fn serve(
         ended = &mut running => return Ok(ended??),
         () = stop => tracing::info!("stopping"),
         () = database.keep_up() => {}
-        () = live::run(&site.app) => {}
-        () = keep_house(&site.app) => {}
-        () = clocks::run(&site.app) => {}
-        () = keep_checking(&site.app) => {}
-        () = outbox::run(&site.app) => {}
-        () = statistics::run(&site.app) => {}
+        () = chores::run(&site.app) => {}
     }
     live::end_all(&site.app);
     handle.stop(true).await;
     Ok(running.await??)
-}
-
-async fn keep_house(app: &App) {
-    loop {
-        app.limits.forget_quiet();
-        if let Err(failure) = matches::let_unanswered_reports_stand(app).await {
-            tracing::warn!(%failure, "unanswered reports were not looked at");
-        }
-        tokio::time::sleep(Duration::from_secs(60)).await;
-    }
-}
-
-async fn keep_checking(app: &App) {
-    loop {
-        tokio::time::sleep(Duration::from_secs(15 * 60)).await;
-        if let Err(failure) = outbox::forget_old(app).await {
-            tracing::warn!(%failure, "old deliveries were not forgotten");
-        }
-        match checks::sweep(app, false, |_| {}).await {
-            Ok(sweep) => {
-                sweep.damaged.iter().for_each(|damage| tracing::error!(%damage, "the record has been altered"))
-            }
-            Err(failure) => tracing::warn!(%failure, "the record was not checked"),
-        }
-    }
 }
 
 #[cfg(unix)]

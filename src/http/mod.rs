@@ -4,6 +4,7 @@ pub mod body;
 pub mod events;
 pub mod metrics;
 pub mod problem;
+pub mod tokens;
 
 use std::time::Instant;
 

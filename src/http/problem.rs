@@ -15,7 +15,8 @@ const DAMAGED: &str = "/receipts#damaged";
 /// Why a request was refused. Nothing was changed.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Problem {
-    /// For a broken rule, its place on the rules page; for a damaged record, `/receipts#damaged`. Otherwise `about:blank`.
+    /// For a broken rule, its place on the rules page; for a damaged record, `/receipts#damaged`; for an action on a board
+    /// that has changed, `/api/docs/#stale`. Otherwise `about:blank`.
     #[schema(example = "/rules#one-large")]
     pub r#type: String,
     pub title: &'static str,
@@ -46,7 +47,7 @@ impl Problem {
             }
             Failure::Refused(Refusal::Unreadable(mistakes)) => mistakes
                 .iter()
-                .map(|mistake| ViolationView { line: mistake.line, rule: None, message: mistake.cause.clone() })
+                .map(|mistake| ViolationView { line: mistake.line, rule: None, message: mistake.message.clone() })
                 .collect(),
             _ => Vec::new(),
         };
@@ -68,6 +69,7 @@ impl Problem {
         let (r#type, title) = match (rule, failure) {
             (Some(rule), _) => (format!("/rules#{rule}"), reason),
             (None, Failure::Damaged(_)) => (DAMAGED.to_owned(), "This record is damaged"),
+            (None, Failure::Refused(Refusal::Stale)) => ("/api/docs/#stale".to_owned(), "The game has moved on"),
             (None, _) => ("about:blank".to_owned(), reason),
         };
         let retry_after = match failure {

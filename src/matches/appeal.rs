@@ -78,7 +78,8 @@ impl Match {
             remedies.extend(struck.map(|(step, _)| Remedy::Restore { game, step }));
             remedies.extend(ruling.found.winners.clone().map(|winners| Remedy::GameResult { game, winners }));
         }
-        if ruling.game().is_some() || ruling.remedies.iter().any(|remedy| matches!(remedy, Remedy::MatchResult { .. }))
+        if ruling.game().is_some()
+            || ruling.remedies.iter().any(|remedy| matches!(remedy, Remedy::MatchResult { .. } | Remedy::Resume {}))
         {
             remedies
                 .push(ruling.found.declared.clone().map_or(Remedy::Resume {}, |result| Remedy::MatchResult { result }));

@@ -73,19 +73,14 @@ pub struct Conditions {
     pub results_only: bool,
     /// When the round's clock runs out, before any extension for this table.
     pub round_ends: Option<Time>,
-    pub tournament_finished: Option<Time>,
+    /// When players can no longer dispute the match.
+    pub disputes_end: Option<Time>,
 }
 
 impl Conditions {
     pub(super) fn require_disputable(&self) -> Result<(), Refusal> {
-        const DAYS: i64 = 30;
-        let in_time = self.party.is_staff()
-            || self.tournament_finished.is_none_or(|finished| self.now - finished <= chrono::Duration::days(DAYS));
-        require(
-            in_time,
-            Refusal::NotNow,
-            format!("A match can be disputed for {DAYS} days after its tournament, and those have passed."),
-        )
+        let in_time = self.party.is_staff() || self.disputes_end.is_none_or(|end| self.now <= end);
+        require(in_time, Refusal::NotNow, "The time for disputing this tournament's matches has passed.")
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::chance::{Rolls, Seed};
-use super::{MatchResult, Penalty, Reason, Verdict};
+use super::{MatchResult, Penalty, Reason, Refusal, Verdict, require};
 use crate::common::{EventNumber, PersonId, Sealed, Text, TournamentId};
 use crate::rules::landfight::{Deck, DeckList};
 use crate::rules::{Action, CardRow, CardSet, GameKind, Name, Options, Pile, Rule, Seat, SetDigest, Setup};
@@ -25,12 +25,9 @@ pub struct Terms {
     pub options: Options,
     pub tournament: Option<TournamentId>,
     /// How many turns follow the one in which time is called.
-    #[serde(default = "Terms::usual_extra_turns")]
     pub extra_turns: u8,
     /// The loser of the last decided game chooses who starts the next.
-    #[serde(default)]
     pub loser_chooses: bool,
-    #[serde(default)]
     pub online: OnlineTerms,
 }
 
@@ -48,6 +45,7 @@ pub struct OnlineTerms {
 
 impl Terms {
     pub const USUAL_BANK_MINUTES: u32 = 20;
+    pub const USUAL_EXTRA_TURNS: u8 = 5;
 
     /// A match outside any tournament, with paper cards.
     pub fn friendly(cards: &CardSet, players: Vec<PersonId>, best_of: u8) -> Self {
@@ -60,14 +58,19 @@ impl Terms {
             cards: cards.digest.clone(),
             options: Options::default(),
             tournament: None,
-            extra_turns: Self::usual_extra_turns(),
+            extra_turns: Self::USUAL_EXTRA_TURNS,
             loser_chooses: false,
             online: OnlineTerms::default(),
         }
     }
 
-    pub fn usual_extra_turns() -> u8 {
-        5
+    pub fn check_best_of(best_of: u8) -> Result<(), Refusal> {
+        require([1, 3, 5].contains(&best_of), Refusal::Invalid, "A match is best of 1, 3 or 5.")
+    }
+
+    pub fn check_minutes(minutes: Option<u32>) -> Result<(), Refusal> {
+        let fits = minutes.is_none_or(|minutes| (1..=600).contains(&minutes));
+        require(fits, Refusal::Invalid, "A time bank, and the time to get ready, are from 1 to 600 minutes.")
     }
 }
 
@@ -81,13 +84,13 @@ pub enum Event {
         seat: Seat,
         deck: Sealed<Deck>,
     },
-    /// `lists` holds the cards that each seat may show. Only open lists are enforced, since a refusal would leak a closed one.
+    /// `decks` holds the cards that each seat may show. Only open lists are enforced, since a refusal would leak a closed one.
     GameBegun {
         game: usize,
-        rules: u32,
+        rules_version: u32,
         cards: SetDigest,
         setup: Setup,
-        lists: BTreeMap<Seat, Sealed<Deck>>,
+        decks: BTreeMap<Seat, Sealed<Deck>>,
         lists_open: bool,
     },
     /// `hidden` is the same action with its secret: the card drawn, or the Number put face down.
@@ -140,7 +143,7 @@ pub enum Event {
     OutageCredited {
         milliseconds: u64,
     },
-    /// These seats are out of an online match: their time ran out, or they left it.
+    /// These seats are out of the match: their time ran out, they never came, or they left it.
     SeatsRetired {
         seats: Vec<Seat>,
         reason: Reason,
@@ -175,6 +178,8 @@ pub enum Event {
         result: MatchResult,
     },
     TimeCalled {},
+    /// The time to get ready starts afresh.
+    ClockRestarted {},
     /// `unrecorded` is what was pasted from the line that broke `rule` on.
     JudgeCalled {
         game: Option<usize>,

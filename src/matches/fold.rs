@@ -30,7 +30,7 @@ impl Match {
         match event {
             Event::MatchOpened(_) => return Err("the match is opened a second time".into()),
             Event::DeckSwapped { game, seat, deck } => drop(self.swaps.insert((game, seat), deck)),
-            Event::GameBegun { game, rules, cards, mut setup, lists, lists_open } => {
+            Event::GameBegun { game, rules_version: rules, cards, mut setup, decks: lists, lists_open } => {
                 if rules != rules::VERSION || setup.players() != self.terms.players.len() {
                     return Err(format!("it needs rules version {rules} for {} players", setup.players()));
                 }
@@ -131,6 +131,7 @@ impl Match {
                     .filter_map(|game| game.play.as_mut())
                     .for_each(|play| play.call_time(self.terms.extra_turns));
             }
+            Event::ClockRestarted {} => self.banks.ready_from = stamp.at,
             Event::JudgeCalled { game, action, message, rule, unrecorded } => {
                 self.calls.push(Call { game, action, rule, unrecorded, ..Call::raised(stamp, message) });
             }
@@ -195,7 +196,10 @@ impl Match {
                 return Err("an empty seat is penalized".into());
             }
             Remedy::Penalty(_) => {}
-            Remedy::Resume {} => self.declare(stamp, None),
+            Remedy::Resume {} => {
+                self.declare(stamp, None);
+                self.banks.ready_from = stamp.at;
+            }
             Remedy::Adjust { game, action } => self.impose(game, stamp, action, None)?,
             Remedy::Restore { game, step } => {
                 let step =

@@ -239,12 +239,18 @@ impl Play {
         self.last_turn = self.position.timed_turn().map(|turn| turn + u32::from(extra_turns));
     }
 
-    /// The winners, by the rules or by the end-of-time procedure. `must_decide` when a draw would leave a bracket match level.
+    /// The winners, by the rules or by the end-of-time procedure, in which those who are out share no draw.
+    /// `must_decide` when a draw would leave a bracket match level.
     pub(super) fn winners(&self, position: &Position, must_decide: bool) -> Option<Vec<Seat>> {
         position.winners().or_else(|| {
             let out_of_time = position.timed_turn()? > self.last_turn?;
+            let seats = Seat::first(self.setup.players());
+            let drawn = || {
+                let still_in: Vec<Seat> = seats.clone().filter(|&seat| position.concession(seat).is_some()).collect();
+                if seats.clone().count() == still_in.len() { Vec::new() } else { still_in }
+            };
             out_of_time
-                .then(|| if must_decide { position.leader().map(|leader| vec![leader]) } else { Some(Vec::new()) })?
+                .then(|| if must_decide { position.leader().map(|leader| vec![leader]) } else { Some(drawn()) })?
         })
     }
 }

@@ -95,6 +95,8 @@ pub struct Order {
     pub adjustments: Vec<String>,
     pub game_winners: Option<Vec<Seat>>,
     pub score: Option<Score>,
+    /// Takes back a result that was entered as a score or a forfeit, so that the match goes on.
+    pub withdraw_result: bool,
     pub minutes: Option<u32>,
     pub penalty: Option<Penalty>,
     /// The answer to an appeal, which brings its own remedies.
@@ -135,7 +137,7 @@ impl Match {
     pub(super) fn rule(&self, order: &Order, given: &Conditions) -> Result<Vec<Event>, Refusal> {
         require(!matches!(given.party, Party::Player(_)), Refusal::Forbidden, "Nobody rules on their own match.")?;
         let remedies = self.remedies(order, given)?;
-        let score_only = matches!(remedies[..], [Remedy::MatchResult { .. }]);
+        let score_only = matches!(remedies[..], [Remedy::MatchResult { .. } | Remedy::Resume {}]);
         require(
             given.party.is_judge() || score_only,
             Refusal::Forbidden,
@@ -169,6 +171,7 @@ impl Match {
                 && order.adjustments.is_empty()
                 && order.game_winners.is_none()
                 && order.score.is_none()
+                && !order.withdraw_result
                 && order.penalty.is_none();
             require(
                 alone,
@@ -176,6 +179,11 @@ impl Match {
                 "An appeal is upheld or overturned. Make any other change in a ruling of its own.",
             )?;
             self.remedies_for(verdict, given.party)?.into_iter().try_for_each(|remedy| add(&mut trial, remedy))?;
+        }
+        if order.withdraw_result {
+            let by_games = "This match has no score or forfeit to withdraw. Rewind a game, or change a game's result.";
+            require(self.declared.is_some(), Refusal::NotNow, by_games)?;
+            add(&mut trial, Remedy::Resume {})?;
         }
         if let Some(keep) = order.keep {
             let (game, record) = (game()?, self.game(game()?));
@@ -214,7 +222,10 @@ impl Match {
             add(&mut trial, Remedy::GameResult { game, winners: self.game_winners(winners)? })?;
         }
         if let Some(penalty) = order.penalty {
-            let consequence = trial.consequence(penalty, order.game)?;
+            let consequence = match trial.consequence(penalty, order.game) {
+                Err(_) if order.score.is_some() => None,
+                consequence => consequence?,
+            };
             [Remedy::Penalty(penalty)].into_iter().chain(consequence).try_for_each(|remedy| add(&mut trial, remedy))?;
         }
         if let Some(score) = &order.score {

@@ -212,10 +212,10 @@ impl Match {
         let setup = Setup::dealt(&given.cards, self.terms.players.len(), self.terms.options, &decks, first)?;
         Ok(Event::GameBegun {
             game,
-            rules: rules::VERSION,
+            rules_version: rules::VERSION,
             cards: given.cards.digest.clone(),
             setup,
-            lists: [].into(),
+            decks: [].into(),
             lists_open: false,
         })
     }

@@ -360,3 +360,20 @@ fn a_struck_step_still_shows_the_hands_that_were_held_then() {
     assert_eq!(rig.play().seen_after_step(&seats, 10), before.seen_with(&seats, 11));
     assert_eq!(rig.play().seen_after_step(&seats, rig.play().steps.len() - 1), rig.play().seen_with(&seats, 11));
 }
+
+#[test]
+fn the_time_to_get_ready_starts_afresh_with_the_clock_and_when_a_no_show_is_let_back() {
+    let mut terms = timed(TakeTheLand, 2);
+    terms.online.ready_minutes = Some(10);
+    let mut rig = Rig::new(terms, 1);
+    rig.act("A ready").unwrap();
+    rig.wait(9);
+    rig.fold(None, Event::ClockRestarted {}).unwrap();
+    for _ in 0..2 {
+        rig.wait(9);
+        assert_eq!(rig.record.result(), None);
+        rig.wait(1);
+        assert_eq!(rig.record.result().unwrap().reason, Reason::NoShow);
+        rig.send(JUDGE, ruling(Order { withdraw_result: true, ..Order::default() })).unwrap();
+    }
+}

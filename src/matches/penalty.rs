@@ -67,7 +67,9 @@ impl Match {
         match (penalty.severity, &winners[..]) {
             (Severity::Warning, _) => Ok(None),
             (Severity::GameLoss, [_]) => {
-                let game = game.ok_or_else(|| Refusal::Invalid("Say which game is lost.".into()))?;
+                let game = game.ok_or_else(|| {
+                    Refusal::Invalid("No game is left to lose, so give the match's new result with the penalty.".into())
+                })?;
                 Ok(Some(Remedy::GameResult { game, winners }))
             }
             (_, [winner]) => {
@@ -97,7 +99,19 @@ impl Match {
                 Severity::MatchLoss | Severity::Disqualification => Some(penalty.seat),
             }
         };
-        self.rulings.iter().filter_map(bars).chain(self.retired.iter().copied()).collect()
+        // A playoff pod's shared win is played again by those who shared it.
+        let earlier = self.games.iter().take(game.map_or(usize::MAX, |game| game.saturating_sub(1)));
+        let shared = earlier
+            .filter_map(|game| game.ending.as_ref())
+            .filter(|ending| self.terms.decisive && ending.winners.len() > 1);
+        let beaten = shared.flat_map(|ending| self.terms.seats().filter(|seat| !ending.winners.contains(seat)));
+        self.rulings.iter().filter_map(bars).chain(self.retired.iter().copied()).chain(beaten).collect()
+    }
+
+    /// Whether these seats are out already, and several others are left.
+    pub fn goes_on_without(&self, seats: &[Seat]) -> bool {
+        let barred = self.barred(None);
+        seats.iter().all(|seat| barred.contains(seat)) && self.forfeited_by(&barred, Reason::Penalty).is_none()
     }
 
     pub(super) fn require_unbarred(&self, winners: &[Seat], game: Option<usize>) -> Result<(), Refusal> {

@@ -62,7 +62,9 @@ impl Match {
         let (mut events, cards) = self.write_in_all(&open_write_ins(given), given)?;
         let cards = given.cards.with_write_ins(&cards.write_ins).map_err(Refusal::Invalid)?;
         let setup = Setup::at_table(&cards, self.terms.players.len(), self.terms.options, lands, first)?;
-        events.push(self.begun(game, &cards, setup, given)?.0);
+        let (begun, start) = self.begun(game, &cards, setup, given)?;
+        events.push(begun);
+        events.extend(self.concessions(game, &start, &self.barred(Some(game))));
         Ok(events)
     }
 
@@ -99,11 +101,11 @@ impl Match {
         lists: BTreeMap<Seat, Deck>,
         lists_open: bool,
     ) -> Event {
-        let lists = lists
+        let decks = lists
             .into_iter()
             .map(|(seat, list)| (seat, Sealed::secret(list, Audience::ListOf(self.player(seat)))))
             .collect();
-        Event::GameBegun { game, rules: rules::VERSION, cards: cards.digest.clone(), setup, lists, lists_open }
+        Event::GameBegun { game, rules_version: rules::VERSION, cards: cards.digest.clone(), setup, decks, lists_open }
     }
 
     /// The events that make a game read elsewhere the first game of this match, with the lists that it names.

@@ -3,7 +3,7 @@
 use super::game_record::Ending;
 use super::{Conditions, Event, GameRecord, Match, MatchResult, Party, Play, Reason, Refusal, Score, require};
 use crate::common::{Audience, EventNumber, Text, Time};
-use crate::rules::Seat;
+use crate::rules::{Position, Seat};
 
 impl Match {
     /// The finished games that this party's word would make count.
@@ -55,7 +55,11 @@ impl Match {
     }
 
     pub(super) fn report_game(&self, game: usize, winners: &[Seat], given: &Conditions) -> Result<Vec<Event>, Refusal> {
-        let winners = self.game_winners(winners)?;
+        let (mut winners, barred) = (self.game_winners(winners)?, self.barred(Some(game)));
+        // Those who are out share no draw.
+        if winners.is_empty() && !barred.is_empty() {
+            winners.extend(self.terms.seats().filter(|seat| !barred.contains(seat)));
+        }
         self.require_unbarred(&winners, Some(game))?;
         self.require_undecided()?;
         let reported = self.game(game).and_then(|game| game.ending.as_ref()).filter(|ending| !ending.confirmed);
@@ -152,19 +156,43 @@ impl Match {
     }
 
     pub(super) fn forfeit(&self, seats: &[Seat], reason: Reason, given: &Conditions) -> Result<Vec<Event>, Refusal> {
-        let own = matches!((given.party, seats), (Party::Player(me), &[seat]) if me == seat);
-        require(own || given.party.is_staff(), Refusal::Forbidden, "Players concede only for themselves.")?;
+        let own =
+            matches!((given.party, seats), (Party::Player(me), &[seat]) if me == seat && reason == Reason::Conceded);
+        require(
+            own || given.party.is_staff(),
+            Refusal::Forbidden,
+            "Only staff can do that. A player concedes for themselves.",
+        )?;
+        require(
+            seats.iter().all(|seat| seat.index() < self.terms.players.len()),
+            Refusal::Invalid,
+            "This match has no such seat.",
+        )?;
         self.require_undecided()?;
         if let Some(result) = self.forfeited_by(&[self.barred(None), seats.to_vec()].concat(), reason) {
             return Ok(vec![Event::ResultDeclared { result }]);
         }
-        let online = self.terms.online.required && seats.iter().any(|seat| !self.retired.contains(seat));
         require(
-            online,
+            (self.terms.online.required || given.party.is_staff()) && !self.goes_on_without(seats),
             Refusal::NotNow,
             "The others at the table play on. Report the winner when they have finished.",
         )?;
-        Ok(vec![Event::SeatsRetired { seats: seats.to_vec(), reason }])
+        let mut events = vec![Event::SeatsRetired { seats: seats.to_vec(), reason }];
+        // Online, the dealer concedes for them.
+        if let Some((game, play)) = self.current_game().and_then(|game| Some((game, self.play(game)?)))
+            && !play.setup.is_dealt()
+        {
+            events.extend(self.concessions(game, &play.position, seats));
+        }
+        Ok(events)
+    }
+
+    /// Takes these seats out of a game at the table. The last one in it has won.
+    pub(super) fn concessions(&self, game: usize, position: &Position, seats: &[Seat]) -> Vec<Event> {
+        let possible: Vec<_> = self.terms.seats().filter_map(|seat| Some((seat, position.concession(seat)?))).collect();
+        let most = possible.len().saturating_sub(1);
+        let leaving = possible.into_iter().filter(|(seat, _)| seats.contains(seat)).take(most);
+        leaving.map(|(_, action)| self.taken(game, action)).collect()
     }
 
     /// The result once these seats have gone, unless several others are left to play on.

@@ -55,7 +55,7 @@ impl Rig {
             lists_open: false,
             results_only: false,
             round_ends: None,
-            tournament_finished: None,
+            disputes_end: None,
         }
     }
 

@@ -42,7 +42,7 @@ pub struct Match {
     pub banks: Banks,
     /// The seats that pass automatically.
     pub passing: BTreeSet<Seat>,
-    /// The seats that are out of an online match which the others play on.
+    /// The seats that are out of a match which the others play on.
     pub retired: BTreeSet<Seat>,
 }
 

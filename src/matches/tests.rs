@@ -20,7 +20,7 @@ fn conditions(party: Party) -> Conditions {
         lists_open: false,
         results_only: false,
         round_ends: Some(Time::UNIX_EPOCH),
-        tournament_finished: None,
+        disputes_end: None,
     }
 }
 
@@ -225,7 +225,7 @@ fn a_player_disputes_a_match_for_30_days_and_the_staff_at_any_time() {
     let (table, call) = (Table::new(true), Command::CallJudge { game: None, action: None, message: String::new() });
     for (party, days, heard) in [(ANA, 30, true), (ANA, 31, false), (JUDGE, 31, true)] {
         let finished = Time::UNIX_EPOCH - chrono::Duration::days(days);
-        let given = Conditions { tournament_finished: Some(finished), ..conditions(party) };
+        let given = Conditions { disputes_end: Some(finished + chrono::Duration::days(30)), ..conditions(party) };
         assert_eq!(table.0.decide(&call, &given).is_ok(), heard, "{party:?} after {days} days");
     }
 }
@@ -246,6 +246,63 @@ fn at_a_table_of_three_a_penalty_puts_its_player_out() {
     assert!(table.send(JUDGE, Command::ReportGame { game: 1, winners: vec![Seat::A] }).is_err());
     table.send(JUDGE, penalize(Seat::C, Severity::MatchLoss)).unwrap();
     assert_eq!(table.0.result().unwrap().winners, [Seat::B]);
+}
+
+fn pod(playoff: bool) -> Table {
+    let mut table = Table::new(playoff);
+    table.0.terms.players.extend([3, 4].map(|id| PersonId(uuid::Uuid::from_u128(id))));
+    (table.0.terms.best_of, table.0.terms.single_game, table.0.terms.extra_turns) = (1, !playoff, 0);
+    table
+}
+
+fn begin_pod(table: &mut Table, game: usize) {
+    table.send(ANA, Command::Begin { game, lands: vec!["Glass Lagoon".into(); 4], first: Some(Seat::A) }).unwrap();
+}
+
+#[test]
+fn whoever_is_out_of_a_pod_shares_no_draw_reported_or_at_time() {
+    for recorded in [false, true] {
+        let (mut table, absent) = (pod(false), Command::Forfeit { seats: vec![Seat::B], reason: Reason::NoShow });
+        if recorded {
+            begin_pod(&mut table, 1);
+        }
+        assert!(table.send(BEN, absent.clone()).is_err());
+        table.send(JUDGE, absent).unwrap();
+        if recorded {
+            table.send(JUDGE, Command::CallTime).unwrap();
+            table.act(&["A end"]);
+            table.send(JUDGE, Command::Confirm { version: None }).unwrap();
+        } else {
+            table.send(JUDGE, Command::ReportGame { game: 1, winners: Vec::new() }).unwrap();
+        }
+        assert_eq!(table.0.result().unwrap().winners, [Seat::A, Seat::C, Seat::D]);
+    }
+}
+
+#[test]
+fn only_those_who_shared_a_playoff_pods_win_play_again() {
+    let mut table = pod(true);
+    table.send(JUDGE, Command::ReportGame { game: 1, winners: vec![Seat::B, Seat::D] }).unwrap();
+    assert!(table.send(JUDGE, Command::ReportGame { game: 2, winners: vec![Seat::A] }).is_err());
+    begin_pod(&mut table, 2);
+    assert_eq!(table.0.play(2).unwrap().position.waiting_for(), [Seat::B]);
+    table.send(JUDGE, Command::ReportGame { game: 2, winners: vec![Seat::D] }).unwrap();
+    assert_eq!(table.0.result().unwrap().winners, [Seat::D]);
+}
+
+#[test]
+fn a_slip_entered_at_the_wrong_table_is_withdrawn_and_an_appeal_can_put_it_back() {
+    let (mut table, order) = (Table::new(false), Order { reason: "Because".into(), ..Order::default() });
+    let withdrawal = Command::Rule(Order { withdraw_result: true, ..order.clone() });
+    assert!(table.send(JUDGE, withdrawal.clone()).is_err());
+    table.report(JUDGE, "2-0").unwrap();
+    table.send(Party::Staff(Role::Scorekeeper), withdrawal).unwrap();
+    assert_eq!((table.0.result(), table.0.current_game()), (None, Some(1)));
+    let ruling = table.1;
+    table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+    let verdict = Some(Verdict { ruling, upheld: false });
+    table.send(Party::Staff(Role::HeadJudge), Command::Rule(Order { verdict, ..order })).unwrap();
+    assert_eq!(table.0.result().unwrap().wins, [2, 0]);
 }
 
 #[test]

@@ -15,19 +15,13 @@ pub struct Banks {
     pub used: [Duration; 4],
     /// All the outages that this match has sat through.
     pub credited: Duration,
-    /// How long calls held up the getting ready.
-    paused: Duration,
+    /// When the time to get ready began, put off by the calls that have held it up.
+    pub(super) ready_from: Time,
 }
 
 impl Banks {
     pub(super) fn full(since: Time) -> Self {
-        Self {
-            started: false,
-            since,
-            used: [Duration::zero(); 4],
-            credited: Duration::zero(),
-            paused: Duration::zero(),
-        }
+        Self { started: false, since, used: [Duration::zero(); 4], credited: Duration::zero(), ready_from: since }
     }
 }
 
@@ -55,7 +49,7 @@ impl Match {
             return Vec::new();
         }
         let deadline = |seat| match online.ready_minutes.filter(|_| !self.banks.started) {
-            Some(minutes) => self.ends(Some(self.opened.at + self.banks.paused + Duration::minutes(minutes.into()))),
+            Some(minutes) => self.ends(Some(self.banks.ready_from + Duration::minutes(minutes.into()))),
             None => self.banks.since.checked_add_signed(self.bank(seat)?),
         };
         self.waiting_for(game)
@@ -76,7 +70,7 @@ impl Match {
                 self.banks.used[seat.index()] += spent;
             }
         } else if self.is_paused() {
-            self.banks.paused += spent;
+            self.banks.ready_from += spent;
         }
         self.banks.credited += outage;
         self.banks.since = until;

@@ -7,6 +7,7 @@ use askama::Template;
 use super::page::{Page, Reply, unknown_deed};
 use crate::accounts::oversight::OnFile;
 use crate::common::{PersonId, TournamentId};
+use crate::http::tokens;
 use crate::service::administration::{Administrator, SiteSettings};
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -27,7 +28,7 @@ async fn administer(page: Page) -> Reply {
     let (admin, form, deed) = (Administrator::check(page.app(), &page.caller)?, &page.form, page.deed());
     let reset = match deed {
         _ if !page.posted => None,
-        "reset" => Some(super::reset_link(&page.base_url, &admin.reset_link(form.get("username")).await?)),
+        "reset" => Some(tokens::reset_link(&page.base_url, &admin.reset_link(form.get("username")).await?)),
         "open" | "close" => {
             return admin.set(&SiteSettings { open_registration: deed == "open" }).await.map(|()| page.back(""));
         }

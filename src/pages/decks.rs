@@ -9,7 +9,7 @@ use crate::common::TournamentId;
 use crate::rules::{CardSet, GameKind, Name, SetDigest};
 use crate::service::decks::{self, Pick, SavedDeck};
 use crate::service::{card_sets, tournaments};
-use crate::views::{CardSetView, DeckCheck, TournamentView};
+use crate::views::{CardSetView, ListCheck, TournamentView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(saved_decks).service(builder);
@@ -36,7 +36,7 @@ async fn saved_decks(page: Page) -> Reply {
 struct Builder<'a> {
     page: &'a Page,
     set: CardSetView,
-    check: DeckCheck,
+    check: ListCheck,
     /// The tournament that the deck is for.
     t: Option<TournamentView>,
 }

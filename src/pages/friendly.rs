@@ -7,6 +7,7 @@ use askama::Template;
 use super::hall::Code;
 use super::page::{Page, Reply};
 use crate::common::MatchId;
+use crate::http::tokens;
 use crate::matches::Terms;
 use crate::rules::SetDigest;
 use crate::service::friendly::{self, Friendly};
@@ -49,7 +50,8 @@ async fn open(page: &mut Page) -> Outcome<MatchId> {
         best_of: form.optional("best_of")?.unwrap_or(1),
         cards: chosen_set(page),
         online: !form.is("mode", "table"),
-        bank_minutes: Some(Terms::USUAL_BANK_MINUTES),
+        bank_minutes: Some(form.optional("bank_minutes")?.unwrap_or(Terms::USUAL_BANK_MINUTES))
+            .filter(|&minutes| minutes > 0),
         seated: !form.has("watching"),
         guests: guests.collect(),
         practice_opponents: if practice { form.optional("opponents")?.unwrap_or(1) } else { 0 },
@@ -78,7 +80,7 @@ async fn seat_links(page: Page, id: Path<MatchId>) -> Reply {
 
 async fn show_links(page: &Page, id: MatchId) -> Reply {
     let tokens = friendly::seat_tokens(page.app(), &page.caller, id).await?.into_values();
-    let codes = tokens.map(|(name, token)| Code::new(name, super::guest_link(&page.base_url, &token))).collect();
+    let codes = tokens.map(|(name, token)| Code::new(name, tokens::guest_link(&page.base_url, &token))).collect();
     page.show(&Links { page, m: matches::scene(page.app(), page.viewer(), id).await?.view(), codes })
 }
 

@@ -6,6 +6,7 @@ use askama::Template;
 
 use super::page::{Page, Reply};
 use crate::common::TournamentId;
+use crate::http::tokens;
 use crate::service::{links, tournaments};
 use crate::views::{PairingView, PlaceView, Seating, TournamentView};
 
@@ -91,6 +92,6 @@ async fn guest_codes(page: Page, id: Path<TournamentId>) -> Reply {
     let t = tournaments::staff_scene(page.app(), page.viewer(), *id, crate::matches::Role::Organizer).await?.view();
     let links = if page.posted { links::guest_links(page.app(), &page.caller, *id, None).await? } else { Vec::new() };
     let codes =
-        links.into_iter().map(|(name, token)| Code::new(name, super::guest_link(&page.base_url, &token))).collect();
+        links.into_iter().map(|(name, token)| Code::new(name, tokens::guest_link(&page.base_url, &token))).collect();
     page.show(&Codes { page: &page, t, codes })
 }

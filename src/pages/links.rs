@@ -14,18 +14,6 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(guest).service(join).service(reset);
 }
 
-pub fn guest_link(base_url: &str, token: &Token) -> String {
-    format!("{base_url}/guest/{}", token.0)
-}
-
-pub fn invitation_link(base_url: &str, token: &Token) -> String {
-    format!("{base_url}/join/{}", token.0)
-}
-
-pub fn reset_link(base_url: &str, token: &Token) -> String {
-    format!("{base_url}/reset/{}", token.0)
-}
-
 #[derive(Template)]
 #[template(path = "account/guest.html")]
 struct Guest<'a> {

@@ -33,8 +33,6 @@ mod webhooks;
 use actix_web::web::ServiceConfig;
 
 pub use failures::{explain_failures, not_found};
-pub use links::{guest_link, invitation_link, reset_link};
-pub use page::session_of;
 pub use piece::Pieces;
 
 pub fn routes(config: &mut ServiceConfig) {

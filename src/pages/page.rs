@@ -18,11 +18,11 @@ use crate::accounts::credentials::SESSION_DAYS;
 use crate::accounts::{Token, random};
 use crate::common::{PersonId, Viewer};
 use crate::http::problem::Problem;
+use crate::http::tokens::{SESSION, session_of};
 use crate::http::{Site, body};
 use crate::matches::{Refusal, require};
 use crate::service::{App, Caller, Failure, Outcome, Receipt, Retry, accounts};
 
-const SESSION: &str = "landledger";
 const FLASH: &str = "landledger-said";
 
 pub type Reply = Outcome<HttpResponse>;
@@ -50,10 +50,6 @@ pub struct Page {
     session: Token,
     is_new_visitor: bool,
     takes_gzip: bool,
-}
-
-pub fn session_of(request: &HttpRequest) -> Option<Token> {
-    request.cookie(SESSION).map(|cookie| Token(cookie.value().to_owned()))
 }
 
 fn csrf_of(session: &Token) -> String {

@@ -39,7 +39,7 @@ async fn play(mut page: Page, id: Path<MatchId>) -> Reply {
     let m = scene.view();
     let number = m.current_game.or(m.games.last().map(|game| game.number)).unwrap_or(1);
     let Some(mut state) = scene.state(number, None)?.filter(|state| state.online.is_some()) else {
-        return Ok(page.go(&format!("/matches/{id}"), ""));
+        return Ok(page.go(&format!("/matches/{id}"), page.problem.as_ref().map_or("", |problem| &problem.detail)));
     };
     let controls = scene.controls(&mut state, None)?;
     let replay = scene.replay(if state.length > 0 { number } else { number - 1 }, Moment::Latest)?;

@@ -7,6 +7,7 @@ use askama::Template;
 use super::hall::Code;
 use super::page::{Page, Reply, unknown_deed};
 use crate::common::{PersonId, TournamentId};
+use crate::http::tokens;
 use crate::matches::Role;
 use crate::service::entries::{self, RosterLine};
 use crate::service::{Failure, Outcome, links, tournaments};
@@ -86,7 +87,7 @@ async fn one_entry(mut page: Page, path: Path<(TournamentId, PersonId)>) -> Repl
     let ((id, player), mut link) = (*path, None);
     if page.posted && page.deed() == "link" {
         let made = links::guest_links(page.app(), &page.caller, id, Some(player)).await?.pop();
-        link = made.map(|(name, token)| Code::new(name, super::guest_link(&page.base_url, &token)));
+        link = made.map(|(name, token)| Code::new(name, tokens::guest_link(&page.base_url, &token)));
     } else if page.posted {
         let outcome = change_entry(&page, id, player).await;
         if let Some(said) = page.settle(outcome)? {

@@ -52,7 +52,7 @@ async fn record(mut page: Page, path: Path<(MatchId, usize)>) -> Reply {
     let at_table = replay
         .as_ref()
         .map_or(m.current_game == Some(number) && m.offers_table(), |replay| replay.state.online.is_none());
-    if !m.you.can_enter || !at_table {
+    if !m.you.can_record || !at_table {
         return Ok(page.go(&format!("/matches/{id}"), page.flash.as_deref().unwrap_or_default()));
     }
     let unfinished = page.query.has("line").then(|| page.query.get("line"));

@@ -67,6 +67,7 @@ async fn deck_check(page: Page, id: Path<MatchId>) -> Reply {
 
 fn order(form: &Form, players: usize) -> Outcome<Order> {
     let adjustments = form.get("adjustments").lines().filter(|line| !line.trim().is_empty());
+    let withdraw_result = form.is("score", "withdrawn");
     let penalty = || -> Outcome<_> {
         Ok(Penalty {
             seat: form.required("penalized")?,
@@ -83,7 +84,8 @@ fn order(form: &Form, players: usize) -> Outcome<Order> {
         keep: form.optional("keep")?,
         adjustments: adjustments.map(str::to_owned).collect(),
         game_winners: form.has("winners").then(|| super::matches::winners(form.get("winners"))),
-        score: form.has("score").then(|| Score::read(form.get("score"), players)).transpose()?,
+        withdraw_result,
+        score: (form.has("score") && !withdraw_result).then(|| Score::read(form.get("score"), players)).transpose()?,
         minutes: form.optional("minutes")?,
     })
 }

@@ -7,6 +7,7 @@ use askama::Template;
 use super::page::{Page, Reply, unknown_deed};
 use super::settings_form;
 use crate::common::{PersonId, TournamentId};
+use crate::http::tokens;
 use crate::matches::Role;
 use crate::service::{Outcome, card_sets, entries, links, tournaments};
 use crate::tournament::Command;
@@ -36,7 +37,7 @@ async fn create(mut page: Page) -> Reply {
         }
     } else if let Some(past) = page.query.optional("copy")? {
         let settings = tournaments::scene(page.app(), page.viewer(), TournamentId(past)).await?.view().settings;
-        page.form = settings_form::write(&Settings { starts: None, ..settings });
+        page.form = settings_form::write(&Settings { starts_local: None, ..settings });
     } else if let Some(template) =
         templates.iter().find(|template| template.id == page.query.get("template")).or(templates.first())
     {
@@ -84,7 +85,7 @@ async fn staff(mut page: Page, id: Path<TournamentId>) -> Reply {
         let role: Role = page.form.word("role")?;
         let token = links::invite(page.app(), &page.caller, *id, role).await?;
         invitation =
-            Some(super::hall::Code::new(format!("Join as {role}"), super::invitation_link(&page.base_url, &token)));
+            Some(super::hall::Code::new(format!("Join as {role}"), tokens::invitation_link(&page.base_url, &token)));
     } else if page.posted {
         let outcome = change_staff(&page, *id).await;
         if let Some(said) = page.settle(outcome)? {

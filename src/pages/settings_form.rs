@@ -5,13 +5,11 @@ use serde_json::{Map, Value};
 use super::form::Form;
 use crate::rules::{CardSet, GameKind};
 use crate::service::{Failure, Outcome};
+use crate::tournament::MOST_STAGES;
 use crate::views::{Settings, StageSettings};
 
-/// As many as a plan can have.
-pub const STAGES: usize = 4;
-
 /// The fields that may be left empty and hold text. The other empty ones hold numbers.
-const OPTIONAL_TEXT: [&str; 2] = ["starts", "cards"];
+const OPTIONAL_TEXT: [&str; 2] = ["starts_local", "cards"];
 
 fn fields_of(value: impl serde::Serialize) -> Map<String, Value> {
     if let Ok(Value::Object(fields)) = serde_json::to_value(value) { fields } else { Map::new() }
@@ -25,7 +23,7 @@ pub fn write(settings: &Settings) -> Form {
         .clone()
         .filter(|cards| GameKind::ALL.iter().all(|&game| CardSet::shipped(game).digest != *cards));
     write_fields(&mut form, "", fields_of(Settings { cards, ..settings.clone() }));
-    for index in 0..STAGES {
+    for index in 0..MOST_STAGES {
         write_fields(
             &mut form,
             &format!("stage{index}_"),
@@ -53,7 +51,7 @@ pub fn read(form: &Form) -> Outcome<Settings> {
     let mut settings =
         read_fields(form, "", fields_of(Settings { bank_minutes: None, ready_minutes: None, ..Settings::default() }))?;
     let prefixes =
-        (0..STAGES).map(|index| format!("stage{index}_")).filter(|prefix| form.has(&format!("{prefix}format")));
+        (0..MOST_STAGES).map(|index| format!("stage{index}_")).filter(|prefix| form.has(&format!("{prefix}format")));
     let stages = prefixes.map(|prefix| {
         // Left empty, the clock is off and not at its default.
         read_fields(form, &prefix, fields_of(StageSettings { minutes: None, ..StageSettings::default() }))
@@ -89,7 +87,7 @@ mod tests {
     #[test]
     fn every_template_comes_back_from_its_form_unchanged() {
         for Template { mut settings, .. } in Template::all() {
-            (settings.starts, settings.cap, settings.banned) =
+            (settings.starts_local, settings.cap, settings.banned) =
                 (Some("2027-03-05T19:00".into()), Some(32), vec!["Banish".into()]);
             assert_eq!(fields_of(read(&write(&settings)).unwrap()), fields_of(&settings));
         }

@@ -49,8 +49,8 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
     let (mut t, is_large) = (scene.view(), scene.is_large());
     let bracket = if is_large { None } else { scene.bracket(None) };
     // A player's clock is their own table's, which a judge may have extended.
-    if let Some((own, ends)) = t.you.pairing.as_ref().and_then(|pairing| pairing.match_id.zip(pairing.ends)) {
-        t.ends = matches::ends(page.app(), own, ends).await?;
+    if let Some((own, ends)) = t.you.pairing.as_ref().and_then(|pairing| pairing.match_id.zip(pairing.ends_at)) {
+        t.ends_at = matches::ends(page.app(), own, ends).await?;
     }
     let finished = t.has_finished();
     let tables = if finished || is_large || bracket.is_some() { Vec::new() } else { scene.current_tables() };
@@ -123,6 +123,8 @@ struct Standings<'a> {
 struct Ranking {
     id: TournamentId,
     last_round: u32,
+    /// The last stage, once it has given the final places.
+    decided_by: Option<usize>,
     standings: Option<StandingsView>,
     places: Vec<PlaceView>,
     seal: Receipt,
@@ -132,13 +134,16 @@ struct Ranking {
 async fn all_standings(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
     let (t, stage, round) = (scene.view(), page.query.optional("stage")?, page.query.optional("round")?);
+    let (decided_by, by_place) =
+        (t.has_finished().then(|| t.stages.iter().filter(|stage| stage.begun).count()), page.query.has("places"));
     let render = async |scene: &TournamentScene| {
         let seal = receipts::for_event(page.app(), id.0, t.head).await?;
-        let standings = scene.standings(stage, round, None);
+        let standings = scene.standings(stage, round, None).filter(|_| !by_place);
         let places = if standings.is_none() { scene.places() } else { Vec::new() };
-        rendered(&Ranking { id: *id, last_round: t.round, standings, places, seal })
+        rendered(&Ranking { id: *id, last_round: t.round, decided_by, standings, places, seal })
     };
-    let ranking = page.site.pieces.get(format!("{id} standings {stage:?} {round:?}"), &scene, render).await?;
+    let ranking =
+        page.site.pieces.get(format!("{id} standings {stage:?} {round:?} {by_place}"), &scene, render).await?;
     page.show_around(&Standings { page: &page, t, is_large: scene.is_large() }, &ranking)
 }
 

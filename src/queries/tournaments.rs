@@ -27,9 +27,9 @@ pub async fn project(db: &mut PgConnection, before: Option<&Tournament>, after: 
         after.is_in_history(),
         Json(&digest) as _,
         digest.game.id(),
-        digest.starts.unwrap_or(after.created).with_timezone(&after.details.zone).date_naive(),
-        digest.starts,
-        fold(&format!("{} {}", digest.name, digest.place.as_deref().unwrap_or_default()))
+        digest.starts_at.unwrap_or(after.created).with_timezone(&after.details.time_zone).date_naive(),
+        digest.starts_at,
+        fold(&format!("{} {}", digest.name, digest.venue.as_deref().unwrap_or_default()))
     )
     .execute(&mut *db)
     .await?;

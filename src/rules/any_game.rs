@@ -41,7 +41,18 @@ impl GameKind {
     }
 
     pub(crate) fn has_decks(self) -> bool {
-        self == Self::LandFight
+        match self {
+            Self::LandFight => true,
+            Self::TakeTheLand => false,
+        }
+    }
+
+    /// What [`Position::scores`] counts.
+    pub(crate) fn score_name(self) -> &'static str {
+        match self {
+            Self::LandFight => "Land Life",
+            Self::TakeTheLand => "Score",
+        }
     }
 }
 

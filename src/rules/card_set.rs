@@ -33,17 +33,13 @@ pub enum Cards {
 }
 
 impl CardSet {
-    /// Reads a set from TOML.
-    ///
-    /// # Errors
-    /// Lists the first mistake of every card that has one, each with its line.
-    pub fn read(text: &str) -> Result<Self, Vec<Unreadable>> {
+    pub(crate) fn from_toml(text: &str) -> Result<Self, Vec<Unreadable>> {
         let lines = Lines::of(text);
         let document = DeTable::parse(text).map_err(|error| {
             let line = error.span().map(|span| lines.at(span.start));
             let curly = line.and_then(|line| text.lines().nth(line - 1)).is_some_and(|line| line.contains(['“', '”']));
             let hint = if curly { " Use straight quotes, not curly ones." } else { "" };
-            vec![Unreadable { line, cause: format!("This is not valid TOML: {}.{hint}", error.message()) }]
+            vec![Unreadable { line, message: format!("This is not valid TOML: {}.{hint}", error.message()) }]
         })?;
         let root = Fields::root(document.get_ref(), &lines);
         let (game, name) = read_heading(&root).map_err(|mistake| vec![mistake])?;
@@ -62,7 +58,7 @@ impl CardSet {
     /// The set that Landledger ships for a game. Its cards are Landledger's own, not the publisher's.
     pub fn shipped(game: GameKind) -> &'static CardSet {
         fn built_in(text: &str) -> CardSet {
-            CardSet::read(text).expect("the tests read every shipped set")
+            CardSet::from_toml(text).expect("the tests read every shipped set")
         }
         static LANDFIGHT: LazyLock<CardSet> =
             LazyLock::new(|| built_in(include_str!("../../assets/cards/landfight.toml")));
@@ -143,7 +139,7 @@ fn read_cards<C: Named>(
                 Some(line) => Err(Unreadable::at(fields.line, format!("Line {line} has a card of the same name."))),
                 None => check_name(&name, fields.line).and_then(|()| read_card(name.clone(), &fields)),
             };
-            card.map_err(|mistake| Unreadable { cause: format!("{name}: {}", mistake.cause), ..mistake })
+            card.map_err(|mistake| Unreadable { message: format!("{name}: {}", mistake.message), ..mistake })
         });
         match card {
             Ok(card) => cards.push(card),

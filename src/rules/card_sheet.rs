@@ -46,11 +46,11 @@ const FIRST_CARD: usize = 5;
 
 /// Reads that source, and puts each mistake on the line that its card came from.
 fn read(source: &str, line_of: impl Fn(usize) -> Option<usize>) -> Result<CardSet, Vec<Unreadable>> {
-    let moved = |Unreadable { line, cause }| Unreadable {
+    let moved = |Unreadable { line, message }| Unreadable {
         line: line.and_then(|line| line_of(line.checked_sub(FIRST_CARD)?)),
-        cause: cause.replace('`', ""),
+        message: message.replace('`', ""),
     };
-    CardSet::read(source).map_err(|mistakes| mistakes.into_iter().map(moved).collect())
+    CardSet::from_toml(source).map_err(|mistakes| mistakes.into_iter().map(moved).collect())
 }
 
 /// The headings as this game would have them.
@@ -194,8 +194,8 @@ impl CardSet {
             return Ok(self.clone());
         }
         let tables = fresh.iter().map(|row| row.table(self.game(), Wording::Manual).into()).collect();
-        let written =
-            read(&source(self.game(), "Write-ins", tables), |_| None).map_err(|mistakes| mistakes[0].cause.clone())?;
+        let written = read(&source(self.game(), "Write-ins", tables), |_| None)
+            .map_err(|mistakes| mistakes[0].message.clone())?;
         let cards = match (&self.cards, written.cards) {
             (Cards::LandFight(cards), Cards::LandFight(written)) => {
                 Cards::LandFight(Arc::new(cards.with_write_ins(&written)))
@@ -272,7 +272,7 @@ mod tests {
         ] {
             assert_eq!(read(sheet).unwrap(), clean, "{sheet}");
         }
-        assert!(read("name,prize\nBog,2").unwrap_err()[0].cause.contains("“prize” is not read"));
+        assert!(read("name,prize\nBog,2").unwrap_err()[0].message.contains("“prize” is not read"));
     }
 
     #[test]

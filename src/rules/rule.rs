@@ -78,6 +78,7 @@ impl Rule {
 /// A broken rule.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
+#[non_exhaustive]
 pub struct Violation {
     /// Which rule.
     pub rule: Rule,

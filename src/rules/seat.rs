@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// A place at the table, written `A` to `D`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, utoipa::ToSchema)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Seat {
     A,
     B,

@@ -185,7 +185,7 @@ fn the_starter_decks_are_legal_and_use_every_kind_of_effect() {
 #[test]
 fn every_mistake_of_a_set_is_named_by_card_and_line() {
     let text = "game = 'landfight'\nname = 'x'\n[[card]]\nname = 'Ox'\nkind = 'Creature'\nsize = 'huge'\n[[card]]\nname = 'Zap'\nkind = 'boost'\neffects = [{ do = 'draw', cont = 1 }]\n[[card]]\nname = 'ox'\nkind = 'land'";
-    let mistakes: Vec<_> = CardSet::read(text).unwrap_err().iter().map(ToString::to_string).collect();
+    let mistakes: Vec<_> = CardSet::from_toml(text).unwrap_err().iter().map(ToString::to_string).collect();
     assert_eq!(
         mistakes,
         [

@@ -63,7 +63,7 @@ impl<'a> Administrator<'a> {
     pub async fn hide_tournament(&self, id: TournamentId, hidden: bool) -> Outcome<Receipt> {
         execute(self.app, self.caller, async |work| {
             if work.lock_tournament(id).await?.hidden != hidden {
-                work.append_to_tournament(self.caller.viewer.id, Event::TournamentHidden { hidden })?;
+                work.append_to_tournament(self.caller.viewer.id, Event::HidingSet { hidden })?;
             }
             Ok(id.0)
         })

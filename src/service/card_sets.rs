@@ -6,11 +6,11 @@ use crate::queries::card_sets::{self, Stored};
 use crate::rules::landfight::check_written_list;
 use crate::rules::{CardRow, CardSet, GameKind, SetDigest};
 use crate::text::{Unreadable, tidy};
-use crate::views::{CardSetView, DeckCheck, SetSummary};
+use crate::views::{CardSetView, ListCheck, SetSummary};
 
 /// A set from its TOML. The same text always gives the same set, however often it is sent.
 pub async fn upload(app: &App, caller: &Caller, text: &str) -> Outcome<SetSummary> {
-    keep(app, caller, || CardSet::read(text)).await
+    keep(app, caller, || CardSet::from_toml(text)).await
 }
 
 pub async fn import_sheet(app: &App, caller: &Caller, text: &str, game: GameKind, name: &str) -> Outcome<SetSummary> {
@@ -77,7 +77,7 @@ pub async fn get(app: &App, id: &SetDigest) -> Outcome<CardSet> {
     app.card_set(&mut *app.db().await?, id).await
 }
 
-pub async fn check_deck(app: &App, id: &SetDigest, text: &str) -> Outcome<DeckCheck> {
+pub async fn check_deck(app: &App, id: &SetDigest, text: &str) -> Outcome<ListCheck> {
     let set = get(app, id).await?;
-    Ok(DeckCheck::of(&check_written_list(text, &set, &[])?, &set))
+    Ok(ListCheck::of(&check_written_list(text, &set, &[])?, &set))
 }

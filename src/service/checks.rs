@@ -92,7 +92,7 @@ async fn examine(app: &App, db: &mut PgConnection, stream: Stream) -> Outcome<Re
         let Ok((_, event)) = link.open::<matches::Event>(std::mem::replace(&mut before, link.head())) else { break };
         if let Some(digest) = Match::pins(&event).filter(|digest| !sets.contains_key(digest)) {
             // A set is filed under the digest of what is stored, so an altered one is missing.
-            let set = queries::card_sets::source(db, digest).await?.and_then(|source| CardSet::read(&source).ok());
+            let set = queries::card_sets::source(db, digest).await?.and_then(|source| CardSet::from_toml(&source).ok());
             sets.extend(set.map(|set| (set.digest.clone(), set)));
         }
         if let matches::Event::MatchOpened(matches::Terms { tournament: Some(id), .. }) = event {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::execute::{Work, execute};
 use super::{App, Caller, Outcome};
-use crate::common::{MatchId, Viewer};
-use crate::matches::Event;
+use crate::common::{MatchId, PersonId, Viewer};
+use crate::matches::{Event, Reason};
 use crate::queries::clocks;
 
 const TICK: Duration = Duration::from_secs(1);
@@ -49,6 +49,10 @@ async fn run_out(app: &App, id: MatchId) -> Outcome<()> {
         let (record, given) = work.situation(&Viewer::default(), id).await?;
         let events = record.time_out(work.now);
         if !events.is_empty() {
+            if let (true, Some(Event::SeatsRetired { seats, reason: Reason::NoShow })) = (in_tournament, events.first())
+            {
+                work.record(None, work.tournament()?.drops_of_no_shows(id, seats)).await?;
+            }
             work.append_to_match(id, None, events).await?;
             work.do_duties(id, &given).await?;
             if in_tournament && work.lock_match(id).await?.state.result().is_some() {
@@ -62,6 +66,18 @@ async fn run_out(app: &App, id: MatchId) -> Outcome<()> {
 }
 
 impl Work<'_> {
+    /// For the tables of the locked tournament at which someone has yet to get ready.
+    pub(super) async fn restart_ready_clocks(&mut self, actor: Option<PersonId>) -> Outcome<()> {
+        let tournament = self.tournament()?;
+        for id in tournament.open_pairings().filter(|_| tournament.plan.online).filter_map(|pairing| pairing.match_id) {
+            if !self.lock_match(id).await?.state.banks.started {
+                self.credit_outage(id).await?;
+                self.append_to_match(id, actor, vec![Event::ClockRestarted {}]).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// Comes before any other event of a match whose clock is running.
     pub(super) async fn credit_outage(&mut self, id: MatchId) -> Outcome<()> {
         let (record, now) = (self.lock_match(id).await?.state, self.now);

@@ -11,7 +11,7 @@ use crate::matches::{Refusal, require};
 use crate::rules::landfight::{Checked, Deck, DeckList, check_written_list, starters};
 use crate::rules::{CardSet, Name, SetDigest};
 use crate::text::tidy;
-use crate::views::DeckCheck;
+use crate::views::ListCheck;
 
 const MOST_DECKS: usize = 100;
 
@@ -88,7 +88,7 @@ pub async fn choices(app: &App, viewer: &Viewer, cards: &CardSet) -> Outcome<Vec
 }
 
 /// A list, which may still be empty, after a pick.
-pub fn build(set: &CardSet, banned: &[Name], text: &str, pick: Option<Pick>) -> Outcome<DeckCheck> {
+pub fn build(set: &CardSet, banned: &[Name], text: &str, pick: Option<Pick>) -> Outcome<ListCheck> {
     let check = |text: &str| match set.deck_cards().filter(|_| text.trim().is_empty()) {
         Some(cards) => Ok(Checked::of(DeckList::default(), cards)),
         None => check_written_list(text, set, banned),
@@ -103,5 +103,5 @@ pub fn build(set: &CardSet, banned: &[Name], text: &str, pick: Option<Pick>) -> 
         }
         checked = check(&checked.list.to_string())?;
     }
-    Ok(DeckCheck::of(&checked, set))
+    Ok(ListCheck::of(&checked, set))
 }

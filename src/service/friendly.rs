@@ -48,9 +48,9 @@ pub async fn create(app: &App, caller: &Caller, friendly: &Friendly) -> Outcome<
     let people = usize::from(seated) + friendly.guests.len();
     let check = |holds, message: &str| require(holds, Refusal::Invalid, message);
     check(people > 0 && (2..=4).contains(&people.saturating_add(practice_opponents)), "A match has 2 to 4 players.")?;
-    check([1, 3, 5].contains(&best_of), "A match is best of 1, 3 or 5.")?;
+    Terms::check_best_of(best_of)?;
     check(online || practice_opponents == 0, "The practice opponent plays online.")?;
-    check(bank_minutes.is_none_or(|minutes| (1..=600).contains(&minutes)), "A time bank is from 1 to 600 minutes.")?;
+    Terms::check_minutes(bank_minutes)?;
     let mut names: Vec<String> = friendly.guests.iter().map(|name| person_name(name)).collect::<Outcome<_>>()?;
     names.extend((1..=practice_opponents).map(|number| match practice_opponents {
         1 => PRACTICE_OPPONENT.to_owned(),

@@ -24,6 +24,7 @@ const PAGE: u32 = 30;
 pub struct Listing<T> {
     pub items: Vec<T>,
     /// Send this as `cursor` for what follows. Null at the end.
+    #[schema(value_type = Option<String>)]
     pub next: Option<Uuid>,
 }
 
@@ -48,7 +49,7 @@ pub(super) fn window(cursor: Option<Uuid>) -> Window {
 #[derive(Debug, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Search {
-    /// Part of the tournament's name or place.
+    /// Part of the tournament's name or venue.
     pub q: Option<String>,
     pub game: Option<GameKind>,
     /// The first day: a tournament's in its own zone, a match's in UTC.
@@ -64,6 +65,7 @@ pub struct Search {
     /// Only those that had a ruling.
     pub ruling: Option<bool>,
     /// The `next` of the page before.
+    #[param(value_type = Option<String>)]
     pub cursor: Option<Uuid>,
 }
 

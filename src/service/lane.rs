@@ -28,7 +28,12 @@ pub struct Lanes {
 
 impl Default for Lanes {
     fn default() -> Self {
-        Self { holders: Lane::default(), glances: Lane::default(), commands: Shelf::holding(64), keys: Turns::default() }
+        Self {
+            holders: Lane::default(),
+            glances: Lane::default(),
+            commands: Shelf::holding(64),
+            keys: Turns::default(),
+        }
     }
 }
 

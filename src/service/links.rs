@@ -29,15 +29,25 @@ pub async fn guest_links(
         .into_iter()
         .map(|entry| entry.player)
         .filter(|player| player.account.is_none() && (only.is_none() || player.id == only));
-    let (mut transaction, mut links) = (app.begin().await?, Vec::new());
-    for (guest, name) in guests.filter_map(|player| Some((player.id?, player.name))) {
-        if only.is_some() {
-            credentials::sign_out_everywhere(&mut transaction, guest).await?;
+    let mut links = Vec::new();
+    // Without the caller's key, since a retry needs links of its own.
+    execute(app, &caller.viewer.clone().into(), async |work| {
+        work.lock_tournament(id).await?;
+        for (guest, name) in guests.filter_map(|player| Some((player.id?, player.name))) {
+            if only.is_some() {
+                credentials::sign_out_everywhere(work.db(), guest).await?;
+            }
+            links.push((name, credentials::issue(work.db(), guest, Kind::GuestLink).await?));
         }
-        links.push((name, credentials::issue(&mut transaction, guest, Kind::GuestLink).await?));
-    }
-    require(only.is_none() || !links.is_empty(), Refusal::Invalid, "That player is not a guest of this tournament.")?;
-    transaction.commit().await?;
+        require(
+            only.is_none() || !links.is_empty(),
+            Refusal::Invalid,
+            "That player is not a guest of this tournament.",
+        )?;
+        // A link opens its guest's closed list, so the public sees who has held one.
+        work.append_to_tournament(caller.viewer.id, Event::GuestLinksMade { player: only }).map(|()| id.0)
+    })
+    .await?;
     Ok(links)
 }
 
@@ -131,7 +141,7 @@ pub async fn accept(app: &App, caller: &Caller, token: &Token) -> Outcome<Option
             "You are already on this tournament's staff. The link still works for someone else.",
         )?;
         invitations::use_up(work.db(), token).await?.ok_or(SPENT)?;
-        work.append_to_tournament(Some(person), Event::RoleGiven { person, role: Some(role) }).map(|()| id.0)
+        work.append_to_tournament(Some(person), Event::RoleSet { person, role: Some(role) }).map(|()| id.0)
     });
     join.await.map(|_| Some(id))
 }

@@ -57,7 +57,7 @@ impl Default for Cache {
             tournaments: Shelf::holding(64),
             sets: Shelf::holding(64),
             backdrops: Shelf::holding(64),
- misses: Turns::default(),
+            misses: Turns::default(),
         }
     }
 }
@@ -252,7 +252,8 @@ impl App {
         }
         let is_digest = digest.0.len() == 64 && digest.0.bytes().all(|byte| byte.is_ascii_hexdigit());
         let source = if is_digest { queries::card_sets::source(db, digest).await? } else { None };
-        let set = CardSet::read(&source.ok_or(Failure::NotFound("card set"))?).ok().filter(|set| set.digest == *digest);
+        let set =
+            CardSet::from_toml(&source.ok_or(Failure::NotFound("card set"))?).ok().filter(|set| set.digest == *digest);
         let set = set.ok_or_else(|| anyhow::anyhow!("the stored card set {} does not match its digest", digest.0))?;
         self.cache.sets.open().put(digest.clone(), set.clone());
         Ok(set)

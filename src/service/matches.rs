@@ -14,8 +14,9 @@ use crate::accounts::random;
 use crate::common::{EventNumber, MatchId, Time, Viewer};
 use crate::ledger::retries::{self, Key};
 use crate::ledger::store;
-use crate::matches::{Command, Conditions, Match, Party, Refusal, Seed};
+use crate::matches::{Command, Conditions, Match, Party, Reason, Refusal, Seed};
 use crate::queries;
+use crate::rules::Seat;
 use crate::tournament::Tournament;
 use crate::views::{MatchScene, conditions};
 
@@ -129,7 +130,22 @@ pub async fn paste(app: &App, caller: &Caller, id: MatchId, game: usize, text: S
 pub async fn concede(app: &App, caller: &Caller, id: MatchId) -> Outcome<Receipt> {
     let seat = scene(app, &caller.viewer, id).await?.view().you.seat;
     let seat = seat.ok_or_else(|| Refusal::Forbidden("Only a player of this match can concede it.".into()))?;
-    command(app, caller, id, Command::Forfeit { seats: vec![seat], reason: crate::matches::Reason::Conceded }).await
+    command(app, caller, id, Command::Forfeit { seats: vec![seat], reason: Reason::Conceded }).await
+}
+
+/// Staff mark a player as not having come. At a table of 3 or 4 the others play on.
+pub async fn no_show(app: &App, caller: &Caller, id: MatchId, seat: Seat) -> Outcome<Receipt> {
+    caller.person()?;
+    execute(app, caller, async |work| {
+        let command = Command::Forfeit { seats: vec![seat], reason: Reason::NoShow };
+        work.carry_out(&caller.viewer, id, &command, Reach::Tournament).await?;
+        if let Ok(tournament) = work.tournament() {
+            work.record(caller.viewer.id, tournament.drops_of_no_shows(id, &[seat])).await?;
+            work.settle(false).await?;
+        }
+        Ok(id.0)
+    })
+    .await
 }
 
 /// Lets everyone follow the match's actions although lists are closed, or no longer.

@@ -25,6 +25,7 @@ pub struct PlayerSearch {
     /// List this game's rated players, the highest first. Without it, the list is by name.
     pub game: Option<GameKind>,
     /// The `next` of the page before.
+    #[param(value_type = Option<String>)]
     pub cursor: Option<Uuid>,
 }
 

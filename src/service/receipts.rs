@@ -24,17 +24,17 @@ pub struct KeyView {
     pub current: bool,
     /// It began when a backup of this time was restored. What was entered between that time and the restore is lost.
     #[schema(value_type = Option<String>, format = DateTime)]
-    pub restored: Option<Time>,
+    pub restored_at: Option<Time>,
 }
 
 pub async fn keys(app: &App) -> Outcome<Vec<KeyView>> {
     let mut db = app.snapshot().await?;
     let (keys, restores) = (store::keys(&mut db).await?, crate::queries::dump::restores(&mut db).await?);
-    let view = |(index, (key, restored)): (usize, (PublicKey, _))| KeyView {
+    let view = |(index, (key, restored_at)): (usize, (PublicKey, _))| KeyView {
         key,
         fingerprint: key.fingerprint().to_string(),
         current: index == 0,
-        restored,
+        restored_at,
     };
     Ok(keys.iter().map(|key| key.public()).zip(restores).enumerate().map(view).collect())
 }

@@ -35,7 +35,13 @@ pub async fn import(app: &App, caller: &Caller, id: TournamentId, text: &str) ->
         }
         let players = people::create_guests(work.db(), &results.names).await?;
         let entered = players.iter().map(|&player| Event::PlayerEntered { player, waiting: false });
-        work.record(actor, entered.chain([Event::StageBegun { players: players.clone() }]).collect()).await?;
+        work.record(
+            actor,
+            entered
+                .chain([Event::ListLockSet { locked: true }, Event::StageBegun { players: players.clone() }])
+                .collect(),
+        )
+        .await?;
         for round in results.rounds() {
             let seated = |row: &ResultRow| row.players.iter().map(|&player| players[player]).collect::<Vec<PersonId>>();
             let events = work.tournament()?.adopt_round(round.iter().map(seated).collect(), &new_match);

@@ -23,6 +23,9 @@ impl Work<'_> {
                 Event::MatchVoided { r#match } => (Vec::new(), Some(*r#match)),
                 _ => (Vec::new(), None),
             };
+            if event == (Event::ClockRestarted {}) {
+                self.restart_ready_clocks(actor).await?;
+            }
             self.append_to_tournament(actor, event)?;
             for id in opened {
                 let tournament = self.tournament()?;
@@ -52,13 +55,16 @@ impl Work<'_> {
         loop {
             let duties = self.tournament()?.duties(&new_match);
             self.record(None, duties).await?;
-            let forfeits = self.tournament()?.forfeits();
-            if forfeits.is_empty() {
-                break;
+            let mut forfeited = false;
+            for (id, seats, reason) in self.tournament()?.forfeits() {
+                if !self.lock_match(id).await?.state.goes_on_without(&seats) {
+                    self.decide_as_server(id, &Command::Forfeit { seats, reason }).await?;
+                    result_changed |= self.record_head(id, None).await?;
+                    forfeited = true;
+                }
             }
-            for (id, seats, reason) in forfeits {
-                self.decide_as_server(id, &Command::Forfeit { seats, reason }).await?;
-                result_changed |= self.record_head(id, None).await?;
+            if !forfeited {
+                break;
             }
         }
         if result_changed && self.tournament()?.has_played_out() {
@@ -76,6 +82,7 @@ impl Work<'_> {
             ..conditions(&record, Some(&tournament), &Viewer::default(), cards, self.now)
         };
         let events = record.decide(command, &given)?;
-        self.append_to_match(id, None, events).await
+        self.append_to_match(id, None, events).await?;
+        self.do_duties(id, &given).await
     }
 }

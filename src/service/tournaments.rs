@@ -9,6 +9,7 @@ use super::settle::new_match;
 use super::{App, Caller, Failure, Outcome, Receipt};
 use crate::accounts::random;
 use crate::common::{MatchId, TournamentId, Viewer};
+use crate::ledger::store;
 use crate::matches::Role;
 use crate::queries;
 use crate::tournament::{Command, Conditions, Event, NextStep, Seed, Status, Tournament};
@@ -16,11 +17,17 @@ use crate::views::{Backdrop, DeskView, Settings, TournamentDigest, TournamentSce
 
 pub async fn scene(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<TournamentScene> {
     let (folded, glance) = app.read(id.0).await?;
-    TournamentScene::new(backdrop(app, folded, glance.names_version).await?, viewer).ok_or(Failure::NotFound("tournament"))
+    TournamentScene::new(backdrop(app, folded, glance.names_version).await?, viewer)
+        .ok_or(Failure::NotFound("tournament"))
 }
 
-async fn backdrop(app: &App, Folded { state, stream }: Folded<Tournament>, names_version: i64) -> Outcome<Arc<Backdrop>> {
-    let shelved = || app.cache.backdrops.open().get(&stream.id).filter(|kept| kept.1 == names_version).map(|kept| kept.0.clone());
+async fn backdrop(
+    app: &App,
+    Folded { state, stream }: Folded<Tournament>,
+    names_version: i64,
+) -> Outcome<Arc<Backdrop>> {
+    let shelved =
+        || app.cache.backdrops.open().get(&stream.id).filter(|kept| kept.1 == names_version).map(|kept| kept.0.clone());
     if let Some(kept) = shelved().filter(|kept| kept.is_of(&state)) {
         return Ok(kept);
     }
@@ -50,7 +57,8 @@ pub async fn staff_scene(app: &App, viewer: &Viewer, id: TournamentId, least: Ro
 
 pub async fn desk(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<(TournamentScene, DeskView)> {
     let scene = staff_scene(app, viewer, id, Role::Scorekeeper).await?;
-    let desk = scene.desk(&queries::matches::needing_attention(&mut *app.db().await?, id).await?)?;
+    let mut db = app.db().await?;
+    let desk = scene.desk(&queries::matches::needing_attention(&mut db, id).await?, store::now(&mut db).await?)?;
     Ok((scene, desk))
 }
 

@@ -50,7 +50,7 @@ pub struct DeliveryView {
     pub delivered: bool,
     /// Null once it is delivered or given up.
     #[schema(value_type = Option<String>, format = DateTime)]
-    pub next_attempt: Option<Time>,
+    pub next_attempt_at: Option<Time>,
     #[schema(example = "204 No Content")]
     pub answer: Option<String>,
 }
@@ -133,7 +133,7 @@ pub async fn log(
         at,
         attempts,
         delivered,
-        next_attempt: due,
+        next_attempt_at: due,
         answer,
     };
     let rows = webhooks::log(&mut *app.db().await?, webhook, window(cursor)).await?;

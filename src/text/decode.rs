@@ -45,7 +45,7 @@ mod tests {
 
     #[test]
     fn binary_files_are_named_for_what_they_are() {
-        assert!(decode(b"PK\x03\x04rest").unwrap_err().cause.contains("Save it as CSV"));
-        assert!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").unwrap_err().cause.contains("not a text file"));
+        assert!(decode(b"PK\x03\x04rest").unwrap_err().message.contains("Save it as CSV"));
+        assert!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").unwrap_err().message.contains("not a text file"));
     }
 }

@@ -9,20 +9,21 @@ pub use names::{closest, count, excerpt, fold, listed, tidy};
 
 /// Why a file cannot be read at all, as opposed to breaking a rule.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{}{cause}", .line.map(|line| format!("line {line}: ")).unwrap_or_default())]
+#[error("{}{message}", .line.map(|line| format!("line {line}: ")).unwrap_or_default())]
+#[non_exhaustive]
 pub struct Unreadable {
     /// The line at fault, counted from 1, where there is one.
     pub line: Option<usize>,
     /// What is wrong, as a sentence.
-    pub cause: String,
+    pub message: String,
 }
 
 impl Unreadable {
-    pub(crate) fn at(line: usize, cause: impl Into<String>) -> Self {
-        Self { line: Some(line), cause: cause.into() }
+    pub(crate) fn at(line: usize, message: impl Into<String>) -> Self {
+        Self { line: Some(line), message: message.into() }
     }
 
-    pub(crate) fn whole(cause: impl Into<String>) -> Self {
-        Self { line: None, cause: cause.into() }
+    pub(crate) fn whole(message: impl Into<String>) -> Self {
+        Self { line: None, message: message.into() }
     }
 }

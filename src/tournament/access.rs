@@ -89,8 +89,8 @@ impl Tournament {
             | Event::PlayerReturned { .. }
             | Event::StageBegun { .. }
             | Event::StageCancelled {}
-            | Event::MatchFeatured { .. }
-            | Event::TournamentHidden { .. }
+            | Event::FeaturingSet { .. }
+            | Event::HidingSet { .. }
             | Event::TournamentFinished {}
             | Event::TournamentReopened {} => true,
             _ => false,

@@ -124,7 +124,7 @@ impl Tournament {
                     Refusal::NotNow,
                     "A tournament keeps at least one organizer.",
                 )?;
-                vec![Event::RoleGiven { person, role }]
+                vec![Event::RoleSet { person, role }]
             }
             Command::Announce(text) => {
                 let text = free_text("An announcement", text, 500, Audience::Everyone)?;
@@ -135,7 +135,7 @@ impl Tournament {
             Command::Enter(players) => self.enter(players, given)?,
             Command::ChangeEntry { player, change } => self.change_entry(*player, change, given.authority)?,
             Command::RegisterList { player, text, reason } => self.register_list(*player, text, reason, given)?,
-            &Command::LockLists(locked) => vec![Event::ListsLocked { locked }],
+            &Command::LockLists(locked) => vec![Event::ListLockSet { locked }],
             Command::Seed(order) => self.seed(order.as_deref(), lot)?,
             &Command::BeginStage { stage, without_lists } => self.begin_stage(stage, without_lists, given.cards)?,
             &Command::Draft { round } => self.draft_round(round, lot)?,
@@ -153,7 +153,7 @@ impl Tournament {
             }
             &Command::Feature { id, featured } => {
                 require(self.pairing(id).is_some(), Refusal::Invalid, "That match is not part of this tournament.")?;
-                vec![Event::MatchFeatured { r#match: id, featured }]
+                vec![Event::FeaturingSet { r#match: id, featured }]
             }
             &Command::CheckDecks(table) => self.order_deck_check(table, lot, given.authority)?,
             Command::Finish => self.finish()?,

@@ -127,7 +127,7 @@ impl Tournament {
             authority.require(Role::HeadJudge)?;
         }
         Ok(vec![match *change {
-            EntryChange::CheckIn(present) => Event::PlayerCheckedIn { player, present },
+            EntryChange::CheckIn(present) => Event::CheckInSet { player, present },
             EntryChange::Drop if self.stages.is_empty() || status == EntryStatus::Waiting => {
                 let admitted =
                     if status == EntryStatus::Active { self.admissions(self.plan.cap, 1) } else { Vec::new() };

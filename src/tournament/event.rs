@@ -29,7 +29,7 @@ pub enum Event {
         plan: Plan,
     },
     /// No role takes the person off the staff.
-    RoleGiven {
+    RoleSet {
         person: PersonId,
         role: Option<Role>,
     },
@@ -48,7 +48,7 @@ pub enum Event {
     PlayerWithdrew {
         player: PersonId,
     },
-    PlayerCheckedIn {
+    CheckInSet {
         player: PersonId,
         present: bool,
     },
@@ -76,7 +76,7 @@ pub enum Event {
         list: Sealed<DeckList>,
         reason: Option<Text>,
     },
-    ListsLocked {
+    ListLockSet {
         locked: bool,
     },
     /// The best seed first. `lot` is there if the order was drawn.
@@ -114,7 +114,7 @@ pub enum Event {
         r#match: MatchId,
     },
     ClockRestarted {},
-    MatchFeatured {
+    FeaturingSet {
         r#match: MatchId,
         featured: bool,
     },
@@ -133,6 +133,10 @@ pub enum Event {
     /// Its actor is the judge who looked.
     SecretSeen {
         secret: Secret,
+    },
+    /// Its actor made a link that acts for this guest, or with no `player`, one for every guest.
+    GuestLinksMade {
+        player: Option<PersonId>,
     },
     /// `lot` is there if the table was drawn.
     DeckCheckOrdered {
@@ -160,7 +164,7 @@ pub enum Event {
     TournamentFinished {},
     TournamentReopened {},
     /// By an administrator. While it is hidden it is private, whatever its settings say.
-    TournamentHidden {
+    HidingSet {
         hidden: bool,
     },
     /// The free text of these events is gone.
@@ -184,14 +188,15 @@ impl Event {
     /// Whom it is about, where that may be someone who has since left.
     pub fn person(&self) -> Option<PersonId> {
         match *self {
-            Self::RoleGiven { person: player, .. }
+            Self::RoleSet { person: player, .. }
             | Self::PlayerEntered { player, .. }
             | Self::PlayerAdmitted { player }
             | Self::PlayerWithdrew { player }
-            | Self::PlayerCheckedIn { player, .. }
+            | Self::CheckInSet { player, .. }
             | Self::ByesAwarded { player, .. }
             | Self::TableFixed { player, .. }
             | Self::ListRegistered { player, .. }
+            | Self::GuestLinksMade { player: Some(player) }
             | Self::SecretSeen { secret: Secret::List { player, .. } } => Some(player),
             _ => None,
         }

@@ -36,6 +36,8 @@ pub use event::{Event, Table};
 pub use incident::Incident;
 pub use inspection::Secret;
 pub use lot::Seed;
-pub use plan::{Cut, Details, Format, ListPolicy, ListsShown, Plan, Scoring, StagePlan, Timing, Visibility};
+pub use plan::{
+    Cut, Details, Format, ListPolicy, ListsShown, MOST_STAGES, Plan, Scoring, StagePlan, Timing, Visibility,
+};
 pub use stages::NextStep;
 pub use state::{Entry, EntryStatus, Pairing, Status, Tournament};

@@ -9,14 +9,15 @@ use crate::rules::{GameKind, Name, Options, SetDigest};
 
 pub const MOST_PLAYERS: usize = 50_000;
 pub const MOST_ROUNDS: u32 = 99;
+pub const MOST_STAGES: usize = 4;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Details {
     pub name: Text,
-    pub place: Option<Text>,
+    pub venue: Option<Text>,
     pub about: Option<Text>,
-    pub starts: Option<Time>,
-    pub zone: Tz,
+    pub starts_at: Option<Time>,
+    pub time_zone: Tz,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,22 +41,20 @@ pub struct Plan {
     pub drop_no_shows: bool,
     /// The loser of the last decided game chooses who starts the next, where otherwise the dice do.
     pub loser_chooses: bool,
-    #[serde(default = "Terms::usual_extra_turns")]
     pub extra_turns: u8,
     /// How long a league's report waits for the opponent before it stands.
-    #[serde(default = "Plan::usual_report_hours")]
     pub report_hours: u32,
+    /// How long after the finish a player can dispute a match.
+    pub dispute_days: u32,
+    /// After so many warnings of one kind, a game loss is proposed.
+    pub warnings: u8,
     /// Every game is played online.
-    #[serde(default)]
     pub online: bool,
     /// Each player's time bank for an online match.
-    #[serde(default)]
     pub bank_minutes: Option<u32>,
     /// How far into a timed online round a player must be ready.
-    #[serde(default)]
     pub ready_minutes: Option<u32>,
     /// A card that the set lacks can be entered on the spot.
-    #[serde(default)]
     pub write_ins: bool,
 }
 
@@ -191,13 +190,9 @@ impl Timing {
 }
 
 impl Plan {
-    pub fn usual_report_hours() -> u32 {
-        48
-    }
-
     pub fn check(&self) -> Result<(), Refusal> {
         let check = |holds, message: &str| require(holds, Refusal::Invalid, message);
-        check((1..=4).contains(&self.stages.len()), "A tournament has 1 to 4 stages.")?;
+        check((1..=MOST_STAGES).contains(&self.stages.len()), &format!("A tournament has 1 to {MOST_STAGES} stages."))?;
         check(
             self.cap.is_none_or(|cap| (2..=MOST_PLAYERS).contains(&(cap as usize))),
             &format!("The cap is from 2 to {MOST_PLAYERS} players."),
@@ -206,15 +201,14 @@ impl Plan {
         check(self.extra_turns <= 20, "At most 20 extra turns are played.")?;
         check((1..=720).contains(&self.report_hours), "A report waits from 1 to 720 hours.")?;
         check(!(self.online && self.results_only), "A tournament is played online or records results only, not both.")?;
-        check(
-            [self.bank_minutes, self.ready_minutes].into_iter().flatten().all(|minutes| (1..=600).contains(&minutes)),
-            "A time bank, and the time to get ready, are from 1 to 600 minutes.",
-        )?;
+        check(self.dispute_days <= 365, "A match can be disputed for at most 365 days.")?;
+        check(self.warnings > 0, "At least one warning comes before a game loss is proposed.")?;
+        [self.bank_minutes, self.ready_minutes].into_iter().try_for_each(Terms::check_minutes)?;
         let Scoring { win, draw, loss, pod_win, pod_share, .. } = self.scoring;
         let ordered = loss <= draw && draw <= win && loss < win && pod_share < pod_win && win.max(pod_win) <= 100;
         check(ordered, "A win is worth more than a loss, a draw lies between them, and none is worth over 100.")?;
         for (index, stage) in self.stages.iter().enumerate() {
-            check([1, 3, 5].contains(&stage.best_of), "A match is best of 1, 3 or 5.")?;
+            Terms::check_best_of(stage.best_of)?;
             check(!stage.format.has_pods() || stage.best_of == 1, "A pod plays one game.")?;
             check(
                 !stage.format.is_bracket() || index + 1 == self.stages.len(),

@@ -190,7 +190,18 @@ impl Tournament {
             Refusal::Invalid,
             "Choose two players from different tables of the draft.",
         )?;
-        Ok(vec![Event::DraftEdited { players }])
+        let stays = |(player, table): (&PersonId, Option<usize>)| {
+            self.entries
+                .get(player)?
+                .fixed_table
+                .filter(|&fixed| table.is_some_and(|table| draft.tables[table].number == fixed))
+        };
+        match players.iter().zip([one, other]).find_map(stays) {
+            Some(table) => Err(Refusal::Invalid(format!(
+                "One of them must stay at table {table}. Exchange their opponent instead."
+            ))),
+            None => Ok(vec![Event::DraftEdited { players }]),
+        }
     }
 
     pub(super) fn publish(&self, version: EventNumber, new_match: &dyn Fn() -> MatchId) -> Result<Vec<Event>, Refusal> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Cut, EntryStatus, Event, Format, ListPolicy, Pairing, Status, Tournament, round_robin};
-use crate::common::{EventNumber, MatchId, PersonId};
+use crate::common::{EventNumber, MatchId, PersonId, Time};
 use crate::matches::{MatchResult, OnlineTerms, Reason, Refusal, Terms, require};
 use crate::rules::{CardSet, Seat};
 use crate::text::count;
@@ -90,7 +90,7 @@ impl Tournament {
             let starting: HashSet<&PersonId> = players.iter().collect();
             let absent = self.active().filter(|entry| !starting.contains(&entry.player));
             events.extend(absent.map(|entry| Event::PlayerDropped { player: entry.player }));
-            events.push(Event::ListsLocked { locked: true });
+            events.push(Event::ListLockSet { locked: true });
         }
         events.push(Event::StageBegun { players });
         Ok(events)
@@ -146,7 +146,15 @@ impl Tournament {
         events
     }
 
-    /// The open matches that cannot be played, with the seats that forfeit. In Swiss, one who drops plays their round out.
+    /// A pod's result does not say who never came, so they are dropped as soon as they are missed.
+    pub fn drops_of_no_shows(&self, id: MatchId, seats: &[Seat]) -> Vec<Event> {
+        let seated = self.pairing(id).map_or(&[][..], |pairing| &pairing.table.players);
+        let absent = seats.iter().filter_map(|seat| seated.get(seat.index()).copied());
+        let dropped = absent.filter(|&player| self.plan.drop_no_shows && seated.len() > 2 && self.is_active(player));
+        dropped.map(|player| Event::PlayerDropped { player }).collect()
+    }
+
+    /// The open matches that someone has left, with the seats that forfeit. In Swiss, one who drops plays their round out.
     pub fn forfeits(&self) -> Vec<(MatchId, Vec<Seat>, Reason)> {
         let forfeit = |pairing: &Pairing| {
             let plays_out = self.plan.stages[pairing.stage].format.is_paired_by_points();
@@ -158,7 +166,7 @@ impl Tournament {
                 }
             });
             let (seats, reasons): (Vec<Seat>, Vec<Reason>) = gone.unzip();
-            (pairing.table.players.len() - seats.len() < 2).then_some((pairing.match_id?, seats, *reasons.first()?))
+            Some((pairing.match_id?, seats, *reasons.first()?))
         };
         self.open_pairings().filter_map(forfeit).collect()
     }
@@ -173,6 +181,10 @@ impl Tournament {
     /// How long a report waits for the opponent, in a league. Elsewhere it waits for good.
     pub fn report_hours(&self) -> Option<u32> {
         matches!(self.stage_plan().timing, super::Timing::Days(_)).then_some(self.plan.report_hours)
+    }
+
+    pub fn disputes_end(&self) -> Option<Time> {
+        Some(self.finished? + chrono::Duration::days(self.plan.dispute_days.into()))
     }
 
     pub fn terms_of(&self, pairing: &Pairing) -> Terms {

@@ -233,8 +233,8 @@ impl Tournament {
                 self.check_revision(&plan).map_err(|refusal| refusal.to_string())?;
                 (self.details, self.plan) = (details, plan);
             }
-            Event::RoleGiven { person, role: Some(role) } => drop(self.staff.insert(person, role)),
-            Event::RoleGiven { person, role: None } => self.departed.extend(self.staff.remove(&person).map(|_| person)),
+            Event::RoleSet { person, role: Some(role) } => drop(self.staff.insert(person, role)),
+            Event::RoleSet { person, role: None } => self.departed.extend(self.staff.remove(&person).map(|_| person)),
             Event::Announced { text } => self.announcements.push((stamp.at, text)),
             Event::PlayerEntered { player, waiting } => {
                 let entry = Entry {
@@ -256,7 +256,7 @@ impl Tournament {
             Event::PlayerWithdrew { player } => {
                 self.departed.extend(self.entries.shift_remove(&player).map(|_| player))
             }
-            Event::PlayerCheckedIn { player, present } => self.entry(player)?.checked_in = present,
+            Event::CheckInSet { player, present } => self.entry(player)?.checked_in = present,
             Event::PlayerDropped { player } => self.entry(player)?.status = EntryStatus::Dropped,
             Event::PlayerDisqualified { player, .. } => self.entry(player)?.status = EntryStatus::Disqualified,
             Event::ByesAwarded { player, byes } => self.entry(player)?.awarded_byes = byes,
@@ -265,7 +265,7 @@ impl Tournament {
                 let entry = self.entry(player)?;
                 (entry.list, entry.listed) = (Some(Arc::new(list)), stamp.number);
             }
-            Event::ListsLocked { locked } => self.lists_locked = locked,
+            Event::ListLockSet { locked } => self.lists_locked = locked,
             Event::PlayersSeeded { order, .. } => {
                 let seeds: HashMap<PersonId, usize> = order.into_iter().zip(0..).collect();
                 self.entries.sort_by_cached_key(|player, _| seeds.get(player).copied().unwrap_or(usize::MAX));
@@ -312,13 +312,13 @@ impl Tournament {
                 let open = self.pairings.iter_mut().filter(|pairing| pairing.is_open());
                 open.for_each(|pairing| Arc::make_mut(pairing).ends = ends);
             }
-            Event::MatchFeatured { r#match, featured } => self.pairing_mut(r#match)?.featured = featured,
+            Event::FeaturingSet { r#match, featured } => self.pairing_mut(r#match)?.featured = featured,
             Event::MatchRecorded { r#match, result, number, hash } => {
                 let pairing = self.pairing_mut(r#match)?;
                 (pairing.result, pairing.recorded) = (result, Some((number, hash)));
             }
-            Event::RulingNoted { .. } | Event::TextErased { .. } => {}
-            Event::TournamentHidden { hidden } => self.hidden = hidden,
+            Event::RulingNoted { .. } | Event::GuestLinksMade { .. } | Event::TextErased { .. } => {}
+            Event::HidingSet { hidden } => self.hidden = hidden,
             Event::SecretSeen { secret } => self.looks.push((stamp, secret)),
             Event::DeckCheckOrdered { r#match, .. } => self.deck_checks.push((stamp, r#match)),
             Event::MatchVoided { r#match } => self.pairing_mut(r#match)?.voided = true,
@@ -377,7 +377,14 @@ impl Tournament {
         Ok(())
     }
 
-    fn seat(&mut self, stamp: Stamp, round: u32, slot: Option<usize>, table: Table, match_id: Option<MatchId>) -> Result<(), String> {
+    fn seat(
+        &mut self,
+        stamp: Stamp,
+        round: u32,
+        slot: Option<usize>,
+        table: Table,
+        match_id: Option<MatchId>,
+    ) -> Result<(), String> {
         if let Some(id) = match_id.filter(|id| id.0 == self.id.0 || self.by_match.contains_key(id)) {
             return Err(format!("a table is given the stream {id}, which is already in use"));
         }

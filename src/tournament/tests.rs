@@ -62,8 +62,10 @@ impl Hall {
             self.state.apply(stamp(self.log.len()), event).unwrap();
         }
         let mut follows = self.state.duties(&|| MatchId(self.id()));
-        if let Some((id, seats, reason)) = self.state.forfeits().pop().filter(|_| follows.is_empty()) {
-            let players = self.state.pairing(id).unwrap().table.players.len();
+        let seated = |id| self.state.pairing(id).unwrap().table.players.len();
+        let unplayable = self.state.forfeits().into_iter().rfind(|(id, seats, _)| seated(*id) - seats.len() < 2);
+        if let Some((id, seats, reason)) = unplayable.filter(|_| follows.is_empty()) {
+            let players = seated(id);
             let winners = Seat::first(players).filter(|seat| !seats.contains(seat)).collect();
             follows = self.state.record(
                 id,
@@ -269,4 +271,17 @@ fn files_read_the_same_however_they_were_saved_and_a_mistake_names_its_line() {
             ["Ana Lee", "Ben Ito"]
         );
     }
+}
+
+#[test]
+fn an_edit_of_the_draft_never_moves_a_player_from_their_fixed_table() {
+    let mut hall = Hall::open(vec![stage(FormatName::Swiss)], 4);
+    let player = *hall.state.entries.keys().next().unwrap();
+    hall.send(Command::ChangeEntry { player, change: EntryChange::FixTable(Some(9)) }).unwrap();
+    (0..2).for_each(|_| hall.step());
+    let draft = hall.state.draft.clone().unwrap();
+    let at = |fixed| draft.tables.iter().find(|table| (table.number == 9) == fixed).unwrap().players.iter();
+    let edit = |moved| Command::EditDraft { version: draft.version, players: [moved, *at(false).next().unwrap()] };
+    assert!(hall.send(edit(player)).unwrap_err().to_string().contains("table 9"));
+    hall.send(edit(*at(true).find(|&&other| other != player).unwrap())).unwrap();
 }

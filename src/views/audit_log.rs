@@ -52,7 +52,7 @@ impl TournamentScene {
                 | Event::ListRegistered { reason: Some(_), .. }
                 | Event::TournamentReopened {}
         );
-        let time = local_time(stamp.at, self.tournament.details.zone);
+        let time = local_time(stamp.at, self.tournament.details.time_zone);
         LogEntry { event: stamp.number, at: stamp.at, time, text, match_id, notable: unusual || incident.is_some() }
     }
 
@@ -71,15 +71,15 @@ impl TournamentScene {
         match event {
             Event::TournamentCreated { .. } => format!("{by} created the tournament."),
             Event::TournamentRevised { .. } => format!("{by} changed the settings."),
-            Event::RoleGiven { person, role: Some(role) } => format!("{} joined the staff as {role}.", name(person)),
-            Event::RoleGiven { person, role: None } => deed(person, "left the staff", "took off the staff"),
+            Event::RoleSet { person, role: Some(role) } => format!("{} joined the staff as {role}.", name(person)),
+            Event::RoleSet { person, role: None } => deed(person, "left the staff", "took off the staff"),
             Event::Announced { text } => format!("{by} announced: {}", text.as_str()),
             Event::PlayerEntered { player, waiting: false } => deed(player, "entered", "entered"),
             Event::PlayerEntered { player, .. } => format!("{} joined the waiting list.", name(player)),
             Event::PlayerAdmitted { player } => format!("{} came in from the waiting list.", name(player)),
             Event::PlayerWithdrew { player } => deed(player, "withdrew", "withdrew"),
-            Event::PlayerCheckedIn { player, present: true } => deed(player, "checked in", "checked in"),
-            Event::PlayerCheckedIn { player, .. } => format!("{} is no longer checked in.", name(player)),
+            Event::CheckInSet { player, present: true } => deed(player, "checked in", "checked in"),
+            Event::CheckInSet { player, .. } => format!("{} is no longer checked in.", name(player)),
             Event::PlayerDropped { player } => format!("{} dropped.", name(player)),
             Event::PlayerReturned { player } => format!("{} came back.", name(player)),
             Event::PlayerDisqualified { player, .. } => format!("{by} disqualified {}.", name(player)),
@@ -89,7 +89,7 @@ impl TournamentScene {
                 format!("{by} amended {}'s locked list.", name(player))
             }
             Event::ListRegistered { player, .. } => deed(player, "registered a list", "registered a list for"),
-            Event::ListsLocked { locked } => format!("{by} {} the lists.", if *locked { "locked" } else { "unlocked" }),
+            Event::ListLockSet { locked } => format!("{by} {} the lists.", if *locked { "locked" } else { "unlocked" }),
             Event::PlayersSeeded { lot: Some(lot), .. } => format!("{by} drew the seeds by lot {}.", lot.0),
             Event::PlayersSeeded { .. } => format!("{by} set the seeds by hand."),
             Event::StageBegun { players } => format!("{by} began a stage with {}.", count(players.len(), "player")),
@@ -104,8 +104,8 @@ impl TournamentScene {
             }
             Event::SlotPaired { r#match, .. } => format!("The bracket paired {}.", table(r#match)),
             Event::ClockRestarted {} => format!("{by} restarted the clock."),
-            Event::MatchFeatured { r#match, featured: true } => format!("{by} featured {}.", table(r#match)),
-            Event::MatchFeatured { r#match, .. } => format!("{by} stopped featuring {}.", table(r#match)),
+            Event::FeaturingSet { r#match, featured: true } => format!("{by} featured {}.", table(r#match)),
+            Event::FeaturingSet { r#match, .. } => format!("{by} stopped featuring {}.", table(r#match)),
             Event::MatchRecorded { r#match, result: Some(result), .. } => {
                 format!("{}: {}.", table(r#match), ResultView::of(result, &names(r#match)).sentence)
             }
@@ -125,6 +125,10 @@ impl TournamentScene {
             Event::SecretSeen { secret: Secret::Everything } => {
                 format!("{by} exported the record with its hidden cards.")
             }
+            Event::GuestLinksMade { player: Some(player) } => {
+                format!("{by} made a link that acts for {}.", name(player))
+            }
+            Event::GuestLinksMade { player: None } => format!("{by} made a link for each guest."),
             Event::DeckCheckOrdered { r#match, lot: Some(lot) } => {
                 format!("{by} drew {} for a deck check, by lot {}.", table(r#match), lot.0)
             }
@@ -135,8 +139,8 @@ impl TournamentScene {
             Event::ByeVoided { round, player } => format!("{}'s bye in round {round} is void.", name(player)),
             Event::TournamentFinished {} => "The tournament finished.".to_owned(),
             Event::TournamentReopened {} => format!("{by} reopened the tournament."),
-            Event::TournamentHidden { hidden: true } => format!("{by}, an administrator, hid the tournament."),
-            Event::TournamentHidden { .. } => format!("{by}, an administrator, showed the tournament again."),
+            Event::HidingSet { hidden: true } => format!("{by}, an administrator, hid the tournament."),
+            Event::HidingSet { .. } => format!("{by}, an administrator, showed the tournament again."),
             Event::TextErased { events } => {
                 format!("The text of {} was erased, with a person's data.", count(events.len(), "event"))
             }
@@ -147,7 +151,7 @@ impl TournamentScene {
 fn match_of(event: &Event) -> Option<MatchId> {
     match *event {
         Event::SlotPaired { r#match, .. }
-        | Event::MatchFeatured { r#match, .. }
+        | Event::FeaturingSet { r#match, .. }
         | Event::MatchRecorded { r#match, .. }
         | Event::RulingNoted { r#match, .. }
         | Event::SecretSeen { secret: Secret::Match { r#match, .. } }

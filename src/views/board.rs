@@ -31,8 +31,9 @@ pub enum SeatState {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[serde(untagged)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum TableView {
+    #[serde(rename = "landfight")]
     LandFight(landfight::LandFightTable),
     TakeTheLand(take_the_land::TakeTheLandTable),
     /// An online game that has yet to be dealt.

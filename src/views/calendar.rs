@@ -11,13 +11,13 @@ const USUAL_HOURS: i64 = 4;
 pub fn calendar(tournaments: &[TournamentDigest], base_url: &str) -> String {
     let mut calendar = Calendar::new();
     calendar.name("Landledger");
-    for (tournament, starts) in tournaments.iter().filter_map(|tournament| Some((tournament, tournament.starts?))) {
+    for (tournament, starts) in tournaments.iter().filter_map(|tournament| Some((tournament, tournament.starts_at?))) {
         let (mut event, link) = (Event::new(), format!("{base_url}/tournaments/{}", tournament.id));
         let description = format!("{}: {}\n{link}", tournament.game, tournament.format);
         event.uid(&tournament.id.to_string()).summary(&tournament.name).description(&description).url(&link);
         event.timestamp(starts).starts(starts).ends(starts + chrono::Duration::hours(USUAL_HOURS));
-        if let Some(place) = &tournament.place {
-            event.location(place);
+        if let Some(venue) = &tournament.venue {
+            event.location(venue);
         }
         calendar.push(event.done());
     }

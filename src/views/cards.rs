@@ -233,14 +233,14 @@ impl ListView {
 
 /// A list, and every problem with it.
 #[derive(Debug, Serialize, ToSchema)]
-pub struct DeckCheck {
+pub struct ListCheck {
     pub legal: bool,
     pub problems: Vec<ViolationView>,
     #[serde(flatten)]
     pub list: ListView,
 }
 
-impl DeckCheck {
+impl ListCheck {
     pub fn of(checked: &Checked, set: &CardSet) -> Self {
         let problems: Vec<_> =
             checked.problems.iter().map(|problem| ViolationView::of(&problem.violation, problem.line)).collect();

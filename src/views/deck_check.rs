@@ -8,7 +8,7 @@ use super::cards::{Copies, sorted_copies};
 use crate::rules::Seat;
 
 #[derive(Debug, Serialize, ToSchema)]
-#[schema(as = TableDeckCheck)]
+#[schema(as = DeckCheck)]
 pub struct DeckCheckView {
     pub game: usize,
     /// The seats that have a list.

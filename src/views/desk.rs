@@ -91,16 +91,19 @@ pub struct WaitingCall {
 
 impl TournamentScene {
     /// `digests` are the tournament's matches that need attention.
-    pub fn desk(&self, digests: &[MatchDigest]) -> Result<DeskView, Refusal> {
+    pub fn desk(&self, digests: &[MatchDigest], now: Time) -> Result<DeskView, Refusal> {
         self.authority.require(Role::Scorekeeper)?;
         let tournament = &self.tournament;
         let digests: HashMap<MatchId, &MatchDigest> = digests.iter().map(|digest| (digest.id, digest)).collect();
         let out = |mut pairing: PairingView| {
             let digest = digests.get(&pairing.match_id?)?;
-            pairing.ends = pairing.ends.map(|ends| ends + chrono::Duration::minutes(digest.extra_minutes.into()));
+            pairing.ends_at = pairing.ends_at.map(|ends| ends + chrono::Duration::minutes(digest.extra_minutes.into()));
             let state = match digest {
                 MatchDigest { open_calls: 1.., .. } => "Waiting for a judge".to_owned(),
                 MatchDigest { unanswered_since: Some(_), .. } => "Reported, not confirmed".to_owned(),
+                _ if tournament.report_hours().is_some() && pairing.ends_at.is_some_and(|ends| ends <= now) => {
+                    "Past the deadline: enter a result, or give more time".to_owned()
+                }
                 MatchDigest { wins, .. } if wins.iter().any(|&won| won > 0) => {
                     format!("Playing, {}", wins.iter().map(u8::to_string).collect::<Vec<_>>().join("–"))
                 }

@@ -100,7 +100,7 @@ pub struct MatchSummary {
     pub recorded: bool,
     pub online: bool,
     /// How many rulings and corrections it had.
-    pub rulings: usize,
+    pub ruling_count: usize,
 }
 
 impl MatchSummary {
@@ -115,7 +115,7 @@ impl MatchSummary {
             result: digest.result.as_ref().map(|result| ResultView::of(result, &people.names(&digest.players))),
             recorded: digest.recorded,
             online: digest.online,
-            rulings: digest.rulings,
+            ruling_count: digest.rulings,
         }
     }
 }
@@ -131,10 +131,10 @@ pub struct TournamentDigest {
     pub status: Status,
     #[schema(example = "Swiss → Single elimination (top 8)")]
     pub format: String,
-    pub players: usize,
-    pub place: Option<String>,
+    pub player_count: usize,
+    pub venue: Option<String>,
     #[schema(value_type = Option<String>, format = DateTime)]
-    pub starts: Option<Time>,
+    pub starts_at: Option<Time>,
     /// The start, in the tournament's own time zone.
     pub when: Option<String>,
     /// In a league, how long a report waits for the opponent before it stands.
@@ -150,12 +150,12 @@ impl TournamentDigest {
             game: tournament.plan.game,
             status: tournament.status(),
             format: super::settings::format_sentence(&tournament.plan),
-            players: tournament.entries.values().filter(|entry| entry.status != EntryStatus::Waiting).count(),
-            place: details.place.as_ref().map(|place| place.as_str().to_owned()),
-            starts: details.starts,
+            player_count: tournament.entries.values().filter(|entry| entry.status != EntryStatus::Waiting).count(),
+            venue: details.venue.as_ref().map(|venue| venue.as_str().to_owned()),
+            starts_at: details.starts_at,
             when: details
-                .starts
-                .map(|starts| starts.with_timezone(&details.zone).format("%a %-d %b %Y, %H:%M %Z").to_string()),
+                .starts_at
+                .map(|starts| starts.with_timezone(&details.time_zone).format("%a %-d %b %Y, %H:%M %Z").to_string()),
             report_hours: tournament.report_hours(),
         }
     }

@@ -248,7 +248,7 @@ impl MatchScene {
 
     /// `link` is the address of a point in the game, less its number.
     pub fn chart(&self, scores: &[Vec<i32>], at: Option<usize>, link: &str) -> Chart {
-        let title = if self.record.terms.game.has_decks() { "Land Life" } else { "Score" };
+        let title = self.record.terms.game.score_name();
         let chart = Chart::new(title, &self.names(), scores, 0, at);
         chart.linked(scores.len(), |at| (format!("{link}{at}"), format!("Action {at}")))
     }

@@ -44,7 +44,7 @@ pub fn conditions(
         lists: record.terms.seats().filter_map(list).collect(),
         lists_open: tournament.is_some_and(|tournament| tournament.opens_lists_between(&record.terms.players)),
         results_only: tournament.is_some_and(|tournament| tournament.plan.results_only),
-        tournament_finished: tournament.and_then(|tournament| tournament.finished),
+        disputes_end: tournament.and_then(Tournament::disputes_end),
         round_ends: tournament.and_then(|tournament| tournament.pairing(record.id)?.ends),
     }
 }
@@ -234,7 +234,7 @@ impl MatchScene {
     pub(super) fn clock_time(&self, at: Time) -> String {
         super::tournament::local_time(
             at,
-            self.tournament.as_ref().map_or(chrono_tz::UTC, |tournament| tournament.details.zone),
+            self.tournament.as_ref().map_or(chrono_tz::UTC, |tournament| tournament.details.time_zone),
         )
     }
 }

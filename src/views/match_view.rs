@@ -29,12 +29,12 @@ pub struct MatchView {
     /// The game being played or due next.
     pub current_game: Option<usize>,
     /// How that game can be played.
-    pub ways: Vec<Recording>,
+    pub modes: Vec<Mode>,
     /// The server plays one of the seats.
     pub practice: bool,
     /// When this table's clock runs out, extensions included.
     #[schema(value_type = Option<String>, format = DateTime)]
-    pub ends: Option<Time>,
+    pub ends_at: Option<Time>,
     pub time_called: bool,
     pub extra_turns: u8,
     /// Reports that nobody has agreed to yet. For the players and staff.
@@ -54,9 +54,9 @@ pub struct MatchView {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Placement {
     pub tournament: TournamentId,
-    pub name: String,
+    pub tournament_name: String,
     #[schema(example = "Semifinals")]
-    pub round: String,
+    pub round_name: String,
     pub table: u32,
     pub featured: bool,
     pub results_only: bool,
@@ -72,13 +72,16 @@ pub struct MatchSeat {
     pub player: PersonView,
     pub wins: u8,
     pub won: bool,
+    /// At a table of 3 or 4: they cannot win, and the others play on.
+    pub out: bool,
     /// Whether they have a list that this viewer may open.
     pub list_shown: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Recording {
+#[schema(as = GameMode)]
+pub enum Mode {
     Online,
     Table,
     ResultOnly,
@@ -87,14 +90,14 @@ pub enum Recording {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct GameSummary {
     pub number: usize,
-    pub recording: Recording,
+    pub mode: Mode,
     pub finished: bool,
     pub winners: Vec<Seat>,
     /// A game counts once it is confirmed.
     pub confirmed: bool,
     pub sentence: String,
     /// How many actions stand. Absent for a viewer who may not see them.
-    pub actions: Option<usize>,
+    pub action_count: Option<usize>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -110,7 +113,7 @@ pub struct You {
     pub seat: Option<Seat>,
     /// Your role here. Staff have none in their own match.
     pub role: Option<Role>,
-    pub can_enter: bool,
+    pub can_record: bool,
     pub can_export: bool,
     pub can_rule: bool,
     /// There are hidden cards that you may see, with `?hidden=true`. The look is recorded.
@@ -129,7 +132,7 @@ pub struct You {
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct NextTable {
-    pub round: String,
+    pub round_name: String,
     pub table: u32,
     #[serde(rename = "match")]
     pub match_id: MatchId,
@@ -155,7 +158,9 @@ impl MatchView {
     pub fn blurb(&self) -> String {
         let result = self.result.as_ref().map_or("Being played", |result| &result.sentence);
         match &self.placement {
-            Some(placement) => format!("{result}. {}, {}. {}", placement.name, placement.round, self.game),
+            Some(placement) => {
+                format!("{result}. {}, {}. {}", placement.tournament_name, placement.round_name, self.game)
+            }
             None => format!("{result}. A friendly match of {}", self.game),
         }
     }
@@ -168,7 +173,7 @@ impl MatchView {
     /// The stream that its pages follow. A player who has finished here is waiting for the tournament's next round.
     pub fn live_path(&self) -> String {
         match &self.placement {
-            Some(placement) if self.you.seat.is_some() && !self.you.can_enter => {
+            Some(placement) if self.you.seat.is_some() && !self.you.can_record => {
                 format!("/api/v1/tournaments/{}/live", placement.tournament)
             }
             _ => format!("/api/v1/matches/{}/live", self.id),
@@ -176,11 +181,11 @@ impl MatchView {
     }
 
     pub fn offers_online(&self) -> bool {
-        self.ways.contains(&Recording::Online)
+        self.modes.contains(&Mode::Online)
     }
 
     pub fn offers_table(&self) -> bool {
-        self.ways.contains(&Recording::Table)
+        self.modes.contains(&Mode::Table)
     }
 
     pub fn summary_of(&self, game: usize) -> Option<&GameSummary> {
@@ -198,14 +203,14 @@ impl MatchView {
 
 impl GameSummary {
     pub fn is_recorded(&self) -> bool {
-        self.recording != Recording::ResultOnly
+        self.mode != Mode::ResultOnly
     }
 
     pub fn way(&self) -> &'static str {
-        match self.recording {
-            Recording::Online => "Online",
-            Recording::Table => "At the table",
-            Recording::ResultOnly => "Result only",
+        match self.mode {
+            Mode::Online => "Online",
+            Mode::Table => "At the table",
+            Mode::ResultOnly => "Result only",
         }
     }
 }
@@ -220,6 +225,7 @@ impl MatchScene {
             player: self.people.get(record.player(seat)),
             wins: wins.get(seat.index()).copied().unwrap_or(0),
             won: result.as_ref().is_some_and(|result| result.winner() == Some(seat)),
+            out: result.is_none() && record.barred(None).contains(&seat),
             list_shown: self.given.lists.contains_key(&seat) && (self.may_look() || self.shows_list(seat)),
         };
         let report = |(&seat, result): (&Seat, _)| ReportView {
@@ -243,9 +249,9 @@ impl MatchScene {
                 .map(|(number, game)| self.game_summary(number, game, &names))
                 .collect(),
             current_game: record.current_game(),
-            ways: self.ways(),
+            modes: self.modes(),
             practice: !record.terms.online.practice.is_empty(),
-            ends: record.ends(self.given.round_ends).filter(|_| result.is_none() && !record.voided),
+            ends_at: record.ends(self.given.round_ends).filter(|_| result.is_none() && !record.voided),
             time_called: record.time_called,
             extra_turns: record.terms.extra_turns,
             reports: record.reports.iter().filter(|_| self.given.party != Party::Spectator).map(report).collect(),
@@ -260,15 +266,12 @@ impl MatchScene {
         }
     }
 
-    fn ways(&self) -> Vec<Recording> {
+    fn modes(&self) -> Vec<Mode> {
         let Some(game) = self.record.current_game() else { return Vec::new() };
         let table = !(self.record.is_bound_online(game) || self.given.results_only);
-        let ways = [
-            (self.record.is_online(game, &self.given), Recording::Online),
-            (table, Recording::Table),
-            (true, Recording::ResultOnly),
-        ];
-        ways.into_iter().filter_map(|(open, way)| open.then_some(way)).collect()
+        let modes =
+            [(self.record.is_online(game, &self.given), Mode::Online), (table, Mode::Table), (true, Mode::ResultOnly)];
+        modes.into_iter().filter_map(|(open, mode)| open.then_some(mode)).collect()
     }
 
     fn placement(&self) -> Option<Placement> {
@@ -276,8 +279,8 @@ impl MatchScene {
         let loser_chooses = tournament.plan.loser_chooses && self.record.tally(false).0.iter().any(|&wins| wins > 0);
         Some(Placement {
             tournament: tournament.id,
-            name: tournament.details.name.as_str().to_owned(),
-            round: super::pairings::round_name(tournament, pairing),
+            tournament_name: tournament.details.name.as_str().to_owned(),
+            round_name: super::pairings::round_name(tournament, pairing),
             table: pairing.table.number,
             featured: pairing.featured,
             visibility: tournament.visibility(),
@@ -293,10 +296,10 @@ impl MatchScene {
     fn game_summary(&self, number: usize, game: &GameRecord, names: &[String]) -> GameSummary {
         GameSummary {
             number,
-            recording: match (&game.play, &game.dealer) {
-                (Some(_), Some(_)) => Recording::Online,
-                (Some(_), None) => Recording::Table,
-                (None, _) => Recording::ResultOnly,
+            mode: match (&game.play, &game.dealer) {
+                (Some(_), Some(_)) => Mode::Online,
+                (Some(_), None) => Mode::Table,
+                (None, _) => Mode::ResultOnly,
             },
             finished: game.ending.is_some(),
             winners: game.ending.as_ref().map(|ending| ending.winners.clone()).unwrap_or_default(),
@@ -306,7 +309,7 @@ impl MatchScene {
                 None if self.record.current_game().is_some() => "Being played".to_owned(),
                 None => "Not finished".to_owned(),
             },
-            actions: game.play.as_ref().filter(|_| self.shows_actions()).map(|play| play.length),
+            action_count: game.play.as_ref().filter(|_| self.shows_actions()).map(|play| play.length),
         }
     }
 
@@ -316,7 +319,7 @@ impl MatchScene {
         let pairing = tournament.open_pairings().find(|pairing| pairing.seats(player))?;
         let match_id = pairing.match_id.filter(|&id| id != self.record.id)?;
         Some(NextTable {
-            round: super::pairings::round_name(tournament, pairing),
+            round_name: super::pairings::round_name(tournament, pairing),
             table: pairing.table.number,
             match_id,
         })
@@ -324,21 +327,21 @@ impl MatchScene {
 
     fn you(&self, names: &[String]) -> You {
         let (record, party) = (&self.record, self.given.party);
-        let can_enter = party != Party::Spectator && record.result().is_none() && !record.voided;
+        let can_record = party != Party::Spectator && record.result().is_none() && !record.voided;
         let game = |number| {
             Some(format!("Game {number}: {}", winners_sentence(&record.game(number)?.ending.as_ref()?.winners, names)))
         };
         You {
             seat: self.own_seat(),
             role: if let Party::Staff(role) = party { Some(role) } else { None },
-            can_enter,
+            can_record,
             can_export: self.may_export(),
             next: self.next_table(),
             can_rule: party.is_judge() && !record.voided,
             can_look: self.secret().is_some(),
-            can_check_decks: can_enter && self.may_look() && !self.given.lists.is_empty(),
+            can_check_decks: can_record && self.may_look() && !self.given.lists.is_empty(),
             can_swap: self.swap().is_some(),
-            can_invite: can_enter
+            can_invite: can_record
                 && record.terms.tournament.is_none()
                 && record.opened.actor.is_some()
                 && record.opened.actor == self.viewer.id
@@ -376,15 +379,17 @@ impl MatchScene {
                     .collect::<String>()
             }));
         } else {
-            slips.extend(
+            let won = || {
                 (0..needed)
                     .map(|lost| format!("{needed}-{lost}"))
-                    .chain((0..needed).map(|lost| format!("{lost}-{needed}"))),
-            );
+                    .chain((0..needed).map(|lost| format!("{lost}-{needed}")))
+            };
+            slips.extend(won());
             let short = (0..needed).flat_map(|one| (0..needed).map(move |other| (one, other)));
             slips.extend(
                 short
                     .flat_map(|(one, other)| [format!("{one}-{other}"), format!("{one}-{other}-1")])
+                    .chain(won().map(|slip| slip + "-1"))
                     .chain(["0-0-3".to_owned()]),
             );
             if self.given.party.is_staff() {

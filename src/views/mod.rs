@@ -43,7 +43,7 @@ pub use backdrop::Backdrop;
 pub use board::{Audit, Board, SeatState, TableView, ViolationView};
 pub use bracket::BracketView;
 pub use calendar::calendar;
-pub use cards::{CardSetView, CardView, DeckCheck, ListView, SetSummary, WrittenCard};
+pub use cards::{CardSetView, CardView, ListCheck, ListView, SetSummary, WrittenCard};
 pub use chart::Chart;
 pub use controls::{Controls, SetupChoices};
 pub use deck_check::DeckCheckView;

@@ -18,7 +18,7 @@ pub enum Topic {
     #[serde(rename = "round.published")]
     Round,
     /// Also when a result is corrected or withdrawn.
-    #[serde(rename = "match.result")]
+    #[serde(rename = "match.decided")]
     Result,
     #[serde(rename = "judge.called")]
     Call,
@@ -35,7 +35,7 @@ impl Topic {
     pub fn id(self) -> &'static str {
         match self {
             Self::Round => "round.published",
-            Self::Result => "match.result",
+            Self::Result => "match.decided",
             Self::Call => "judge.called",
             Self::Ruling => "ruling.made",
             Self::Test => "test",
@@ -140,17 +140,17 @@ impl TournamentScene {
         let mut tables = self.tables(news.tables(tournament));
         for table in &mut tables {
             let names: Vec<String> = table.players.iter().map(|player| player.name.clone()).collect();
-            (table.result, table.ends) = (news.result.as_ref().map(|result| ResultView::of(result, &names)), None);
+            (table.result, table.ends_at) = (news.result.as_ref().map(|result| ResultView::of(result, &names)), None);
         }
         let place = tables
             .first()
-            .map(|table| format!("{}, table {} ({})", table.round, table.table, table.names()))
+            .map(|table| format!("{}, table {} ({})", table.round_name, table.table, table.names()))
             .unwrap_or_default();
         let reason = ruled.zip(news.ruling).and_then(|(record, index)| record.rulings.get(index));
         // A judge's own words may name a child.
         let reason = reason.filter(|_| tournament.shows_names_to(self.authority)).map(|ruling| ruling.reason.as_str());
         let text = match (news.topic, tables.first()) {
-            (Topic::Round, Some(first)) => format!("{}: the pairings are up.", first.round),
+            (Topic::Round, Some(first)) => format!("{}: the pairings are up.", first.round_name),
             (Topic::Result, Some(PairingView { result: Some(result), .. })) => format!("{place}: {}.", result.sentence),
             (Topic::Result, _) => format!("{place}: the result is withdrawn."),
             (Topic::Call, _) => format!("{place} calls a judge."),

@@ -50,7 +50,7 @@ pub struct OnlineSeat {
     pub bank_seconds: Option<i64>,
     /// When they lose the match unless they act.
     #[schema(value_type = Option<String>, format = DateTime)]
-    pub deadline: Option<Time>,
+    pub ends_at: Option<Time>,
 }
 
 impl OnlineView {
@@ -74,7 +74,7 @@ impl MatchScene {
             name: self.people.name(record.player(seat)),
             awaited: waiting.contains(&seat),
             bank_seconds: record.bank(seat).map(|left| left.num_seconds()),
-            deadline: deadlines.iter().find(|(due, _)| *due == seat && waiting.contains(due)).map(|(_, at)| *at),
+            ends_at: deadlines.iter().find(|(due, _)| *due == seat && waiting.contains(due)).map(|(_, at)| *at),
         };
         let stage = match record.stage(number) {
             Some(Stage::Readying) => StageName::Readying,

@@ -11,8 +11,10 @@ use crate::tournament::{Incident, Pairing, Tournament};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct PairingView {
+    /// From 1. Rounds count on through the stages, and a bracket numbers its own.
+    pub round: u32,
     #[schema(example = "Round 3")]
-    pub round: String,
+    pub round_name: String,
     /// 0 for a bye.
     pub table: u32,
     /// In seat order.
@@ -22,7 +24,7 @@ pub struct PairingView {
     pub match_id: Option<MatchId>,
     pub result: Option<ResultView>,
     #[schema(value_type = Option<String>, format = DateTime)]
-    pub ends: Option<Time>,
+    pub ends_at: Option<Time>,
     /// Where the viewer sits, if here.
     #[serde(skip)]
     pub own_seat: Option<usize>,
@@ -84,15 +86,16 @@ impl TournamentScene {
         self.named_pairing(pairing, round_name(&self.tournament, pairing))
     }
 
-    fn named_pairing(&self, pairing: &Pairing, round: String) -> PairingView {
+    fn named_pairing(&self, pairing: &Pairing, round_name: String) -> PairingView {
         let players = &pairing.table.players;
         PairingView {
-            round,
+            round: pairing.round,
+            round_name,
             table: pairing.table.number,
             players: players.iter().map(|&player| self.people.get(player)).collect(),
             match_id: pairing.match_id,
             result: pairing.result.as_ref().map(|result| ResultView::of(result, &self.people.names(players))),
-            ends: pairing.ends.filter(|_| pairing.is_open()),
+            ends_at: pairing.ends.filter(|_| pairing.is_open()),
             own_seat: players.iter().position(|&player| Some(player) == self.authority.player),
         }
     }

@@ -36,6 +36,8 @@ impl MatchScene {
         let written =
             step.action.cards().into_iter().filter(|card| play.cards.write_ins.iter().any(|row| row.name == ***card));
         flags.extend(written.map(|card| format!("{card} is a write-in, which the engine cannot check")));
+        let banned = step.action.cards().into_iter().filter(|card| self.given.banned.contains(card));
+        flags.extend(banned.map(|card| format!("{card} is banned")));
         flags.extend(step.action.is_adjustment().then(|| "Not checked by the engine".to_owned()));
         flags.extend(
             self.lateness(play, index)

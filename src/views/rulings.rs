@@ -136,11 +136,12 @@ impl MatchScene {
             .filter(|_| self.given.party.is_judge())
             .flat_map(|tournament| tournament.penalties.values());
         let here: Vec<_> = standing.filter(|(player, _)| self.record.terms.players.contains(player)).collect();
+        let allowed = self.tournament.as_ref().map(|tournament| usize::from(tournament.plan.warnings));
         let line = |(index, (player, penalty)): (usize, &&(PersonId, crate::matches::Penalty))| {
             let alike = here[..index].iter().filter(|(other, earlier)| {
                 other == player && (earlier.severity, earlier.infraction) == (Severity::Warning, penalty.infraction)
             });
-            let proposal = if penalty.severity == Severity::Warning && alike.count() >= 1 {
+            let proposal = if penalty.severity == Severity::Warning && Some(alike.count() + 1) >= allowed {
                 " Another should be a game loss."
             } else {
                 ""

@@ -21,10 +21,10 @@ use crate::tournament::{
 pub struct Settings {
     pub name: String,
     pub game: GameKind,
-    pub place: String,
+    pub venue: String,
     pub about: String,
     /// The local time of the start, such as `2027-03-05T19:00`.
-    pub starts: Option<String>,
+    pub starts_local: Option<String>,
     #[schema(example = "Europe/Paris")]
     pub time_zone: String,
     /// The card set. Without one, the shipped set.
@@ -56,6 +56,10 @@ pub struct Settings {
     pub extra_turns: u8,
     /// In a league, how long a report waits for the opponent before it stands.
     pub report_hours: u32,
+    /// How long after the finish a player can dispute a match.
+    pub dispute_days: u32,
+    /// After so many warnings of one kind, a game loss is proposed.
+    pub warnings: u8,
     pub first_turn_attack: bool,
     pub carry_ties: bool,
     pub win_points: u32,
@@ -128,9 +132,9 @@ impl Default for Settings {
         Self {
             name: String::new(),
             game: GameKind::LandFight,
-            place: String::new(),
+            venue: String::new(),
             about: String::new(),
-            starts: None,
+            starts_local: None,
             time_zone: "UTC".into(),
             cards: None,
             banned: Vec::new(),
@@ -149,8 +153,10 @@ impl Default for Settings {
             write_ins: true,
             drop_no_shows: true,
             loser_chooses: false,
-            extra_turns: Terms::usual_extra_turns(),
-            report_hours: Plan::usual_report_hours(),
+            extra_turns: Terms::USUAL_EXTRA_TURNS,
+            report_hours: 48,
+            dispute_days: 30,
+            warnings: 2,
             first_turn_attack: options.first_turn_attack,
             carry_ties: options.carry_ties,
             win_points: scoring.win,
@@ -222,10 +228,12 @@ impl Settings {
         Self {
             name: details.name.as_str().to_owned(),
             game: plan.game,
-            place: text(&details.place),
+            venue: text(&details.venue),
             about: text(&details.about),
-            starts: details.starts.map(|starts| starts.with_timezone(&details.zone).format(LOCAL_TIME).to_string()),
-            time_zone: details.zone.name().to_owned(),
+            starts_local: details
+                .starts_at
+                .map(|starts| starts.with_timezone(&details.time_zone).format(LOCAL_TIME).to_string()),
+            time_zone: details.time_zone.name().to_owned(),
             cards: Some(plan.cards.clone()),
             banned: plan.banned.iter().map(ToString::to_string).collect(),
             stages: plan.stages.iter().map(StageSettings::of).collect(),
@@ -245,6 +253,8 @@ impl Settings {
             loser_chooses: plan.loser_chooses,
             extra_turns: plan.extra_turns,
             report_hours: plan.report_hours,
+            dispute_days: plan.dispute_days,
+            warnings: plan.warnings,
             first_turn_attack: plan.options.first_turn_attack,
             carry_ties: plan.options.carry_ties,
             win_points: plan.scoring.win,
@@ -260,7 +270,7 @@ impl Settings {
         let unknown_zone =
             |_| Refusal::Invalid(format!("{} is not a time zone such as Europe/Paris.", excerpt(&self.time_zone)));
         let zone: Tz = self.time_zone.parse().map_err(unknown_zone)?;
-        let starts = self.starts.as_deref().map(|starts| {
+        let starts = self.starts_local.as_deref().map(|starts| {
             let local = NaiveDateTime::parse_from_str(starts, LOCAL_TIME).or_else(|_| starts.parse()).ok();
             let local = local.filter(|local| (1970..3000).contains(&chrono::Datelike::year(local)));
             let time = local.and_then(|local| zone.from_local_datetime(&local).earliest());
@@ -271,10 +281,10 @@ impl Settings {
         let name = free_text("The name", &tidy(&self.name), 100, Audience::Everyone)?;
         Ok(Details {
             name: name.ok_or_else(|| Refusal::Invalid("Give the tournament a name.".into()))?,
-            place: free_text("The place", &tidy(&self.place), 200, Audience::Everyone)?,
+            venue: free_text("The venue", &tidy(&self.venue), 200, Audience::Everyone)?,
             about: free_text("The description", &self.about, 4_000, Audience::Everyone)?,
-            starts: starts.transpose()?.map(|starts| starts.to_utc()),
-            zone,
+            starts_at: starts.transpose()?.map(|starts| starts.to_utc()),
+            time_zone: zone,
         })
     }
 
@@ -317,6 +327,8 @@ impl Settings {
             loser_chooses: self.loser_chooses,
             extra_turns: self.extra_turns,
             report_hours: self.report_hours,
+            dispute_days: self.dispute_days,
+            warnings: self.warnings,
         };
         plan.check().map(|()| plan)
     }

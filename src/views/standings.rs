@@ -15,7 +15,7 @@ pub struct StandingsView {
     /// The last round that is counted.
     pub round: u32,
     /// Tables of that round whose result is not in yet.
-    pub tables_out: usize,
+    pub tables_out_count: usize,
     /// What results are worth, in words.
     pub scoring: String,
     /// The tiebreaks in the order that they apply; the lot follows them.
@@ -140,7 +140,7 @@ impl TournamentScene {
                 }
             },
             round,
-            tables_out: tournament
+            tables_out_count: tournament
                 .open_pairings()
                 .filter(|pairing| pairing.stage == stage && pairing.round <= round)
                 .count(),

@@ -42,13 +42,13 @@ pub struct TournamentView {
     #[serde(flatten)]
     pub summary: TournamentDigest,
     pub settings: Settings,
-    pub card_set: String,
+    pub card_set_name: String,
     pub stages: Vec<StageView>,
     /// The last round published.
     pub round: u32,
     /// When the clock of the tables still out runs out, before extensions.
     #[schema(value_type = Option<String>, format = DateTime)]
-    pub ends: Option<Time>,
+    pub ends_at: Option<Time>,
     pub waiting: usize,
     /// An administrator has hidden it from all but its players and staff.
     pub hidden: bool,
@@ -133,15 +133,15 @@ impl TournamentView {
 
     /// What a link to it unfurls with.
     pub fn blurb(&self) -> String {
-        let TournamentDigest { game, format, players, when, place, status, .. } = &self.summary;
+        let TournamentDigest { game, format, player_count, when, venue, status, .. } = &self.summary;
         let news = match (&self.champion, status) {
             (Some(champion), _) => format!("Won by {}", champion.name),
             (None, Status::Registration) => when.clone().unwrap_or_else(|| "Coming up".to_owned()),
             (None, Status::Running) => "Being played".to_owned(),
             (None, Status::Finished) => "Finished".to_owned(),
         };
-        let facts = [Some(news), place.clone(), Some(game.to_string()), Some(format.clone())];
-        facts.into_iter().flatten().chain([crate::text::count(*players, "player")]).collect::<Vec<_>>().join(" · ")
+        let facts = [Some(news), venue.clone(), Some(game.to_string()), Some(format.clone())];
+        facts.into_iter().flatten().chain([crate::text::count(*player_count, "player")]).collect::<Vec<_>>().join(" · ")
     }
 
     /// The pages that this viewer has, each as its path and its name.
@@ -226,7 +226,7 @@ impl TournamentScene {
         let (tournament, authority, facts) = (&self.tournament, self.authority, self.backdrop.facts());
         let notice = |at: Time, text: String, match_id| Notice {
             at,
-            time: local_time(at, tournament.details.zone),
+            time: local_time(at, tournament.details.time_zone),
             text,
             match_id,
         };
@@ -238,10 +238,10 @@ impl TournamentScene {
         TournamentView {
             summary: facts.summary.clone(),
             settings: Settings::of(tournament),
-            card_set: self.cards.name().to_owned(),
+            card_set_name: self.cards.name().to_owned(),
             stages: (0..tournament.plan.stages.len()).map(|stage| self.stage_view(stage)).collect(),
             round: tournament.last_round(),
-            ends: facts.ends,
+            ends_at: facts.ends,
             waiting: facts.waiting,
             hidden: tournament.hidden,
             lists_locked: tournament.lists_locked,

@@ -10,6 +10,12 @@ use crate::support::{Client, Response, Server, text};
 const ROLES: [&str; 10] =
     ["out", "revoked", "stranger", "elsewhere", "guest", "opponent", "scorekeeper", "judge", "organizer", "admin"];
 
+/// What every form is sent with, so that it gets as far as its check of the role.
+const FIELDS: &str = "player={player}&one={player}&other={guest}&person={guest}&id={guest}&token={guest}&deck={guest}\
+    &webhook={guest}&name=Zed&username=ana&role=judge&scope=read&reason=Why&text=Zed&announcement=Hi&game=1&version=1\
+    &round=1&table=1&stage=2&call=1&ruling=1&players=2&score=2-0&winners=A&seat=B&line=A+end&card=Imp&kind=Boost\
+    &land-A=Glass+Lagoon&land-B=Glass+Lagoon&first=A";
+
 fn admitted(rule: &str) -> Vec<&'static str> {
     let from = |least: &str| ROLES.into_iter().skip_while(|role| *role != least).collect::<Vec<_>>();
     match rule {
@@ -49,11 +55,32 @@ fn routes() -> BTreeMap<String, String> {
     }
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/pages")).unwrap() {
         let source = std::fs::read_to_string(file.unwrap().path()).unwrap();
-        let attributes =
-            source.lines().filter(|line| ["#[get(", "#[post(", "#[route("].iter().any(|start| line.starts_with(start)));
-        routes.extend(attributes.map(|line| (format!("PAGE {}", line.split('"').nth(1).unwrap()), String::new())));
+        for line in source.lines().filter(|line| line.starts_with("#[") && line.contains("(\"/")) {
+            let methods = [("PAGE", !line.starts_with("#[post")), ("FORM", !line.starts_with("#[get"))];
+            let path = line.split('"').nth(1).unwrap();
+            routes.extend(
+                methods
+                    .into_iter()
+                    .filter(|(_, has)| *has)
+                    .map(|(method, _)| (format!("{method} {path}"), String::new())),
+            );
+        }
     }
     routes
+}
+
+/// Every `do` that a template's form can send.
+fn deeds() -> Vec<String> {
+    let (mut paths, mut deeds) = (vec![concat!(env!("CARGO_MANIFEST_DIR"), "/templates").into()], Vec::new());
+    while let Some::<std::path::PathBuf>(path) = paths.pop() {
+        paths.extend(path.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()));
+        let source =
+            std::fs::read_to_string(path).unwrap_or_default().replace(r#"hidden("do", "#, r#"name="do" value="#);
+        deeds.extend(
+            source.split(r#"name="do" value=""#).skip(1).map(|rest| rest.split('"').next().unwrap().to_owned()),
+        );
+    }
+    deeds
 }
 
 /// As a browser with this cookie. With a form, it posts it.
@@ -144,13 +171,20 @@ impl Hall {
             .join("/")
     }
 
+    fn form(&self, fields: &str, scene: &[(&str, String)]) -> String {
+        let id = |kind| &scene.iter().find(|(named, _)| *named == kind).unwrap().1;
+        let filled = format!("{FIELDS}&{fields}").replace("{player}", &self.ana.id);
+        filled.replace("{guest}", id("people")).replace("{tournament}", id("tournaments"))
+    }
+
     /// The status, where being sent to sign in counts as 401.
     fn try_as(&self, role: &str, method: &str, path: &str, body: &str) -> u16 {
         let (client, session) = &self.roles[role];
-        let posts = ["/links", "/sign-out", "/demo/sign-in"].iter().any(|end| path.ends_with(end));
+        // These would end the role's log-in.
+        let session = if path.starts_with("/sign-") { "new" } else { session };
         let answer = match method {
-            "PAGE" if path == "/sign-out" => browse(&self.server, "new", path, Some("")),
-            "PAGE" => browse(&self.server, session, path, posts.then_some("")),
+            "PAGE" => browse(&self.server, session, path, None),
+            "FORM" => browse(&self.server, session, path, Some(body)),
             _ => client.open(method, path, &[], body),
         };
         let to_sign_in =
@@ -162,24 +196,47 @@ impl Hall {
 #[test]
 fn each_route_admits_the_roles_that_its_rule_states_and_no_other() {
     let (rules, routes, mut hall, mut faults) = (rules(), routes(), Hall::open(), Vec::new());
+    let route_of = |rule: &str| rule.split('?').next().unwrap().to_owned();
     let unruled: Vec<_> = routes
         .keys()
-        .filter(|route| !rules.contains_key(*route))
-        .chain(rules.keys().filter(|route| !routes.contains_key(*route)))
+        .filter(|route| !rules.keys().any(|rule| route_of(rule) == **route))
+        .chain(rules.keys().filter(|rule| !routes.contains_key(&route_of(rule))))
+        .cloned()
+        .chain(
+            deeds()
+                .into_iter()
+                .filter(|deed| !rules.keys().any(|rule| format!("{rule}&").contains(&format!("do={deed}&")))),
+        )
         .collect();
-    assert!(unruled.is_empty(), "a route with no rule, or a rule with no route: {unruled:?}");
-    let mut routes: Vec<_> = routes.iter().collect();
+    assert!(unruled.is_empty(), "a route or button with no rule, or a rule with no route: {unruled:?}");
+    let mut order: Vec<_> = rules.keys().collect();
     // What ends log-ins and accounts goes last.
-    routes
-        .sort_by_key(|(route, _)| (route.ends_with("/erasure"), !route.starts_with("PAGE"), !route.starts_with("GET")));
-    let (private, mut scene) = (hall.scene("private"), Vec::new());
-    for (route, body) in routes {
-        let ((method, pattern), allowed) = (route.split_once(' ').unwrap(), admitted(rules[route]));
-        if scene.is_empty() || !["GET", "PAGE"].contains(&method) {
+    order.sort_by_key(|route| {
+        let rank = ["PAGE", "GET", "FORM"].iter().position(|method| route.starts_with(method)).unwrap_or(3);
+        (route.ends_with("/erasure"), rank, route.ends_with("do=leave"))
+    });
+    let (private, mut scene, mut untouched) = (hall.scene("private"), Vec::new(), String::new());
+    for route in order {
+        let (bare, allowed) = (route_of(route), admitted(rules[route]));
+        let (method, pattern) = bare.split_once(' ').unwrap();
+        if hall.server.value("SELECT count(*) FROM events") != untouched {
             scene = hall.scene("public");
+            untouched = hall.server.value("SELECT count(*) FROM events");
+        }
+        // These change the scene without an event.
+        if !["GET", "PAGE"].contains(&method)
+            && ["/admin", "/account", "/me/", "/series"].iter().any(|part| pattern.contains(part))
+        {
+            untouched.clear();
         }
         let (path, events) = (hall.path(pattern, &scene), || hall.server.value("SELECT count(*) FROM events"));
-        let is_allowed = |role: &&str| allowed.contains(role) && !(*role == "revoked" && method != "PAGE");
+        let body = &if method == "FORM" {
+            hall.form(route.split_once('?').unwrap_or_default().1, &scene)
+        } else {
+            routes[&bare].clone()
+        };
+        let is_allowed =
+            |role: &&str| allowed.contains(role) && (*role != "revoked" || ["PAGE", "FORM"].contains(&method));
         let mut refused: Vec<(&str, String)> =
             ROLES.into_iter().filter(|role| !is_allowed(role)).map(|role| (role, path.clone())).collect();
         if pattern.contains("/tournaments/{id}") || pattern.contains("/matches/{id}") {
@@ -188,8 +245,10 @@ fn each_route_admits_the_roles_that_its_rule_states_and_no_other() {
         let before = events();
         for (role, path) in refused {
             let status = hall.try_as(role, method, &path, body);
+            // That page sends everyone on to the match, refused or not, while the game is on paper.
+            let sent_on = status == 303 && pattern.ends_with("/play");
             faults.extend(
-                (![401, 403, 404].contains(&status))
+                (!sent_on && ![401, 403, 404].contains(&status))
                     .then(|| format!("{route}: {role} must be refused, and got {status}")),
             );
         }
@@ -212,7 +271,7 @@ fn names_and_notes_stay_text_wherever_they_are_shown() {
     hall.ana.send("PUT", "/me/name", json!({"name": NASTY}).to_string()).expect(204);
     let scene = hall.scene("public");
     let (organizer, path) = (&hall.roles["organizer"].0, |route| hall.path(route, &scene));
-    let settings = json!({"name": NASTY, "place": NASTY, "about": NASTY, "starts": "2099-01-01T10:00"});
+    let settings = json!({"name": NASTY, "venue": NASTY, "about": NASTY, "starts_local": "2099-01-01T10:00"});
     organizer.send("PUT", &path("/tournaments/{id}/settings"), settings.to_string()).expect(201);
     organizer.post(&path("/tournaments/{id}/announcements"), json!({"text": NASTY})).expect(201);
     hall.ana.post(&path("/matches/{id}/calls"), json!({"message": NASTY})).expect(201);

@@ -38,7 +38,12 @@ fn a_tournament_verifies_under_a_replaced_key_keeps_its_secrets_and_shows_any_ta
     order("stages", json!({"stage": 2}));
     organizer.post(&format!("{}/reports", table()), json!({"wins": [2, 1]})).expect(201);
 
-    assert!(stranger.page(&format!("{tournament}/standings")).body.contains(&text(&stranger.get("/keys")["items"][0]["fingerprint"])));
+    assert!(
+        stranger
+            .page(&format!("{tournament}/standings"))
+            .body
+            .contains(&text(&stranger.get("/keys")["items"][0]["fingerprint"]))
+    );
     assert!(server.command(&["admin", "replace-key"]).status.success());
     let (keys, kept) = (stranger.get("/keys")["items"].clone(), server.data.path().join("receipts.json"));
     let [new, old] = [0, 1].map(|index| text(&keys[index]["key"]));

@@ -39,7 +39,7 @@ fn a_shop_with_no_cards_typed_in_records_a_game_and_adopts_its_write_ins() {
     assert_eq!(organizer.get(&format!("{tournament}/write-ins"))["items"], json!([]));
     assert_eq!(ana.get(&tournament)["you"]["entry"]["has_list"], true);
     assert_eq!(organizer.get(&format!("{table}/games/1/replay")), replay);
-    organizer.post(&format!("{table}/games/1/result"), json!({"winners": ["A"]})).expect(201);
+    organizer.post(&format!("{table}/games/1/reports"), json!({"winners": ["A"]})).expect(201);
     ana.post(&format!("{table}/games/2"), json!({"lands": ["Cinder Caldera", "Granite Steppe"], "first": "A"}))
         .expect(201);
     let state = format!("{table}/games/2/state");

@@ -51,7 +51,7 @@ fn a_backup_taken_while_serving_restores_whole_into_an_unused_database_and_into_
     assert!(restored.status.success(), "{restored:?}");
     assert_eq!(fresh.contents(&kept), before);
     let (keys, olive) = (fresh.client("").get("/keys"), fresh.client(&olive.token));
-    assert!(keys["items"][0]["restored"].is_string() && keys["items"][1]["key"] == lost["key"]);
+    assert!(keys["items"][0]["restored_at"].is_string() && keys["items"][1]["key"] == lost["key"]);
     assert!(olive.page("/receipts").body.contains("restored from a backup"));
     olive.post(&format!("{tournament}/announcements"), json!({"text": "Again"})).expect(201);
 

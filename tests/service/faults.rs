@@ -139,7 +139,7 @@ fn every_acknowledged_action_is_in_the_record_once_whatever_fails() {
         .collect();
     for tournament in &tournaments {
         olive
-            .post(&format!("{tournament}/webhooks"), json!({"url": receiver.url, "topics": ["match.result"]}))
+            .post(&format!("{tournament}/webhooks"), json!({"url": receiver.url, "topics": ["match.decided"]}))
             .expect(201);
     }
 

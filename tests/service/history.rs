@@ -95,13 +95,13 @@ fn private_events_and_closed_lists_are_in_no_search_feed_or_statistic() {
     let starts = (chrono::Utc::now() + chrono::Duration::days(9)).format("%Y-%m-%dT18:00").to_string();
     for hidden in [json!({"visibility": "private"}), json!({"visibility": "unlisted"}), json!({"hall_names": true})] {
         let mut settings = hidden.clone();
-        (settings["name"], settings["starts"]) =
+        (settings["name"], settings["starts_local"]) =
             (json!(if hidden["hall_names"] == true { "Kids" } else { "Hush" }), json!(starts));
         let (tournament, played) = begun(&olive, &[&cy, &dai], settings);
         report(&olive, &played, [2, 0]);
         olive.post("/series", json!({"name": "S", "tournaments": [tournament.rsplit('/').next()]})).expect(422);
     }
-    let settings = json!({"name": "Open; A,\nB", "starts": starts, "open_lists_at_end": false});
+    let settings = json!({"name": "Open; A,\nB", "starts_local": starts, "open_lists_at_end": false});
     let (open, played) = begun(&olive, &[&ana, &ben], settings);
     let game = "Game: LandFight\nA: ana\nB: ben\nLand A: Cinder Caldera\nLand B: Basalt Terraces\nFirst: A\nA summon Ash Hatchling\nB concede";
     ana.send("POST", &format!("{played}/games/1/notation"), game).expect(201);

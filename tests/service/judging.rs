@@ -6,6 +6,8 @@ use crate::support::{Client, Server, text};
 
 /// A card of the Dragon deck that no test plays, so that it shows only where a list does.
 const TELLTALE: &str = "Furnace Tyrant";
+/// Its like, which is in no list.
+const UNLISTED: &str = "Tempest Roc";
 
 /// Ana plays Ben, and Kim, who is also a judge, plays Dai. Jude only judges.
 struct Hall {
@@ -71,6 +73,9 @@ impl Hall {
 
 /// The recorder offers every card of the set by name, which gives nothing away.
 fn shows_a_list(body: &str) -> bool {
+    if body.contains(r#""concessions":"#) {
+        return body.matches(TELLTALE).count() != body.matches(UNLISTED).count();
+    }
     body.replace(&format!("summon {TELLTALE}"), "").replace(&format!(r#"name = \"{TELLTALE}"#), "").contains(TELLTALE)
 }
 
@@ -142,7 +147,7 @@ fn deck_checks_are_drawn_from_the_tables_checked_least_and_show_the_deck_of_this
         (size("deck"), size("side"), deck["deck"].to_string().contains("Snare"))
     };
     assert_eq!(due(0), (50, 10, false));
-    hall.jude.post(&format!("{table}/games/1/result"), json!({"winners": ["A"]})).expect(201);
+    hall.jude.post(&format!("{table}/games/1/reports"), json!({"winners": ["A"]})).expect(201);
     let deck = hall.ana.get(&format!("{table}/swap"))["deck"].clone();
     let swapped = deck
         .as_array()

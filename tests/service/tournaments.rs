@@ -107,7 +107,7 @@ fn two_hundred_results_at_once_all_land_and_their_file_gives_the_same_standings_
         organizer.send("POST", &format!("{copy}/results.csv"), format!("{results}2,=P1,=P2,3,0,0")).expect(422)["line"],
         203
     );
-    assert_eq!(organizer.get(&copy)["players"], 0);
+    assert_eq!(organizer.get(&copy)["player_count"], 0);
     organizer.send("POST", &format!("{copy}/results.csv"), results.clone()).expect(201);
     let file = server.data.path().join("results.csv");
     std::fs::write(&file, results).unwrap();
@@ -296,4 +296,25 @@ fn two_warnings_propose_a_game_loss_and_an_overturned_disqualification_lets_the_
         (&json!("active"), vec![played.clone()])
     );
     assert_eq!([&organizer, &ana].map(|viewer| viewer.get(&played)["penalties"].as_array().unwrap().len()), [2, 0]);
+}
+
+#[test]
+fn a_pod_plays_on_without_a_no_show_and_a_disqualified_player_and_neither_can_win_it() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let event = olive.create(json!({"name": "Club", "game": "take-the-land", "stages": [{"format": "pods"}]}));
+    olive.send("POST", &format!("{event}/roster"), "Ana\nBen\nCy\nDai").expect(201);
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    let version = json!({"version": olive.get(&format!("{event}/desk"))["draft"]["version"]});
+    olive.post(&format!("{event}/draft/publish"), version).expect(201);
+    let pod = olive.open_matches(&event).remove(0);
+    let second = text(&olive.get(&pod)["seats"][1]["player"]["id"]);
+    olive.post(&format!("{pod}/no-shows"), json!({"seat": "A"})).expect(201);
+    let removal = json!({"change": "disqualify", "reason": "Marked cards"});
+    olive.post(&format!("{event}/entries/{second}/changes"), removal).expect(201);
+    for (wins, status) in [([1, 0, 0, 0], 422), ([0, 1, 0, 0], 422), ([0, 0, 1, 0], 201)] {
+        olive.post(&format!("{pod}/reports"), json!({"wins": wins})).expect(status);
+    }
+    let entries = olive.get(&format!("{event}/entries")).to_string();
+    assert_eq!(["\"dropped\"", "\"disqualified\""].map(|status| entries.matches(status).count()), [1, 1]);
 }

@@ -25,7 +25,7 @@ pub fn read_setup(headers: &mut Headers, players: usize, cards: &Cards) -> Resul
         if let Some(header) = headers.take(&format!("Deck {seat}")) {
             let illegal = |why: String| Unreadable::at(header.line, format!("Deck {seat} is not legal. {why}"));
             let checked =
-                check_list(&header.value.replace(';', "\n"), cards, &[]).map_err(|error| illegal(error.cause))?;
+                check_list(&header.value.replace(';', "\n"), cards, &[]).map_err(|error| illegal(error.message))?;
             let deck = checked.legal().map_err(|problems| illegal(problems[0].violation.message.clone()))?.deck;
             if deck.copies(&land.name) == 0 {
                 return Err(illegal(format!("It lacks the seat's Land, {}.", land.name)));
