@@ -130,7 +130,7 @@ fn a_worse_swiss_pairing_a_wrong_cut_and_a_match_that_serves_twice_are_caught() 
 #[test]
 fn stored_ledgers_replay_to_the_same_boards_and_standings() {
     for name in ["landfight", "take-the-land"] {
-        let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/ledgers").join(name);
+        let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/1").join(name);
         let text = std::fs::read_to_string(stored.with_extension("jsonl")).unwrap();
         let (mut sets, mut links, mut states) = (HashMap::new(), Vec::new(), Vec::new());
         for line in text.lines().map(|line| serde_json::from_str(line).unwrap()) {
@@ -197,8 +197,10 @@ fn the_format_doc_names_every_event_type_and_every_stored_field() {
     ];
     let listed = errors.map(|error| error.to_string()).concat();
     let mut words = listed.split('`').skip(1).step_by(2).filter(|word| *word != "?").map(str::to_owned).collect();
-    let ledgers =
-        [include_str!("../../tests/ledgers/landfight.jsonl"), include_str!("../../tests/ledgers/take-the-land.jsonl")];
+    let ledgers = [
+        include_str!("../../tests/stored/1/landfight.jsonl"),
+        include_str!("../../tests/stored/1/take-the-land.jsonl"),
+    ];
     for link in ledgers.concat().lines().filter_map(|line| serde_json::from_str::<Line>(line).unwrap().into_link()) {
         keys_in(&serde_json::from_slice(&link.record).unwrap(), &mut words);
     }

@@ -129,6 +129,11 @@ impl Page {
         &self.caller.viewer
     }
 
+    /// A guest is offered nothing that takes an account. Someone who is signed out is, and is then asked to sign in.
+    pub fn is_guest(&self) -> bool {
+        self.viewer().id.is_some() && !self.viewer().has_account
+    }
+
     /// Which of the page's forms or buttons was used.
     pub fn deed(&self) -> &str {
         self.form.get("do")

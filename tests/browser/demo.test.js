@@ -7,14 +7,10 @@ import { PHONE, openSite, press, sees } from "./site.js";
 
 const kindOf = (path) => path.replace(/[0-9a-f-]{36,}|\d+/g, "*").replace(/(\/cards\/\*\/).+/, "$1*").replace(/=[^&]*/g, "");
 
-const examined = new Set();
+/** The links of each page that has been examined. Most pages are the same for several roles, and are examined once. */
+const examined = new Map();
 
-/** Many pages are the same for several roles, and each is examined once. */
 async function seriousFindings(page) {
-  const markup = await page.evaluate(() => [...document.querySelectorAll("header a")].map((link) => link.className) + document.querySelector("main")?.innerHTML);
-  const unchanging = new URL(page.url()).pathname + markup.replace(/[0-9a-f]{32}\.[0-9a-f]{16}|\d+:\d\d/g, "");
-  if (examined.has(unchanging)) return [];
-  examined.add(unchanging);
   await page.evaluate(axe.source);
   const found = [];
   for (const [colorScheme, options] of [["dark", { runOnly: ["color-contrast", "link-in-text-block"] }], ["light", {}]]) {
@@ -32,13 +28,20 @@ async function crawl(page, site) {
   page.on("console", (message) => message.type() === "error" && faults.push(`${page.url()}: ${message.text()}`));
   const headers = { cookie: (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join("; ") };
   for (const path of queue) {
-    const isFile = path.startsWith("/api");
-    const status = isFile ? (await fetch(site.loopback + path, { headers })).status : (await page.goto(path)).status();
-    if (status !== 200) faults.push(`${path}: ${status}`);
-    if (isFile) continue;
-    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${path}: scrolls sideways`);
-    if (!path.includes("?")) faults.push(...(await seriousFindings(page)).map((finding) => `${path}: ${finding}`));
-    const links = await page.$$eval("a[href]:not([download])", (links) => links.map((link) => new URL(link.getAttribute("href"), location.href)).map((url) => url.pathname + url.search));
+    const answer = await fetch(site.loopback + path, { headers });
+    const markup = await answer.text();
+    if (answer.status !== 200) faults.push(`${path}: ${answer.status}`);
+    if (path.startsWith("/api")) continue;
+    // The front page has each role's own header examined.
+    const unchanging = path + markup.slice(path === "/" ? 0 : markup.indexOf("<main")).replace(/[0-9a-f]{32}\.[0-9a-f]{16}/g, "");
+    if (!examined.has(unchanging)) {
+      await page.goto(path);
+      if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${path}: scrolls sideways`);
+      if (!path.includes("?")) faults.push(...(await seriousFindings(page)).map((finding) => `${path}: ${finding}`));
+      const within = `${path === "/" ? "" : "main "}a[href]:not([download])`;
+      examined.set(unchanging, await page.$$eval(within, (links) => links.map((link) => new URL(link.getAttribute("href"), location.href)).map((url) => url.pathname + url.search)));
+    }
+    const links = examined.get(unchanging);
     for (const link of links) {
       const kind = kindOf(link);
       if (queue.includes(link) || visits.get(kind) >= ({ "/tournaments/*": 4, "/matches/*": 4, "/matches/*/games/*": 2 }[kind] ?? 1)) continue;

@@ -98,16 +98,3 @@ fn a_tournament_verifies_under_a_replaced_key_keeps_its_secrets_and_shows_any_ta
     }
     assert!(verify(&server, &whole.replace("summon", "play"), &[]).1.contains("Event 3 of stream"));
 }
-
-/// These are the demo's tournaments as they were stored. A change that breaks this test would break users' records too.
-#[test]
-fn stored_ledgers_of_both_games_still_replay_to_the_same_places() {
-    for game in ["landfight", "take-the-land"] {
-        let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/ledgers").join(game);
-        let output = landledger().arg("verify").arg(stored.with_extension("jsonl")).output().unwrap();
-        assert_eq!(
-            String::from_utf8(output.stdout).unwrap(),
-            std::fs::read_to_string(stored.with_extension("txt")).unwrap()
-        );
-    }
-}

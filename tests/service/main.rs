@@ -5,6 +5,7 @@ mod access;
 mod auditing;
 mod cards;
 mod cases;
+mod compatibility;
 mod crowds;
 mod data;
 mod download;
