@@ -22,6 +22,7 @@ fn admitted(rule: &str) -> Vec<&'static str> {
         "anyone" => from("out"),
         "signed-in" => from("stranger"),
         "account" => from("stranger").into_iter().filter(|role| *role != "guest").collect(),
+        "guests" => vec!["guest"],
         "seated" => vec!["opponent"],
         "table" => from("opponent"),
         "staff" => from("scorekeeper"),
