@@ -53,16 +53,22 @@ fn open_spiel() -> f64 {
 }
 
 fn main() {
-    let rates = [("take-the-land", "lands.toml"), ("landfight", "cards.toml")].map(|(game, set)| {
-        let (cards, texts) = (CardSet::read(&games::card_set(set)).unwrap(), games::finished(game, set));
-        let read: Vec<_> = texts.iter().map(|text| replay(text, &cards).unwrap()).collect();
-        let again = |game: &landledger::Replay| {
-            black_box(game.scores_after(game.action_count())).map(|_| game.action_count()).unwrap()
-        };
-        let engine = rate(|| black_box(&read).iter().map(again).sum());
-        println!("{game}: {engine:.0} actions/s");
-        (game, engine, rate(|| texts.iter().map(|text| replay(black_box(text), &cards).unwrap().action_count()).sum()))
-    });
+    let rates = [("take-the-land", "take", "lands.toml"), ("landfight", "landfight", "cards.toml")].map(
+        |(game, cases, set)| {
+            let (cards, texts) = (CardSet::read(&games::card_set(set)).unwrap(), games::finished(cases, set));
+            let read: Vec<_> = texts.iter().map(|text| replay(text, &cards).unwrap()).collect();
+            let again = |game: &landledger::Replay| {
+                black_box(game.scores_after(game.action_count())).map(|_| game.action_count()).unwrap()
+            };
+            let engine = rate(|| black_box(&read).iter().map(again).sum());
+            println!("{game}: {engine:.0} actions/s");
+            (
+                game,
+                engine,
+                rate(|| texts.iter().map(|text| replay(black_box(text), &cards).unwrap().action_count()).sum()),
+            )
+        },
+    );
     let peer = open_spiel();
     println!("open-spiel: {peer:.0} actions/s");
     for (game, engine, from_text) in rates {

@@ -17,6 +17,7 @@ CREATE TABLE tournaments (
 );
 
 CREATE INDEX tournaments_listed ON tournaments (status, id) WHERE listed;
+CREATE INDEX tournaments_by_trigram ON tournaments USING gin (trigrams(words)) WITH (fastupdate = off);
 
 CREATE TABLE tournament_people (
     person     uuid NOT NULL,
@@ -44,6 +45,7 @@ CREATE INDEX matches_needing_attention ON matches (tournament) WHERE needs_atten
 CREATE INDEX matches_unanswered ON matches (unanswered_since) WHERE unanswered_since IS NOT NULL;
 
 CREATE INDEX matches_of_tournament ON matches (tournament, id);
+CREATE INDEX matches_of_game ON matches (game, id);
 CREATE INDEX matches_of_player ON matches USING gin (players);
 CREATE INDEX matches_ruled ON matches (id) WHERE ruled;
 

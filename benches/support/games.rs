@@ -18,7 +18,9 @@ pub fn finished(game: &str, set: &str) -> Vec<String> {
     let is_whole = |text: &String| {
         landledger::replay(text, &cards).is_ok_and(|replay| replay.violation().is_none() && replay.winners().is_some())
     };
-    paths.iter().filter_map(|path| fs::read_to_string(path).ok()).filter(is_whole).collect()
+    let texts: Vec<_> = paths.iter().filter_map(|path| fs::read_to_string(path).ok()).filter(is_whole).collect();
+    assert!(!texts.is_empty(), "no case begins with {game}");
+    texts
 }
 
 /// No game of plain moves lasts thousands of actions, so these are adjustments for a `manual` card.

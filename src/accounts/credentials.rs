@@ -91,7 +91,7 @@ pub type Shown = (Token, &'static [Kind]);
 /// Whom each token stands for, in the order given.
 pub async fn holders(db: &mut PgConnection, shown: &[Shown]) -> sqlx::Result<Vec<Option<(Viewer, Grant)>>> {
     let rows = sqlx::query!(
-        r#"SELECT place AS "place!", found.* FROM unnest($1::bytea[]) WITH ORDINALITY shown (wanted, place), LATERAL (
+        r#"SELECT place AS "place!", found.* FROM unnest((SELECT $1::bytea[])) WITH ORDINALITY shown (wanted, place), LATERAL (
                SELECT people.id AS "id!", name AS "name!", is_guest AS "is_guest!", is_admin AS "is_admin!", kind AS "kind!",
                       scope AS "scope!", tournament, array(SELECT id FROM people guest WHERE guest.claimed_by = people.id) AS "claimed!"
                FROM credentials JOIN people ON people.id = person

@@ -20,11 +20,11 @@ const NO_GAME: Failure = Failure::NotFound("recorded game");
 
 pub fn routes(config: &mut ServiceConfig) {
     config
+        .service(take_action)
         .service(begin_game)
         .service(get_state)
         .service(get_replay)
         .service(get_controls)
-        .service(take_action)
         .service(undo_action)
         .service(refuse_undo)
         .service(download_notation)

@@ -29,7 +29,10 @@ const DESCRIPTION: &str = "/api/v1/openapi.json";
 
 /// The one list of operations, from which both the router and the OpenAPI file are made.
 fn operations(config: &mut ServiceConfig) {
+    // They are tried in turn, so the busiest come first.
     for group in [
+        games::routes,
+        matches::routes,
         history::routes,
         series::routes,
         accounts::routes,
@@ -38,8 +41,6 @@ fn operations(config: &mut ServiceConfig) {
         tournaments::routes,
         entries::routes,
         rounds::routes,
-        matches::routes,
-        games::routes,
         judging::routes,
         audit::routes,
         webhooks::routes,

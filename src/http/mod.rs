@@ -12,7 +12,7 @@ use actix_web::body::{BodySize, MessageBody};
 use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
 use actix_web::http::header::{self, ContentEncoding};
 use actix_web::middleware::{Compress, DefaultHeaders, Next, from_fn};
-use actix_web::{HttpRequest, HttpResponse, get, web};
+use actix_web::{HttpRequest, HttpResponse, get, guard, web};
 use tracing::Instrument;
 
 use crate::common::PersonId;
@@ -99,7 +99,11 @@ pub fn application(
             Failure::invalid(format!("The address has a mistake after its “?”. {error}.")).into()
         }))
         .service(health)
-        .configure(api::routes)
+        .service(
+            web::scope("")
+                .guard(guard::fn_guard(|asked| asked.head().uri.path().starts_with("/api")))
+                .configure(api::routes),
+        )
         .configure(pages::routes)
         .default_service(web::to(pages::not_found))
         .wrap(from_fn(pages::explain_failures))

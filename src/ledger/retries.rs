@@ -29,7 +29,7 @@ pub async fn claim(db: &mut PgConnection, keys: &[(Key<'_>, [u8; 32])]) -> sqlx:
     // In one order, so that two takers cannot each wait for the other.
     let claimed = sqlx::query!(
         "INSERT INTO idempotency_keys (caller, key, fingerprint)
-         SELECT * FROM unnest($1::uuid[], $2::text[], $3::bytea[]) ORDER BY 1, 2 ON CONFLICT DO NOTHING RETURNING caller, key",
+         SELECT * FROM unnest((SELECT $1::uuid[]), $2::text[], $3::bytea[]) ORDER BY 1, 2 ON CONFLICT DO NOTHING RETURNING caller, key",
         &keys.iter().map(|(key, _)| key.caller.0).collect::<Vec<_>>(),
         &keys.iter().map(|(key, _)| key.key.to_owned()).collect::<Vec<_>>(),
         &keys.iter().map(|(_, fingerprint)| fingerprint.to_vec()).collect::<Vec<_>>(),
@@ -59,19 +59,29 @@ pub async fn first_use(db: &mut PgConnection, Key { caller, key }: Key<'_>) -> s
 
 /// Points each claimed key at its event, or gives it up if its command was refused.
 pub async fn settle(db: &mut PgConnection, keys: &[(Key<'_>, Option<(Uuid, EventNumber)>)]) -> sqlx::Result<()> {
-    if keys.is_empty() {
+    let mut done = Vec::new();
+    for &(key, event) in keys {
+        match event {
+            Some(event) => done.push((key, event)),
+            None => {
+                _ = sqlx::query!("DELETE FROM idempotency_keys WHERE caller = $1 AND key = $2", key.caller.0, key.key)
+                    .execute(&mut *db)
+                    .await?
+            }
+        }
+    }
+    if done.is_empty() {
         return Ok(());
     }
+    // Each row is there. A conflict finds it by its key, where an UPDATE might scan a table that was small a moment ago.
     let settled = sqlx::query!(
-        "WITH given AS (SELECT * FROM unnest($1::uuid[], $2::text[], $3::uuid[], $4::int[]) AS given (caller, key, stream, number)),
-              refused AS (DELETE FROM idempotency_keys held USING given
-                          WHERE (held.caller, held.key) = (given.caller, given.key) AND given.stream IS NULL)
-         UPDATE idempotency_keys held SET stream = given.stream, number = given.number FROM given
-         WHERE (held.caller, held.key) = (given.caller, given.key) AND given.stream IS NOT NULL",
-        &keys.iter().map(|(key, _)| key.caller.0).collect::<Vec<_>>(),
-        &keys.iter().map(|(key, _)| key.key.to_owned()).collect::<Vec<_>>(),
-        &keys.iter().map(|(_, event)| event.map(|(stream, _)| stream)).collect::<Vec<_>>() as _,
-        &keys.iter().map(|(_, event)| event.map(|(_, number)| number.cast_signed())).collect::<Vec<_>>() as _,
+        "INSERT INTO idempotency_keys (caller, key, stream, number, fingerprint)
+         SELECT *, '' FROM unnest((SELECT $1::uuid[]), $2::text[], $3::uuid[], $4::int[])
+         ON CONFLICT (caller, key) DO UPDATE SET stream = excluded.stream, number = excluded.number",
+        &done.iter().map(|(key, _)| key.caller.0).collect::<Vec<_>>(),
+        &done.iter().map(|(key, _)| key.key.to_owned()).collect::<Vec<_>>(),
+        &done.iter().map(|(_, (stream, _))| *stream).collect::<Vec<_>>(),
+        &done.iter().map(|(_, (_, number))| number.cast_signed()).collect::<Vec<_>>(),
     );
     settled.execute(db).await.map(drop)
 }

@@ -1,10 +1,12 @@
 //! The ledger in Postgres.
+//!
+//! A batch is passed as `unnest((SELECT $1), …)`. Told how short it is, Postgres would plan the statement anew each time.
 
 use sqlx::PgConnection;
 use uuid::Uuid;
 
 use super::chain::{Damage, Hash, Head, Link, Part};
-use super::signing::SecretKey;
+use super::signing::{Receipt, SecretKey};
 use crate::common::{EventNumber, Time};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -77,7 +79,7 @@ pub async fn find_all(db: &mut PgConnection, ids: &[Uuid]) -> sqlx::Result<Vec<F
     let rows = sqlx::query_as!(
         Row,
         r#"SELECT id AS "id!", kind AS "kind!", head AS "head!", hash AS "hash!", at AS "at!", damaged, cause
-           FROM unnest($1::uuid[]) wanted, LATERAL (SELECT * FROM checked_streams WHERE id = wanted LIMIT 1) found"#,
+           FROM unnest((SELECT $1::uuid[])) wanted, LATERAL (SELECT * FROM checked_streams WHERE id = wanted LIMIT 1) found"#,
         ids
     );
     Ok(rows.fetch_all(db).await?.into_iter().map(Found::from).collect())
@@ -100,7 +102,7 @@ pub async fn lock_free(db: &mut PgConnection, kind: Kind, ids: &[Uuid]) -> sqlx:
     let rows = sqlx::query_as!(
         Row,
         r#"SELECT id AS "id!", kind AS "kind!", head AS "head!", hash AS "hash!", at AS "at!", damaged, cause
-           FROM unnest($1::uuid[]) wanted, LATERAL (
+           FROM unnest((SELECT $1::uuid[])) wanted, LATERAL (
                SELECT id, kind, head, hash, streams.at, damaged, cause FROM streams LEFT JOIN checks ON stream = id
                WHERE id = wanted AND kind = $2 FOR NO KEY UPDATE OF streams SKIP LOCKED) found"#,
         ids,
@@ -114,6 +116,18 @@ pub async fn head_at(db: &mut PgConnection, stream: Uuid, number: EventNumber) -
     let hash =
         sqlx::query_scalar!("SELECT hash FROM events WHERE stream = $1 AND number = $2", stream, number.cast_signed());
     Ok(hash.fetch_optional(db).await?.map(|hash| head(number.cast_signed(), &hash)))
+}
+
+/// A receipt for an event that is stored, under the current key.
+pub async fn receipt(db: &mut PgConnection, stream: Uuid, number: EventNumber) -> sqlx::Result<Option<Receipt>> {
+    let row = sqlx::query!(
+        r#"SELECT hash, (SELECT secret FROM signing_keys ORDER BY number DESC LIMIT 1) AS "secret!"
+           FROM events WHERE stream = $1 AND number = $2"#,
+        stream,
+        number.cast_signed()
+    );
+    let row = row.fetch_optional(db).await?;
+    Ok(row.map(|row| SecretKey::new(&bytes32(&row.secret)).receipt(stream, head(number.cast_signed(), &row.hash))))
 }
 
 /// The next streams of a kind in id order.
@@ -177,14 +191,14 @@ pub async fn append(db: &mut PgConnection, streams: &[Stream], links: &[Link]) -
     sqlx::query!(
         "WITH moved AS (
              INSERT INTO streams (id, kind, head, hash, at)
-             SELECT * FROM unnest($1::uuid[], $2::text[], $3::int[], $4::bytea[], $5::timestamptz[])
+             SELECT * FROM unnest((SELECT $1::uuid[]), $2::text[], $3::int[], $4::bytea[], $5::timestamptz[])
              ON CONFLICT (id) DO UPDATE SET head = excluded.head, hash = excluded.hash, at = excluded.at
          ), sealed AS (
              INSERT INTO sealed_parts (stream, number, salt, content, erasable, author)
-             SELECT * FROM unnest($6::uuid[], $7::int[], $8::bytea[], $9::bytea[], $10::bool[], $15::uuid[])
+             SELECT * FROM unnest((SELECT $6::uuid[]), $7::int[], $8::bytea[], $9::bytea[], $10::bool[], $15::uuid[])
          )
          INSERT INTO events (stream, number, record, hash)
-         SELECT * FROM unnest($11::uuid[], $12::int[], $13::bytea[], $14::bytea[])",
+         SELECT * FROM unnest((SELECT $11::uuid[]), $12::int[], $13::bytea[], $14::bytea[])",
         &column(streams, |stream| stream.id),
         &column(streams, |stream| stream.kind.as_str().to_owned()),
         &column(streams, |stream| stream.head.number.cast_signed()),

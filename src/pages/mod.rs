@@ -36,7 +36,8 @@ pub use failures::{explain_failures, not_found};
 pub use piece::Pieces;
 
 pub fn routes(config: &mut ServiceConfig) {
-    // A fixed path such as `/matches/new` comes before the `/matches/{id}` that would swallow it.
+    // A fixed path such as `/matches/new` comes before the `/matches/{id}` that would swallow it. Otherwise the
+    // busiest come first, since routes are tried in turn.
     let site =
         [assets::routes, home::routes, account::routes, links::routes, cards::routes, decks::routes, audit::routes];
     let tournaments = [
@@ -50,5 +51,5 @@ pub fn routes(config: &mut ServiceConfig) {
     ];
     let matches = [friendly::routes, matches::routes, play::routes, record::routes, replay::routes, ruling::routes];
     let public = [history::routes, series::routes, embed::routes, administration::routes];
-    site.into_iter().chain(public).chain(tournaments).chain(matches).for_each(|routes| routes(config));
+    tournaments.into_iter().chain(matches).chain(site).chain(public).for_each(|routes| routes(config));
 }

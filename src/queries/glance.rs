@@ -19,7 +19,7 @@ pub async fn at(db: &mut PgConnection, streams: &[Uuid]) -> sqlx::Result<Vec<Gla
     let rows = sqlx::query!(
         r#"SELECT id AS "id!", kind AS "kind!", head AS "head!", hash AS "hash!", at AS "at!", damaged, cause,
                   clock_timestamp() AS "now!", (SELECT names_version FROM site) AS "names_version!"
-           FROM unnest($1::uuid[]) wanted, LATERAL (SELECT * FROM checked_streams WHERE id = wanted LIMIT 1) found"#,
+           FROM unnest((SELECT $1::uuid[])) wanted, LATERAL (SELECT * FROM checked_streams WHERE id = wanted LIMIT 1) found"#,
         streams
     );
     let glances = rows.fetch_all(db).await?.into_iter().map(|row| Glance {

@@ -42,6 +42,11 @@ fn first_id_of(day: NaiveDate) -> Uuid {
 
 /// Run it under [`super::BEGIN_SEARCH`].
 pub async fn public(db: &mut PgConnection, filter: &Filter, window: Window) -> sqlx::Result<Vec<Listed>> {
+    // Apart, so that Postgres knows how few they are.
+    let named = match &filter.words {
+        Some(words) => Some(super::tournaments::named(db, words).await?),
+        None => None,
+    };
     let rows = sqlx::query_as!(
         Listed,
         r#"SELECT matches.summary AS "summary!: _", name AS "tournament?"
@@ -49,7 +54,7 @@ pub async fn public(db: &mut PgConnection, filter: &Filter, window: Window) -> s
            WHERE matches.id < $1 AND matches.id >= $2 AND NOT voided AND NOT practice AND (matches.tournament IS NULL OR shows_matches)
              AND ($3::text IS NULL OR matches.game = $3) AND ($4::uuid[] IS NULL OR players && $4) AND ($5::uuid[] IS NULL OR players && $5)
              AND ($6::text IS NULL OR lands @> ARRAY[$6]) AND ($7::text IS NULL OR cards @> ARRAY[$7]) AND (NOT $8 OR ruled)
-             AND ($9::uuid IS NULL OR matches.tournament = $9) AND ($10::text IS NULL OR strpos(words, $10) > 0)
+             AND ($9::uuid IS NULL OR matches.tournament = $9) AND ($10::uuid[] IS NULL OR matches.tournament = ANY($10))
            ORDER BY matches.id DESC LIMIT $11"#,
         filter.to.and_then(|day| day.succ_opt()).map_or(Uuid::max(), first_id_of).min(window.before()),
         filter.from.map_or(Uuid::nil(), first_id_of),
@@ -60,7 +65,7 @@ pub async fn public(db: &mut PgConnection, filter: &Filter, window: Window) -> s
         filter.card,
         filter.ruled,
         filter.tournament,
-        filter.words,
+        named.as_deref(),
         i64::from(window.most)
     );
     rows.fetch_all(db).await

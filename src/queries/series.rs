@@ -47,14 +47,25 @@ pub async fn find(db: &mut PgConnection, id: Uuid) -> sqlx::Result<Option<Series
 
 /// All of them, or those that a tournament is in.
 pub async fn list(db: &mut PgConnection, of: Option<TournamentId>, window: Window) -> sqlx::Result<Vec<Series>> {
+    let (before, most) = (window.before(), i64::from(window.most));
+    let Some(TournamentId(of)) = of else {
+        let all = sqlx::query_as!(
+            Series,
+            "SELECT id, owner, name, best FROM series WHERE id < $1 ORDER BY id DESC LIMIT $2",
+            before,
+            most
+        );
+        return all.fetch_all(db).await;
+    };
+    // Every tournament's page asks this, so it is kept to one plan.
     let rows = sqlx::query_as!(
         Series,
-        "SELECT id, owner, name, best FROM series WHERE id < $1 AND ($2::uuid IS NULL OR id IN (
-             SELECT series FROM series_tournaments JOIN tournaments ON tournaments.id = tournament WHERE tournament = $2 AND shows_matches
-         )) ORDER BY id DESC LIMIT $3",
-        window.before(),
-        of.map(|id| id.0),
-        i64::from(window.most)
+        "SELECT id, owner, name, best FROM series_tournaments JOIN series ON id = series
+         WHERE tournament = (SELECT id FROM tournaments WHERE id = $1 AND shows_matches) AND id < (SELECT $2::uuid)
+         ORDER BY id DESC LIMIT (SELECT $3::bigint)",
+        of,
+        before,
+        most
     );
     rows.fetch_all(db).await
 }

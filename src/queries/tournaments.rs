@@ -59,7 +59,8 @@ pub async fn public(db: &mut PgConnection, filter: &Filter, window: Window) -> s
     let rows = sqlx::query_scalar!(
         r#"SELECT summary AS "summary: Json<TournamentDigest>" FROM tournaments
            WHERE listed AND id < $1 AND ($2::text IS NULL OR status = $2) AND ($3::text IS NULL OR game = $3)
-             AND ($4::date IS NULL OR day >= $4) AND ($5::date IS NULL OR day <= $5) AND ($6::text IS NULL OR strpos(words, $6) > 0)
+             AND ($4::date IS NULL OR day >= $4) AND ($5::date IS NULL OR day <= $5)
+             AND ($6::text IS NULL OR strpos(words, $6) > 0 AND (length($6) < 3 OR trigrams(words) @> trigrams($6)))
              AND ($7::uuid[] IS NULL OR shows_matches AND id IN (SELECT tournament FROM matches WHERE players && $7 AND NOT voided))
              AND ($8::text IS NULL OR id IN (SELECT tournament FROM match_cards WHERE lands @> ARRAY[$8]))
              AND ($9::text IS NULL OR id IN (SELECT tournament FROM match_cards WHERE cards @> ARRAY[$9]))
@@ -78,6 +79,15 @@ pub async fn public(db: &mut PgConnection, filter: &Filter, window: Window) -> s
         i64::from(window.most)
     );
     Ok(rows.fetch_all(db).await?.into_iter().map(|summary| summary.0).collect())
+}
+
+/// Those whose name or venue holds these folded words. Run it under [`super::BEGIN_SEARCH`].
+pub(super) async fn named(db: &mut PgConnection, words: &str) -> sqlx::Result<Vec<Uuid>> {
+    let ids = sqlx::query_scalar!(
+        "SELECT id FROM tournaments WHERE strpos(words, $1) > 0 AND (length($1) < 3 OR trigrams(words) @> trigrams($1))",
+        words
+    );
+    ids.fetch_all(db).await
 }
 
 /// The public tournaments that start later, or began in the last day. The soonest first.

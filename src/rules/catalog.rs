@@ -1,8 +1,9 @@
 //! The cards of one set, found by id or by name.
 
-use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{Rule, Violation};
 use crate::text::{closest, excerpt, fold};

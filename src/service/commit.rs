@@ -1,7 +1,6 @@
 //! Ending a transaction: its events, the rows derived from them and its news, and after the commit its notices.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use uuid::Uuid;
 
@@ -83,7 +82,7 @@ impl Work<'_> {
 
 /// A new clock changes each open match's page without any event in the match's stream.
 fn retimed(held: &Held<Tournament>) -> impl Iterator<Item = Uuid> {
-    let pairs = held.before().into_iter().flat_map(|before| before.pairings.iter().zip(&held.now.state.pairings));
-    let retimed = pairs.filter(|(before, now)| !Arc::ptr_eq(before, now) && before.ends != now.ends);
+    let pairs = held.before().into_iter().flat_map(|before| held.now.state.pairings.touched_since(&before.pairings));
+    let retimed = pairs.filter(|(before, now)| before.ends != now.ends);
     retimed.filter_map(|(_, now)| Some(now.match_id?.0))
 }

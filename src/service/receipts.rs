@@ -48,9 +48,7 @@ pub async fn replace_key(app: &App) -> Outcome<PublicKey> {
 
 /// The caller must already have checked that the viewer may know of the event.
 pub async fn for_event(app: &App, stream: Uuid, number: EventNumber) -> Outcome<Receipt> {
-    let mut db = app.db().await?;
-    let head = store::head_at(&mut db, stream, number).await?.ok_or(Failure::NotFound("event"))?;
-    Ok(store::current_key(&mut db).await?.receipt(stream, head))
+    store::receipt(&mut *app.db().await?, stream, number).await?.ok_or(Failure::NotFound("event"))
 }
 
 /// For all of the match so far.

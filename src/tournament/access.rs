@@ -106,7 +106,7 @@ impl Tournament {
     }
 
     pub fn shows_list_to(&self, owner: PersonId, authority: Authority) -> bool {
-        let meets = |me| self.pairings_of(self.stage()).rev().any(|pairing| pairing.seats(me) && pairing.seats(owner));
+        let meets = |me| self.pairings_with(me).any(|pairing| pairing.stage == self.stage() && pairing.seats(owner));
         let shown = match self.lists_shown() {
             // A stage that opens its lists opens those of its own players.
             ListsShown::Public if self.finished.is_some() && self.plan.open_lists_at_end => true,

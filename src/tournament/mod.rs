@@ -12,6 +12,7 @@ mod event;
 mod incident;
 mod inspection;
 mod lot;
+mod pairings;
 mod places;
 mod plan;
 mod pods;
@@ -36,8 +37,9 @@ pub use event::{Event, Table};
 pub use incident::Incident;
 pub use inspection::Secret;
 pub use lot::Seed;
+pub use pairings::Pairing;
 pub use plan::{
     Cut, Details, Format, ListPolicy, ListsShown, MOST_STAGES, Plan, Scoring, StagePlan, Timing, Visibility,
 };
 pub use stages::NextStep;
-pub use state::{Entry, EntryStatus, Pairing, Status, Tournament};
+pub use state::{Entry, EntryStatus, Status, Tournament};

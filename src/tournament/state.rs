@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::lot::Seed;
+use super::pairings::{Pairing, Pairings};
 use super::{Details, Event, Incident, Plan, Secret, StagePlan, Table};
 use crate::common::{EventNumber, MatchId, PersonId, Sealed, Stamp, Text, Time, TournamentId};
 use crate::matches::{MatchResult, Penalty, Role};
@@ -19,15 +20,14 @@ pub struct Tournament {
     pub plan: Plan,
     pub staff: BTreeMap<PersonId, Role>,
     /// In seed order, which starts as the order of entry.
-    pub entries: IndexMap<PersonId, Entry>,
+    pub entries: Arc<IndexMap<PersonId, Entry>>,
     /// Those who have withdrawn or left the staff, and may have come back since.
     pub departed: Vec<PersonId>,
     pub lists_locked: bool,
     /// The players of each stage that has begun, in seed order.
     pub stages: Vec<Vec<PersonId>>,
     pub draft: Option<Draft>,
-    /// Every table ever published, the voided ones too. Each is shared, since a command works on a copy of the state.
-    pub pairings: Vec<Arc<Pairing>>,
+    pub pairings: Pairings,
     pub announcements: Vec<(Time, Text)>,
     pub incidents: Vec<(Stamp, Incident)>,
     /// The penalties that stand, by the match and ruling that gave each.
@@ -40,6 +40,7 @@ pub struct Tournament {
     /// The last event that the whole hall should hear of at once.
     pub last_news: EventNumber,
     by_match: Arc<HashMap<MatchId, usize>>,
+    by_player: Arc<HashMap<PersonId, Vec<usize>>>,
     /// No pairing before this one is open.
     first_open: usize,
 }
@@ -108,33 +109,6 @@ pub struct Draft {
     pub stale: bool,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Pairing {
-    pub stage: usize,
-    pub round: u32,
-    /// Its place in a bracket.
-    pub slot: Option<usize>,
-    pub table: Table,
-    /// A bye has none.
-    pub match_id: Option<MatchId>,
-    pub result: Option<MatchResult>,
-    /// The head of its match, as last recorded here.
-    pub recorded: Option<(EventNumber, String)>,
-    pub ends: Option<Time>,
-    pub featured: bool,
-    pub voided: bool,
-}
-
-impl Pairing {
-    pub fn is_open(&self) -> bool {
-        !self.voided && self.result.is_none()
-    }
-
-    pub fn seats(&self, player: PersonId) -> bool {
-        self.table.players.contains(&player)
-    }
-}
-
 impl Tournament {
     pub fn create(id: TournamentId, stamp: Stamp, event: Event) -> Result<Self, String> {
         let Event::TournamentCreated { details, plan, lot } = event else {
@@ -147,12 +121,12 @@ impl Tournament {
             details,
             plan,
             staff: stamp.actor.map(|organizer| (organizer, Role::Organizer)).into_iter().collect(),
-            entries: IndexMap::new(),
+            entries: Arc::default(),
             departed: Vec::new(),
             lists_locked: false,
             stages: Vec::new(),
             draft: None,
-            pairings: Vec::new(),
+            pairings: Pairings::default(),
             announcements: Vec::new(),
             incidents: Vec::new(),
             penalties: BTreeMap::new(),
@@ -163,6 +137,7 @@ impl Tournament {
             lot,
             last_news: 0,
             by_match: Arc::default(),
+            by_player: Arc::default(),
             first_open: 0,
         })
     }
@@ -185,20 +160,26 @@ impl Tournament {
     }
 
     pub fn pairing(&self, id: MatchId) -> Option<&Pairing> {
-        self.by_match.get(&id).map(|&index| &*self.pairings[index])
+        self.by_match.get(&id).map(|&index| &self.pairings[index])
     }
 
     /// The pairings that count.
     pub fn live_pairings(&self) -> impl DoubleEndedIterator<Item = &Pairing> + Clone {
-        self.pairings.iter().map(Arc::as_ref).filter(|pairing| !pairing.voided)
+        self.pairings.iter().filter(|pairing| !pairing.voided)
     }
 
     pub fn pairings_of(&self, stage: usize) -> impl DoubleEndedIterator<Item = &Pairing> + Clone {
         self.live_pairings().filter(move |pairing| pairing.stage == stage)
     }
 
+    /// Those that count, at which the player sits.
+    pub fn pairings_with(&self, player: PersonId) -> impl DoubleEndedIterator<Item = &Pairing> {
+        let seated = self.by_player.get(&player).into_iter().flatten().map(|&index| &self.pairings[index]);
+        seated.filter(|pairing| !pairing.voided)
+    }
+
     pub fn open_pairings(&self) -> impl Iterator<Item = &Pairing> {
-        self.pairings[self.first_open..].iter().map(Arc::as_ref).filter(|pairing| pairing.is_open())
+        self.pairings.starting_at(self.first_open).filter(|pairing| pairing.is_open())
     }
 
     /// Everyone who has entered or is on the staff.
@@ -247,14 +228,14 @@ impl Tournament {
                     list: None,
                     listed: 0,
                 };
-                self.entries.insert(player, entry);
+                Arc::make_mut(&mut self.entries).insert(player, entry);
                 if !waiting {
                     self.admit(player)?;
                 }
             }
             Event::PlayerAdmitted { player } | Event::PlayerReturned { player } => self.admit(player)?,
             Event::PlayerWithdrew { player } => {
-                self.departed.extend(self.entries.shift_remove(&player).map(|_| player))
+                self.departed.extend(Arc::make_mut(&mut self.entries).shift_remove(&player).map(|_| player))
             }
             Event::CheckInSet { player, present } => self.entry(player)?.checked_in = present,
             Event::PlayerDropped { player } => self.entry(player)?.status = EntryStatus::Dropped,
@@ -268,7 +249,8 @@ impl Tournament {
             Event::ListLockSet { locked } => self.lists_locked = locked,
             Event::PlayersSeeded { order, .. } => {
                 let seeds: HashMap<PersonId, usize> = order.into_iter().zip(0..).collect();
-                self.entries.sort_by_cached_key(|player, _| seeds.get(player).copied().unwrap_or(usize::MAX));
+                Arc::make_mut(&mut self.entries)
+                    .sort_by_cached_key(|player, _| seeds.get(player).copied().unwrap_or(usize::MAX));
             }
             Event::StageBegun { .. } if self.stages.len() == self.plan.stages.len() => {
                 return Err("the plan has no such stage".into());
@@ -309,8 +291,11 @@ impl Tournament {
             }
             Event::ClockRestarted {} => {
                 let ends = self.stage_plan().timing.ends(stamp.at);
-                let open = self.pairings.iter_mut().filter(|pairing| pairing.is_open());
-                open.for_each(|pairing| Arc::make_mut(pairing).ends = ends);
+                for index in self.first_open..self.pairings.len() {
+                    if self.pairings[index].is_open() {
+                        self.pairings[index].ends = ends;
+                    }
+                }
             }
             Event::FeaturingSet { r#match, featured } => self.pairing_mut(r#match)?.featured = featured,
             Event::MatchRecorded { r#match, result, number, hash } => {
@@ -323,11 +308,9 @@ impl Tournament {
             Event::DeckCheckOrdered { r#match, .. } => self.deck_checks.push((stamp, r#match)),
             Event::MatchVoided { r#match } => self.pairing_mut(r#match)?.voided = true,
             Event::ByeVoided { round, player } => {
-                let bye = self
-                    .pairings
-                    .iter_mut()
-                    .rfind(|pairing| pairing.round == round && pairing.table.players == [player]);
-                Arc::make_mut(bye.ok_or("there is no such bye")?).voided = true;
+                let is_it = |pairing: &Pairing| pairing.round == round && pairing.table.players == [player];
+                let bye = (0..self.pairings.len()).rfind(|&index| is_it(&self.pairings[index]));
+                self.pairings[bye.ok_or("there is no such bye")?].voided = true;
             }
             Event::PenaltyNoted { player, r#match, ruling, penalty } => {
                 self.penalties.insert((r#match, ruling), (player, penalty));
@@ -336,7 +319,7 @@ impl Tournament {
             Event::TournamentFinished {} => self.finished = Some(stamp.at),
             Event::TournamentReopened {} => self.finished = None,
         }
-        self.first_open += self.pairings[self.first_open..].iter().take_while(|pairing| !pairing.is_open()).count();
+        self.first_open += self.pairings.starting_at(self.first_open).take_while(|pairing| !pairing.is_open()).count();
         Ok(())
     }
 
@@ -357,13 +340,13 @@ impl Tournament {
     }
 
     fn entry(&mut self, player: PersonId) -> Result<&mut Entry, String> {
-        self.entries.get_mut(&player).ok_or_else(|| format!("player {player} has not entered"))
+        Arc::make_mut(&mut self.entries).get_mut(&player).ok_or_else(|| format!("player {player} has not entered"))
     }
 
     fn pairing_mut(&mut self, id: MatchId) -> Result<&mut Pairing, String> {
         let index = self.by_match.get(&id).ok_or_else(|| format!("match {id} was never paired"))?;
         self.first_open = self.first_open.min(*index);
-        Ok(Arc::make_mut(&mut self.pairings[*index]))
+        Ok(&mut self.pairings[*index])
     }
 
     /// A latecomer joins the first stage, if that is still being played.
@@ -389,9 +372,12 @@ impl Tournament {
             return Err(format!("a table is given the stream {id}, which is already in use"));
         }
         Arc::make_mut(&mut self.by_match).extend(match_id.map(|id| (id, self.pairings.len())));
+        for &player in &table.players {
+            Arc::make_mut(&mut self.by_player).entry(player).or_default().push(self.pairings.len());
+        }
         let (stage, ends) = (self.stage(), self.stage_plan().timing.ends(stamp.at));
         let result = match_id.is_none().then(MatchResult::bye);
-        self.pairings.push(Arc::new(Pairing {
+        self.pairings.push(Pairing {
             stage,
             round,
             slot,
@@ -402,7 +388,7 @@ impl Tournament {
             ends,
             featured: false,
             voided: false,
-        }));
+        });
         Ok(())
     }
 }

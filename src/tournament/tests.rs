@@ -124,13 +124,8 @@ impl Hall {
         match commands.get(self.roll(6)) {
             Some(command) => drop(self.send(command.clone())),
             None => {
-                if let Some(played) = self
-                    .state
-                    .pairings
-                    .get(which)
-                    .filter(|pairing| !pairing.voided && pairing.match_id.is_some())
-                    .cloned()
-                {
+                let chosen = self.state.pairings.iter().nth(which).cloned();
+                if let Some(played) = chosen.filter(|pairing| !pairing.voided && pairing.match_id.is_some()) {
                     self.decide_at_random(&played);
                     drop(self.send(Command::PairAgain { started: HashSet::new() }));
                 }

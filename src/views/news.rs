@@ -128,8 +128,8 @@ impl News {
     }
 
     fn tables<'a>(&self, tournament: &'a Tournament) -> impl Iterator<Item = &'a crate::tournament::Pairing> {
-        let round = tournament.pairings.get(self.pairings.clone()).unwrap_or_default();
-        round.iter().map(AsRef::as_ref).chain(self.about.and_then(|id| tournament.pairing(id)))
+        let round = tournament.pairings.starting_at(self.pairings.start).take(self.pairings.len());
+        round.chain(self.about.and_then(|id| tournament.pairing(id)))
     }
 }
 

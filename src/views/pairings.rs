@@ -118,8 +118,8 @@ impl TournamentScene {
     }
 
     pub fn own_table(&self, round: u32) -> Option<PairingView> {
-        let (player, mut pairings) = (self.authority.player?, self.tournament.live_pairings());
-        let own = pairings.rfind(|pairing| pairing.slot.is_none() && pairing.round == round && pairing.seats(player));
+        let mut pairings = self.tournament.pairings_with(self.authority.player?);
+        let own = pairings.rfind(|pairing| pairing.slot.is_none() && pairing.round == round);
         own.map(|pairing| self.pairing(pairing))
     }
 
@@ -150,16 +150,12 @@ impl TournamentScene {
     /// The viewer's last finished match, and the head that the tournament holds for it.
     pub fn own_last_record(&self) -> Option<(MatchId, EventNumber)> {
         let player = self.authority.player?;
-        let own = self.tournament.live_pairings().filter(|pairing| pairing.seats(player) && pairing.result.is_some());
+        let own = self.tournament.pairings_with(player).filter(|pairing| pairing.result.is_some());
         own.rev().find_map(|pairing| Some((pairing.match_id?, pairing.recorded.as_ref()?.0)))
     }
 
     pub fn pairings_of(&self, player: PersonId) -> Vec<PairingView> {
-        self.tournament
-            .live_pairings()
-            .filter(|pairing| pairing.seats(player))
-            .map(|pairing| self.pairing(pairing))
-            .collect()
+        self.tournament.pairings_with(player).map(|pairing| self.pairing(pairing)).collect()
     }
 
     pub(super) fn incident(&self, actor: Option<PersonId>, incident: &Incident) -> (String, Option<MatchId>) {

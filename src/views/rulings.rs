@@ -232,7 +232,7 @@ fn effects(before: &Tournament, after: &Tournament, corrected: &Pairing, people:
     const MOST_MOVES: usize = 12;
     let mut effects: Vec<String> = Vec::new();
     // Only a bracket's new matches are shown. Swiss tables come from the lot, which nobody may see before it is drawn.
-    for pairing in after.pairings.iter().skip(before.pairings.len()).filter(|pairing| pairing.slot.is_some()) {
+    for pairing in after.pairings.starting_at(before.pairings.len()).filter(|pairing| pairing.slot.is_some()) {
         let (round, names) = (super::pairings::round_name(after, pairing), people.names(&pairing.table.players));
         let forfeited =
             pairing.result.as_ref().map(|result| format!(" {} at once.", ResultView::of(result, &names).sentence));

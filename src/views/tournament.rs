@@ -269,7 +269,7 @@ impl TournamentScene {
                 entry: authority.player.and_then(|player| self.entry(player)),
                 pairing: authority
                     .player
-                    .and_then(|player| tournament.live_pairings().rfind(|pairing| pairing.seats(player)))
+                    .and_then(|player| tournament.pairings_with(player).next_back())
                     .map(|pairing| self.pairing(pairing)),
                 can_enter: open && authority.player.is_none(),
             },

@@ -12,6 +12,13 @@ pub enum Task {
     Effect(Effect),
 }
 
+impl Task {
+    /// In the agenda's order, the next thing last.
+    pub(super) fn all(effects: &[Effect]) -> impl Iterator<Item = Self> {
+        effects.iter().rev().cloned().map(Self::Effect)
+    }
+}
+
 /// What the game is waiting for.
 #[derive(Debug, Clone, Copy)]
 pub struct Awaited<'a> {
@@ -95,10 +102,6 @@ impl LandFight {
         filter.admits(&self.cards[card], true) && (to == Destination::Hand || fits())
     }
 
-    pub(super) fn schedule(&mut self, effects: &[Effect]) {
-        self.agenda.extend(effects.iter().rev().cloned().map(Task::Effect));
-    }
-
     /// Carries out a task that awaits nothing.
     pub(super) fn run(&mut self, task: Task) {
         match (task, self.source) {
@@ -170,7 +173,11 @@ impl LandFight {
                 }
             }
             (Effect::Roll { on, then, otherwise }, &Choice::Die(value), _) => {
-                self.schedule(if on.iter().any(|&hit| u32::from(hit) == value) { then } else { otherwise });
+                self.agenda.extend(Task::all(if on.iter().any(|&hit| u32::from(hit) == value) {
+                    then
+                } else {
+                    otherwise
+                }));
             }
             (Effect::Search { to, .. } | Effect::Recover { to, .. }, _, Some(card)) => {
                 let (player, cards) = self.player_mut(seat);

@@ -1,6 +1,7 @@
 //! What a player does of their own accord: summon, play, attack, pass, end and concede.
 
 use super::card::Kind;
+use super::effects::Task;
 use super::player::Standing;
 use super::{LandFight, Phase, Target, Zone};
 use crate::rules::{CardId, Game, Rule, Seat, Violation};
@@ -130,7 +131,7 @@ impl LandFight {
         if self.cards[card].is_manual() && self.cards[card].kind() != Kind::Creature {
             self.manual_played.push(card);
         }
-        self.schedule(&self.cards[card].effects.clone());
+        self.agenda.extend(Task::all(&self.cards[card].effects));
     }
 
     /// The seat is in, and no card is still resolving.

@@ -77,7 +77,7 @@ impl Player {
     /// Every card of this player's whose name is known, the Land too.
     pub fn seen(&self) -> impl Iterator<Item = CardId> {
         let piles = self.known_hand.iter().chain(&self.ruins).copied();
-        piles.chain(self.creatures().map(|(_, creature)| creature.card)).chain(self.resolving).chain([self.land])
+        piles.chain(self.field.iter().flatten().map(|creature| creature.card)).chain(self.resolving).chain([self.land])
     }
 
     /// Whether `card` could be among the cards that nobody has named yet.

@@ -65,8 +65,12 @@ impl LandFight {
 
     pub fn strength(&self, creature: &Creature) -> i32 {
         let card = &self.cards[creature.card];
-        let auras: i32 = self.lands().map(|land| land.aura_on(card)).sum();
-        card.printed_strength() + auras + creature.lasting + creature.this_turn
+        self.own_strength(creature) + self.lands().map(|land| land.aura_on(card)).sum::<i32>()
+    }
+
+    /// Without the Lands' auras.
+    pub(super) fn own_strength(&self, creature: &Creature) -> i32 {
+        self.cards[creature.card].printed_strength() + creature.lasting + creature.this_turn
     }
 
     /// The player with the most Land Life, unless that is shared.

@@ -2,7 +2,7 @@
 
 use super::effects::Task;
 use super::player::Standing;
-use super::{LandFight, Phase, Zone};
+use super::{Card, LandFight, Phase, Zone};
 use crate::rules::Seat;
 
 impl LandFight {
@@ -43,9 +43,14 @@ impl LandFight {
             player.standing = Standing::Withdrawn;
             Zone::all(player.seat).for_each(|zone| player.destroy(zone));
         }
-        for zone in Seat::first(self.players.len()).flat_map(Zone::all) {
-            if self.creature(zone).is_some_and(|creature| self.strength(creature) <= 0) {
-                self.players[zone.seat.index()].destroy(zone);
+        // This runs after every step, and few creatures are weak enough for the Lands to matter.
+        let worst: i32 = self.lands().map(Card::worst_aura).sum();
+        for seat in Seat::first(self.players.len()) {
+            for zone in Zone::all(seat) {
+                let Some(creature) = &self.player(seat).field[zone.index()] else { continue };
+                if self.own_strength(creature) + worst <= 0 && self.strength(creature) <= 0 {
+                    self.players[seat.index()].destroy(zone);
+                }
             }
         }
     }
