@@ -212,11 +212,6 @@ impl Card {
         }
     }
 
-    /// The most that this Land takes from any creature's strength, as a change.
-    pub(super) fn worst_aura(&self) -> i32 {
-        if let Face::Land { aura: Some((_, bonus)) } = self.face { bonus.min(0) } else { 0 }
-    }
-
     pub fn printed_strength(&self) -> i32 {
         if let Face::Creature { strength, .. } = self.face { strength } else { 0 }
     }

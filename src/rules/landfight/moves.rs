@@ -93,7 +93,7 @@ impl LandFight {
                 }
             }
         }
-        if let Some(survivor) = self.creature_mut(from) {
+        if let Some(survivor) = &mut self.players[seat.index()].field[from.index()] {
             survivor.attacked = true;
         }
         self.phase = Phase::Battle;

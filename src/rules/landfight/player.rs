@@ -26,6 +26,8 @@ pub struct Player {
     /// The Boost that has left the hand and not yet reached the Ruins.
     pub resolving: Option<CardId>,
     pub(super) list: Option<Arc<Deck>>,
+    /// A bit for each zone whose creature may have lost strength since the last check.
+    pub(super) unchecked: u8,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +61,7 @@ impl Player {
             field: [None; ZONES],
             resolving: None,
             list: list.map(Arc::new),
+            unchecked: 0,
         }
     }
 
@@ -153,7 +156,9 @@ impl Player {
     }
 
     pub(super) fn put_on_field(&mut self, card: CardId, cards: &Cards) -> Result<(), Violation> {
-        self.field[self.room_for(card, cards)?] = Some(Creature { card, lasting: 0, this_turn: 0, attacked: false });
+        let zone = self.room_for(card, cards)?;
+        self.field[zone] = Some(Creature { card, lasting: 0, this_turn: 0, attacked: false });
+        self.unchecked |= 1 << zone;
         Ok(())
     }
 

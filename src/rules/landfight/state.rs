@@ -65,12 +65,8 @@ impl LandFight {
 
     pub fn strength(&self, creature: &Creature) -> i32 {
         let card = &self.cards[creature.card];
-        self.own_strength(creature) + self.lands().map(|land| land.aura_on(card)).sum::<i32>()
-    }
-
-    /// Without the Lands' auras.
-    pub(super) fn own_strength(&self, creature: &Creature) -> i32 {
-        self.cards[creature.card].printed_strength() + creature.lasting + creature.this_turn
+        let auras: i32 = self.lands().map(|land| land.aura_on(card)).sum();
+        card.printed_strength() + auras + creature.lasting + creature.this_turn
     }
 
     /// The player with the most Land Life, unless that is shared.
@@ -98,7 +94,9 @@ impl LandFight {
     }
 
     pub(super) fn creature_mut(&mut self, zone: Zone) -> Option<&mut Creature> {
-        self.players.get_mut(zone.seat.index())?.field[zone.index()].as_mut()
+        let player = self.players.get_mut(zone.seat.index())?;
+        player.unchecked |= 1 << zone.index();
+        player.field[zone.index()].as_mut()
     }
 
     pub(super) fn is_in(&self, seat: Seat) -> bool {
@@ -191,6 +189,9 @@ impl Game for LandFight {
     }
 
     fn require_rest(&self) -> Result<(), Violation> {
+        if self.agenda.is_empty() {
+            return Ok(());
+        }
         self.awaited().map_or(Ok(()), |awaited| {
             Err(Rule::BadChoice.broken(format!("A choice is missing. {}", awaited.question())))
         })
