@@ -20,10 +20,8 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub struct Lanes {
     pub holders: Lane<Shown, Option<(Viewer, Grant)>>,
     pub glances: Lane<Uuid, Option<Glance>>,
-    /// For commands that lock their match alone. There are two, so that one works while the other waits for its commit.
-    pub play: [Lane<Ask, Answer>; 2],
-    /// By the tournament that the commands lock.
-    pub results: Shelf<TournamentId, Lane<Ask, Answer>>,
+    /// By the tournament that the commands lock, if any.
+    pub commands: Shelf<Option<TournamentId>, Lane<Ask, Answer>>,
     /// A retry waits here for its original. In a batch, it would keep all the others waiting too.
     pub keys: Turns<(PersonId, String)>,
 }
@@ -33,8 +31,7 @@ impl Default for Lanes {
         Self {
             holders: Lane::default(),
             glances: Lane::default(),
-            play: Default::default(),
-            results: Shelf::holding(64),
+            commands: Shelf::holding(64),
             keys: Turns::default(),
         }
     }

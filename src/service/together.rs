@@ -26,10 +26,7 @@ pub type Answer = Option<Outcome<(Mark, Arc<SecretKey>)>>;
 
 /// `tournament` is the one to lock first.
 pub async fn carry_out(app: &App, tournament: Option<TournamentId>, ask: Ask) -> Outcome<Option<Receipt>> {
-    let lane = match tournament {
-        Some(id) => app.lanes.results.open().get_or_insert(id, Default::default).clone(),
-        None => app.lanes.play[usize::from(ask.id.0.as_bytes()[15] & 1)].clone(),
-    };
+    let lane = app.lanes.commands.open().get_or_insert(tournament, Default::default).clone();
     let serve = async move |app: App, asks: Vec<Ask>| match all(&app, tournament, &asks).await {
         // Nothing was kept, and each finds out alone whether it was to blame.
         Err(failure) if !failure.is_outage() => Ok(asks.iter().map(|_| None).collect()),
