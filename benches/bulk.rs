@@ -39,18 +39,22 @@ async fn costs(size: usize) -> [Cost; 4] {
         events::report(&server, &matches).await;
     }
     server.settle();
-    println!("{} events", server.sql("SELECT sum(head) FROM streams"));
-    let (fresh, export) = (server.another(), server.folder().join("export.jsonl"));
-    let (began, mut file) = (Instant::now(), BufWriter::new(File::create(&export).unwrap()));
+    let peak = memory(&server.process, "VmHWM").unwrap();
+    println!("{} events, stored by a server of {peak:.0} MB", server.sql("SELECT sum(head) FROM streams"));
+    // Before each, or the server's own check of the record would start beside the longer runs alone.
+    let server = server.restarted();
+    let exported = server.folder().join("export.jsonl");
+    let (began, mut file) = (Instant::now(), BufWriter::new(File::create(&exported).unwrap()));
     let path = format!("/api/v1{event}/export");
-    assert_eq!(fresh.client().await.stream("GET", &path, "", |bytes| file.write_all(bytes).unwrap()).await, 200);
+    assert_eq!(server.client().await.stream("GET", &path, "", |bytes| file.write_all(bytes).unwrap()).await, 200);
     file.flush().unwrap();
-    [
-        (began.elapsed().as_secs_f64(), memory(&fresh.process, "VmHWM").unwrap()),
-        cost_of(landledger().arg("verify").arg(export)),
-        cost_of(&mut server.command("rebuild")),
-        cost_of(server.command("backup").arg(server.folder().join("backup"))),
-    ]
+    let export = (began.elapsed().as_secs_f64(), memory(&server.process, "VmHWM").unwrap());
+    let server = server.restarted();
+    let verify = cost_of(landledger().arg("verify").arg(exported));
+    let server = server.restarted();
+    let rebuild = cost_of(&mut server.command("rebuild"));
+    let server = server.restarted();
+    [export, verify, rebuild, cost_of(server.command("backup").arg(server.folder().join("backup")))]
 }
 
 fn main() {

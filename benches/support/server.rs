@@ -46,6 +46,17 @@ impl Server {
     /// With its limits on requests lifted.
     pub fn start() -> Self {
         let data = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o755)).tempdir_in("/tmp").unwrap();
+        Self::on(data)
+    }
+
+    /// The same data, under a Postgres and a server that have nothing in memory and no work of their own due.
+    pub fn restarted(mut self) -> Self {
+        let data = self.data.take().unwrap();
+        drop(self);
+        Self::on(data)
+    }
+
+    fn on(data: tempfile::TempDir) -> Self {
         let (process, address) =
             launch(landledger().args(["serve", "--data-dir"]).arg(data.path()).env("LANDLEDGER_RATE_LIMIT", "off"));
         let read = |name: &str| fs::read_to_string(data.path().join("postgres").join(name)).unwrap();

@@ -204,7 +204,7 @@ impl Match {
             Remedy::Restore { game, step } => {
                 let step =
                     self.play(game).and_then(|play| play.steps.get(step)).ok_or("it restores no action")?.clone();
-                self.impose(game, stamp, step.action, step.hidden)?;
+                self.impose(game, stamp, step.action.clone(), step.hidden.clone())?;
             }
             Remedy::GameResult { game, winners } => {
                 self.declare(stamp, None);

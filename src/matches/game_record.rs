@@ -55,8 +55,8 @@ pub struct Play {
     pub lists: BTreeMap<Seat, Deck>,
     pub start: Arc<Position>,
     pub position: Position,
-    /// In the order entered, the struck ones too.
-    pub steps: Vec<Step>,
+    /// In the order entered, the struck ones too. Shared, since each command works on a copy of the match.
+    pub steps: Vec<Arc<Step>>,
     /// How many steps stand.
     pub length: usize,
     /// Once time is called: the last turn that is played in any case.
@@ -139,7 +139,7 @@ impl Play {
         let mut then = self.clone();
         then.steps.truncate(index + 1);
         let mut next_place = usize::MAX;
-        for step in then.steps.iter_mut().rev() {
+        for step in then.steps.iter_mut().rev().map(Arc::make_mut) {
             step.struck_by = (step.place >= next_place).then_some(step.stamp.number);
             next_place = next_place.min(step.place);
         }
@@ -157,11 +157,11 @@ impl Play {
         self.steps
             .iter_mut()
             .filter(|step| Arc::ptr_eq(&step.start, &old))
-            .for_each(|step| step.start = self.start.clone());
+            .for_each(|step| Arc::make_mut(step).start = self.start.clone());
     }
 
     pub fn standing(&self) -> impl DoubleEndedIterator<Item = &Step> {
-        self.steps.iter().filter(|step| step.struck_by.is_none())
+        self.steps.iter().map(Arc::as_ref).filter(|step| step.struck_by.is_none())
     }
 
     /// The position after the first `length` standing actions.
@@ -211,7 +211,7 @@ impl Play {
             *known = known.after(hidden.as_ref().unwrap_or(&action))?;
         }
         self.length += 1;
-        self.steps.push(Step {
+        self.steps.push(Arc::new(Step {
             stamp,
             action,
             hidden,
@@ -219,7 +219,7 @@ impl Play {
             place: self.length,
             struck_by: None,
             start: self.start.clone(),
-        });
+        }));
         Ok(())
     }
 
@@ -229,7 +229,7 @@ impl Play {
         self.position = self.position_at(keep)?;
         self.length = self.length.min(keep);
         for step in self.steps.iter_mut().filter(|step| step.place > keep) {
-            step.struck_by.get_or_insert(by);
+            Arc::make_mut(step).struck_by.get_or_insert(by);
         }
         Ok(())
     }

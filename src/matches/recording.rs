@@ -1,5 +1,7 @@
 //! Recording a game at the table: swaps, the setup, each action, undo, and pasted notation.
 
+use std::sync::Arc;
+
 use std::collections::BTreeMap;
 
 use super::{Conditions, Event, Match, Party, Play, Refusal, Step, require};
@@ -160,7 +162,7 @@ impl Match {
         let since = &play.steps[play.steps.partition_point(|step| step.stamp.number <= version)..];
         let (actions, _) = read_entry(&play.position_at(since.first()?.place - 1).ok()?, line).ok()?;
         let entered = since.get(..actions.len())?;
-        let same = |(step, action): (&Step, &Action)| {
+        let same = |(step, action): (&Arc<Step>, &Action)| {
             step.action == *action && step.struck_by.is_none() && step.stamp.actor != by
         };
         entered.last().filter(|_| entered.iter().zip(&actions).all(same)).map(|step| step.stamp.number)

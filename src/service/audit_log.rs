@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::load::{self, Access, Folded};
+use super::cache::Folded;
+use super::load::{self, Access};
 use super::{App, Failure, Outcome};
 use crate::common::{EventNumber, MatchId, PersonId, TournamentId, Viewer};
 use crate::ledger::chain::Head;

@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 use sqlx::{PgConnection, Postgres, Transaction};
 use uuid::Uuid;
 
-use super::load::{Access, Folded, State};
+use super::cache::Folded;
+use super::load::{Access, State};
 use super::{App, Failure, Outcome, Receipt};
 use crate::accounts::random;
 use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time, TournamentId, Viewer};

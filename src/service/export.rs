@@ -7,7 +7,8 @@ use futures_util::stream::{self, Stream as Pieces};
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use super::load::{self, Access, Folded};
+use super::cache::Folded;
+use super::load::{self, Access};
 use super::{App, Failure, Outcome, looks};
 use crate::common::{Audience, EventNumber, MatchId, PersonId, TournamentId, Viewer};
 use crate::ledger::chain::Link;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::accounts::person_name;
+use super::cache::Folded;
 use super::execute::execute;
-use super::load::{Access, Folded};
+use super::load::Access;
 use super::settle::new_match;
 use super::{App, Caller, Outcome, Receipt};
 use crate::accounts::credentials::{self, Kind};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 use uuid::Uuid;
 
-use super::load::Shelf;
+use super::cache::Shelf;
 use super::together::{Answer, Ask};
 use super::{App, Outcome, Turns};
 use crate::accounts::Grant;

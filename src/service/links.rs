@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use sqlx::PgConnection;
 
+use super::cache::Folded;
 use super::execute::execute;
-use super::load::{Access, Folded};
+use super::load::Access;
 use super::{App, Caller, Failure, Outcome, tournaments};
 use crate::accounts::credentials::{self, Kind};
 use crate::accounts::invitations::{self, Invitation};

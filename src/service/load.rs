@@ -1,16 +1,15 @@
 //! Folding a stream into its state. A state is kept in memory, and brought up to the stream's head at each use.
 
 use std::collections::{BTreeSet, HashMap};
-use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use lru::LruCache;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use super::{App, Failure, Outcome, Turns};
+use super::cache::{Cache, Folded, States};
+use super::{App, Failure, Outcome};
 use crate::common::{MatchId, PersonId, Stamp, TournamentId};
 use crate::ledger::chain::{Damage, Head, Link};
 use crate::ledger::store::{self, Found, Kind, Stream};
@@ -18,49 +17,8 @@ use crate::matches::{self, CardSets, Match};
 use crate::queries::glance::{self, Glance};
 use crate::rules::{CardSet, GameKind, SetDigest};
 use crate::tournament::{self, Tournament};
-use crate::views::{Backdrop, People};
+use crate::views::People;
 use crate::{accounts, queries};
-
-/// A state, and the stream that it has been folded up to.
-#[derive(Clone)]
-pub struct Folded<S> {
-    pub state: Arc<S>,
-    pub stream: Stream,
-}
-
-pub struct Shelf<K: std::hash::Hash + Eq, V>(Mutex<LruCache<K, V>>);
-
-impl<K: std::hash::Hash + Eq, V> Shelf<K, V> {
-    pub fn holding(most: usize) -> Self {
-        Self(Mutex::new(LruCache::new(NonZeroUsize::new(most).unwrap_or(NonZeroUsize::MIN))))
-    }
-
-    pub fn open(&self) -> MutexGuard<'_, LruCache<K, V>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-pub struct Cache {
-    matches: Shelf<Uuid, Folded<Match>>,
-    tournaments: Shelf<Uuid, Folded<Tournament>>,
-    sets: Shelf<SetDigest, CardSet>,
-    /// Each with the version of the names in it.
-    pub backdrops: Shelf<Uuid, (Arc<Backdrop>, i64)>,
-    /// For readers who miss a stream's state or backdrop.
-    pub misses: Turns<Uuid>,
-}
-
-impl Default for Cache {
-    fn default() -> Self {
-        Self {
-            matches: Shelf::holding(4_096),
-            tournaments: Shelf::holding(64),
-            sets: Shelf::holding(64),
-            backdrops: Shelf::holding(64),
-            misses: Turns::default(),
-        }
-    }
-}
 
 /// What a stream folds into.
 pub trait State: Clone {
@@ -68,7 +26,7 @@ pub trait State: Clone {
     const KIND: Kind;
     const NOUN: &'static str;
 
-    fn shelf(cache: &Cache) -> &Shelf<Uuid, Folded<Self>>;
+    fn shelf(cache: &Cache) -> &States<Self>;
     fn first(id: Uuid, stamp: Stamp, event: Self::Event) -> Result<Self, String>;
     fn next(&mut self, stamp: Stamp, event: Self::Event, sets: &CardSets) -> Result<(), String>;
     /// The card set that must be at hand to fold this event.
@@ -82,7 +40,7 @@ impl State for Match {
     const KIND: Kind = Kind::Match;
     const NOUN: &'static str = "match";
 
-    fn shelf(cache: &Cache) -> &Shelf<Uuid, Folded<Self>> {
+    fn shelf(cache: &Cache) -> &States<Self> {
         &cache.matches
     }
 
@@ -108,7 +66,7 @@ impl State for Tournament {
     const KIND: Kind = Kind::Tournament;
     const NOUN: &'static str = "tournament";
 
-    fn shelf(cache: &Cache) -> &Shelf<Uuid, Folded<Self>> {
+    fn shelf(cache: &Cache) -> &States<Self> {
         &cache.tournaments
     }
 
@@ -138,7 +96,7 @@ pub enum Access {
 
 impl App {
     pub(super) fn shelved<S: State>(&self, id: Uuid) -> Option<Folded<S>> {
-        S::shelf(&self.cache).open().get(&id).cloned()
+        S::shelf(&self.cache).get(id)
     }
 
     pub(super) async fn load<S: State>(&self, db: &mut PgConnection, id: Uuid, access: Access) -> Outcome<Folded<S>> {
@@ -195,7 +153,7 @@ impl App {
     }
 
     pub(super) fn shelve<S: State>(&self, folded: &Folded<S>) {
-        S::shelf(&self.cache).open().put(folded.stream.id, folded.clone());
+        S::shelf(&self.cache).put(folded.clone());
     }
 
     /// Checks the chain and the rules from `known`, or from the first event, up to the stream's head.

@@ -1,7 +1,8 @@
 //! A judge sees hidden cards only through here, where the look is committed before anything is shown.
 
+use super::cache::Folded;
 use super::execute::execute;
-use super::load::{Access, Folded};
+use super::load::Access;
 use super::{App, Caller, Failure, Outcome, Receipt, matches, tournaments};
 use crate::common::{MatchId, PersonId, TournamentId, Viewer};
 use crate::matches::{Order, Refusal};

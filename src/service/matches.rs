@@ -6,8 +6,9 @@ use chrono::Duration;
 use futures_util::future::OptionFuture;
 use sqlx::PgConnection;
 
+use super::cache::Folded;
 use super::execute::{Work, execute};
-use super::load::{self, Access, Folded};
+use super::load::{self, Access};
 use super::together::{self, Ask};
 use super::{App, Caller, Failure, Outcome, Receipt};
 use crate::accounts::random;

@@ -4,6 +4,7 @@ pub mod accounts;
 pub mod administration;
 pub mod audit_log;
 pub mod backup;
+mod cache;
 pub mod card_sets;
 pub mod checks;
 pub mod chores;
@@ -51,9 +52,9 @@ use std::time::Duration;
 use sqlx::PgPool;
 use sqlx::pool::PoolConnection;
 
+pub use cache::Shelf;
 pub use execute::{Caller, Retry};
 pub use failure::{Failure, Outcome};
-pub use load::Shelf;
 pub use turns::Turns;
 
 pub use crate::ledger::signing::Receipt;
@@ -78,7 +79,7 @@ pub struct Shared {
     /// How many connections have been handed out.
     served: AtomicU64,
     pub limits: limits::Limits,
-    cache: load::Cache,
+    cache: cache::Cache,
     lanes: lane::Lanes,
     live: live::Live,
     pub options: Options,
@@ -104,7 +105,7 @@ impl App {
             pool,
             served: AtomicU64::new(0),
             limits: limits::Limits::new(!options.lifts_limits),
-            cache: load::Cache::default(),
+            cache: cache::Cache::default(),
             lanes: lane::Lanes::default(),
             live: live::Live::default(),
             options,

@@ -6,7 +6,8 @@ use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use uuid::Uuid;
 
-use super::load::{self, Access, Folded};
+use super::cache::Folded;
+use super::load::{self, Access};
 use super::{App, Failure, Outcome};
 use crate::matches::Match;
 use crate::outbound::webhook::{Answer, Message, PATIENCE};

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::cache::Folded;
 use super::execute::{Work, execute};
-use super::load::{self, Folded};
+use super::load::{self};
 use super::settle::new_match;
 use super::{App, Caller, Failure, Outcome, Receipt};
 use crate::accounts::random;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
-use super::load::Shelf;
+use super::cache::Shelf;
 
 /// A turn only saves work, so nobody waits for one that is stuck.
 const PATIENCE: Duration = Duration::from_secs(2);
