@@ -13,6 +13,7 @@
 
 mod accounts;
 mod api;
+mod application;
 mod audit;
 mod cli;
 mod common;

@@ -16,9 +16,10 @@ use uuid::Uuid;
 
 use crate::accounts::credentials::{self, Kind};
 use crate::accounts::{people, random};
+use crate::application::application;
 use crate::common::{Audience, MatchId, PersonId, Sealed, Stamp, Time, TournamentId};
 use crate::database::{Database, Location, Purpose};
-use crate::http::{Site, application};
+use crate::http::Site;
 use crate::ledger::chain::{Head, Link};
 use crate::ledger::store::{self, Stream};
 use crate::matches::rig::{Rig, online_terms};

@@ -53,6 +53,21 @@ pub async fn issue(db: &mut PgConnection, person: PersonId, kind: Kind) -> sqlx:
     Ok(insert(db, person, kind, "", Grant::default()).await?.1)
 }
 
+/// One for each guest, in the order given.
+pub async fn issue_guest_links(db: &mut PgConnection, guests: &[PersonId]) -> sqlx::Result<Vec<Token>> {
+    let tokens: Vec<Token> = guests.iter().map(|_| Token::fresh()).collect();
+    let issued = sqlx::query!(
+        "INSERT INTO credentials (hash, id, person, kind, label, expires_at)
+         SELECT hash, gen_random_uuid(), person, $3, '', now() + make_interval(days => $4)
+         FROM unnest($1::bytea[], $2::uuid[]) given (hash, person)",
+        &tokens.iter().map(Token::hash).collect::<Vec<_>>(),
+        &guests.iter().map(|guest| guest.0).collect::<Vec<_>>(),
+        Kind::GuestLink.as_str(),
+        Kind::GuestLink.days()
+    );
+    issued.execute(db).await.map(|_| tokens)
+}
+
 pub async fn issue_api_token(
     db: &mut PgConnection,
     person: PersonId,

@@ -17,14 +17,17 @@ pub struct OnFile {
     pub name_hidden: bool,
 }
 
-/// The first 50 whose name holds these words, or whose username or id they are.
-pub async fn find(db: &mut PgConnection, words: &str) -> sqlx::Result<Vec<OnFile>> {
+/// Those whose name holds these words, or whose username or id they are. In falling order of id.
+pub async fn find(db: &mut PgConnection, words: &str, before: Option<Uuid>, most: u32) -> sqlx::Result<Vec<OnFile>> {
     let found = sqlx::query_as!(
         OnFile,
         "SELECT id, name, username, name_hidden FROM people
-         WHERE claimed_by IS NULL AND (strpos(lower(name), lower($1)) > 0 OR username = lower($1) OR id::text = $1)
-         ORDER BY username = lower($1) DESC NULLS LAST, created_at DESC LIMIT 50",
-        words
+         WHERE claimed_by IS NULL AND ($2::uuid IS NULL OR id < $2)
+           AND (strpos(lower(name), lower($1)) > 0 OR username = lower(ltrim($1, '@')) OR id::text = $1)
+         ORDER BY id DESC LIMIT $3",
+        words,
+        before,
+        i64::from(most)
     );
     found.fetch_all(db).await
 }

@@ -10,12 +10,12 @@ use uuid::Uuid;
 use super::call::{Call, Paging, Reply, done, ok};
 use crate::accounts::{Grant, Scope, Token};
 use crate::common::{PersonId, TournamentId, Viewer};
-use crate::matches::Role;
 use crate::service::accounts::{self, NewAccount, TokenView};
-use crate::service::history::{self, Listing};
+use crate::service::history;
 use crate::service::personal_data::{self, PersonalData};
-use crate::service::{Caller, Failure, friendly, links};
-use crate::views::{MatchSummary, TournamentDigest};
+use crate::service::{Caller, friendly, links};
+use crate::views::LinkView;
+use crate::views::{Listing, MatchSummary, TournamentDigest};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -197,30 +197,11 @@ struct LinkToken {
     token: String,
 }
 
-/// What a link is for.
-#[derive(Serialize, ToSchema)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-enum LinkView {
-    Guest { name: String },
-    Reset { name: String },
-    Invitation { tournament: String, role: Role },
-    Administrator,
-}
-
 /// See what a guest's, reset or invitation link is for, without using it
 #[utoipa::path(tag = "Accounts", request_body = LinkToken, responses((status = 200, body = LinkView)), security(()))]
 #[post("/api/v1/links/preview")]
 async fn read_link(call: Call) -> Reply {
-    let (app, token) = (call.app(), Token(call.json::<LinkToken>()?.token));
-    let mut link = links::guest_of(app, &token).await.map(|guest| LinkView::Guest { name: guest.name });
-    if let Err(Failure::NotFound(_)) = link {
-        link = accounts::holder_of_reset(app, &token).await.map(|holder| LinkView::Reset { name: holder.name });
-    }
-    if let Err(Failure::NotFound(_)) = link {
-        let invitation = |(tournament, role)| LinkView::Invitation { tournament, role };
-        link = links::offer(app, &token).await.map(|offer| offer.map_or(LinkView::Administrator, invitation));
-    }
-    link.map(ok)
+    links::purpose(call.app(), &Token(call.json::<LinkToken>()?.token)).await.map(ok)
 }
 
 /// Make a guest's entry your own

@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::call::{Accepted, Call, Reply, accepted, done, ok};
+use super::call::{Accepted, Call, Paging, Reply, accepted, done, ok};
 use crate::accounts::oversight::OnFile;
 use crate::common::{PersonId, TournamentId};
 use crate::http::metrics;
 use crate::http::tokens;
 use crate::service::Outcome;
 use crate::service::administration::{Administrator, SiteSettings};
-use crate::service::history::Listing;
+use crate::views::Listing;
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -52,11 +52,11 @@ struct Named {
     q: String,
 }
 
-/// Find up to 50 accounts and guests
-#[utoipa::path(tag = "Administration", params(Named), responses((status = 200, body = Listing<OnFile>)), security(("token" = [])))]
+/// Find accounts and guests
+#[utoipa::path(tag = "Administration", params(Named, Paging), responses((status = 200, body = Listing<OnFile>)), security(("token" = [])))]
 #[get("/api/v1/admin/people")]
-async fn find_people(call: Call, named: Query<Named>) -> Reply {
-    admin(&call)?.people(&named.q).await.map(Listing::whole).map(ok)
+async fn find_people(call: Call, named: Query<Named>, paging: Query<Paging>) -> Reply {
+    admin(&call)?.people(&named.q, paging.cursor).await.map(ok)
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -9,15 +9,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::call::{Call, Reply, ok};
+use super::call::{Accepted, Call, Reply, accepted, ok};
 use crate::common::{EventNumber, MatchId, PersonId, TournamentId};
 use crate::http::download;
 use crate::http::events;
-use crate::service::audit_log::{self, AuditLog};
+use crate::service::audit_log;
 use crate::service::checks::{self, CheckView};
-use crate::service::history::Listing;
 use crate::service::receipts::{self, KeyView, ReceiptCheck};
 use crate::service::{Receipt, export, matches};
+use crate::views::{AuditLog, Listing};
 use actix_web::HttpRequest;
 
 const JSON_LINES: &str = "application/x-ndjson";
@@ -35,6 +35,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(check_receipts)
         .service(get_check)
         .service(check_match)
+        .service(replace_match)
         .service(get_log);
 }
 
@@ -111,6 +112,13 @@ async fn get_check(call: Call, id: Path<MatchId>) -> Reply {
 #[post("/api/v1/matches/{id}/check")]
 async fn check_match(call: Call, id: Path<MatchId>) -> Reply {
     Ok(ok(LastCheck { check: Some(checks::of_match(call.app(), call.viewer(), *id).await?) }))
+}
+
+/// Give a table a new match, in place of an open one whose record is damaged
+#[utoipa::path(tag = "Auditing", params(("id" = TournamentId, Path), ("table" = u32, Path)), responses((status = 201, body = Accepted)))]
+#[post("/api/v1/tournaments/{id}/tables/{table}/replacement")]
+async fn replace_match(call: Call, path: Path<(TournamentId, u32)>) -> Reply {
+    checks::replace(call.app(), &call.caller, path.0, path.1).await.map(accepted)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -10,9 +10,8 @@ use super::call::{Accepted, Call, Reply, accepted, ok};
 use crate::common::TournamentId;
 use crate::http::download;
 use crate::rules::{GameKind, Rule, SetDigest};
-use crate::service::history::Listing;
 use crate::service::{card_sets, write_ins};
-use crate::views::{CardSetView, ListCheck, SetSummary, WrittenCard};
+use crate::views::{CardSetView, ListCheck, Listing, SetSummary, WrittenCard};
 
 pub fn routes(config: &mut ServiceConfig) {
     config

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::call::{Call, Reply, done, ok};
 use crate::rules::{CardSet, GameKind, SetDigest};
 use crate::service::decks::{self, SavedDeck};
-use crate::service::history::Listing;
+use crate::views::Listing;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list_decks).service(save_deck).service(delete_deck);

@@ -10,11 +10,10 @@ use super::call::{Accepted, Call, Reply, accepted, ok};
 use super::tournaments::command;
 use crate::common::{PersonId, TournamentId};
 use crate::http::tokens;
-use crate::service::entries::{self, RosterLine};
-use crate::service::history::Listing;
+use crate::service::entries;
 use crate::service::{Failure, decks, links, looks, tournaments};
 use crate::tournament::{Command, EntryChange};
-use crate::views::{EntryView, ListCheck, ListView, PairingView};
+use crate::views::{EntryView, ListChange, ListCheck, ListView, Listing, PairingView, RosterLine};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -27,6 +26,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(list_pairings)
         .service(check_list)
         .service(get_list)
+        .service(list_versions)
         .service(register_list)
         .service(lock_lists)
         .service(make_guest_links);
@@ -132,11 +132,9 @@ enum Change {
     CheckOut,
     /// Before the start this gives the place up.
     Drop,
-    /// Comes back after a drop, or is let in from the waiting list.
+    /// Comes back after a drop, or is let in from the waiting list. The head judge can lift a disqualification.
     Return,
-    Disqualify {
-        reason: String,
-    },
+
     AwardByes {
         byes: u32,
     },
@@ -159,7 +157,7 @@ async fn change_entry(call: Call, path: Path<(TournamentId, PersonId)>) -> Reply
         Change::CheckOut => EntryChange::CheckIn(false),
         Change::Drop => EntryChange::Drop,
         Change::Return => EntryChange::Return,
-        Change::Disqualify { reason } => EntryChange::Disqualify(reason),
+
         Change::AwardByes { byes } => EntryChange::AwardByes(byes),
         Change::FixTable { table } => EntryChange::FixTable(table),
     };
@@ -181,6 +179,20 @@ async fn get_list(call: Call, path: Path<(TournamentId, PersonId)>) -> Reply {
         .list(path.1)?
         .map(ok)
         .ok_or(Failure::NotFound("list"))
+}
+
+/// List every version of a player's list, the newest first
+///
+/// A judge's look at a closed one is recorded.
+#[utoipa::path(
+    tag = "Entries",
+    params(("id" = TournamentId, Path), ("player" = PersonId, Path)),
+    responses((status = 200, body = Listing<ListChange>)),
+)]
+#[get("/api/v1/tournaments/{id}/entries/{player}/list/versions")]
+async fn list_versions(call: Call, path: Path<(TournamentId, PersonId)>) -> Reply {
+    let scene = looks::at_list(call.app(), call.viewer(), path.0, path.1).await?;
+    Ok(ok(Listing::whole(scene.list_versions(path.1)?)))
 }
 
 #[derive(Deserialize, IntoParams)]

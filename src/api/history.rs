@@ -9,11 +9,13 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::call::{Call, Reply, ok};
 use crate::common::{PersonId, TournamentId};
 use crate::rules::{GameKind, SetDigest};
-use crate::service::history::{self, Listing, MatchSearch, Search};
-use crate::service::players::{self, CardHistory, HeadToHead, PlayerSearch, PlayerSummary, PlayerView};
+use crate::service::history::{self, MatchSearch, Search};
+use crate::service::players::{self, PlayerSearch};
 use crate::service::{Failure, tournaments};
 use crate::tournament::Status;
-use crate::views::{FieldView, MatchSummary, TournamentDigest, calendar};
+use crate::views::{
+    CardHistory, FieldView, HeadToHead, Listing, MatchSummary, PlayerSummary, PlayerView, TournamentDigest, calendar,
+};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -82,7 +84,7 @@ async fn get_head_to_head(call: Call, path: Path<(PersonId, PersonId)>) -> Reply
 )]
 #[get("/api/v1/card-sets/{id}/cards/{name}")]
 async fn get_card(call: Call, path: Path<(SetDigest, String)>) -> Reply {
-    players::card(call.app(), &path.0, &path.1).await.map(ok)
+    crate::service::card_history::of(call.app(), &path.0, &path.1).await.map(ok)
 }
 
 /// See a tournament's open lists by Land, with their match-ups

@@ -13,6 +13,7 @@ mod history;
 mod judging;
 mod matches;
 mod openapi;
+mod penalties;
 mod reads;
 mod rounds;
 mod series;
@@ -42,6 +43,7 @@ fn operations(config: &mut ServiceConfig) {
         entries::routes,
         rounds::routes,
         judging::routes,
+        penalties::routes,
         audit::routes,
         webhooks::routes,
         administration::routes,

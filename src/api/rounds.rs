@@ -10,10 +10,9 @@ use super::call::{Accepted, Call, Reply, accepted, ok};
 use super::tournaments::command;
 use crate::common::{PersonId, TournamentId};
 use crate::http::download;
-use crate::service::history::Listing;
 use crate::service::{Failure, results_import, tournaments};
 use crate::tournament::Command;
-use crate::views::{BracketView, DeskView, PairingView, PlaceView, RoundView, StandingsView};
+use crate::views::{BracketView, DeskView, Listing, PairingView, PlaceView, RoundView, StandingsView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config

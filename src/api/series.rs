@@ -9,8 +9,8 @@ use uuid::Uuid;
 
 use super::call::{Call, Paging, Reply, done, ok};
 use crate::common::TournamentId;
-use crate::service::history::Listing;
-use crate::service::series::{self, SeriesSettings, SeriesSummary, SeriesView};
+use crate::service::series::{self, SeriesSettings};
+use crate::views::{Listing, SeriesSummary, SeriesView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config

@@ -11,10 +11,9 @@ use crate::common::{PersonId, TournamentId};
 use crate::http::events;
 use crate::http::tokens;
 use crate::matches::Role;
-use crate::service::history::Listing;
 use crate::service::{entries, links, tournaments};
 use crate::tournament::Command;
-use crate::views::{Settings, Template, TournamentView};
+use crate::views::{Listing, Settings, Template, TournamentView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config

@@ -7,8 +7,8 @@ use uuid::Uuid;
 
 use super::call::{Call, Paging, Reply, done, ok};
 use crate::common::TournamentId;
-use crate::service::history::Listing;
 use crate::service::webhooks::{self, DeliveryView, NewWebhook, WebhookView};
+use crate::views::Listing;
 
 pub fn routes(config: &mut ServiceConfig) {
     config

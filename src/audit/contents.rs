@@ -115,6 +115,16 @@ impl Contents {
                 findings.rulings.push(format!("The draft of round {round} was edited by {by}."));
             }
         }
+        for penalty in tournament.penalties.iter() {
+            let Some(case) = &penalty.case else { continue };
+            let (by, player) = (self.people.actor(penalty.stamp.actor), self.people.name(penalty.player));
+            let lifted = if penalty.lifted { ", overturned on appeal" } else { "" };
+            findings.rulings.push(format!(
+                "{by} gave {player} {}{lifted}: {}",
+                penalty.sanction,
+                tidy(case.reason.as_str())
+            ));
+        }
         findings.checked.push(
             "Each result in the tournament is its match's own, and each cut and bracket match follows from those before it."
                 .into(),

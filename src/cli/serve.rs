@@ -10,9 +10,10 @@ use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 
 use super::{BOLD, Data, Report, say};
+use crate::application::application;
 use crate::database::{Database, Purpose};
+use crate::http::Site;
 use crate::http::tokens;
-use crate::http::{self, Site};
 use crate::service::{self, App, chores, demo, links, live};
 
 const PORT: u16 = 8080;
@@ -152,10 +153,8 @@ async fn serve(
     stop: impl Future<Output = ()>,
 ) -> anyhow::Result<()> {
     let shared = site.clone();
-    let server = HttpServer::new(move || http::application(shared.clone()))
-        .disable_signals()
-        .shutdown_timeout(10)
-        .tcp_nodelay(true);
+    let server =
+        HttpServer::new(move || application(shared.clone())).disable_signals().shutdown_timeout(10).tcp_nodelay(true);
     let server = server.keep_alive(Duration::from_secs(5)).listen(listener)?.run();
     let (handle, mut running) = (server.handle(), actix_web::rt::spawn(server));
     tokio::select! {

@@ -220,6 +220,13 @@ pub async fn append(db: &mut PgConnection, streams: &[Stream], links: &[Link]) -
     .map(drop)
 }
 
+/// Deletes the free text with these salts from these streams.
+pub async fn erase(db: &mut PgConnection, streams: &[Uuid], salts: &[Vec<u8>]) -> sqlx::Result<()> {
+    let erased =
+        sqlx::query!("DELETE FROM sealed_parts WHERE erasable AND stream = ANY($1) AND salt = ANY($2)", streams, salts);
+    erased.execute(db).await.map(drop)
+}
+
 /// Adds the key that signs from now on. With `only_first`, it is added only if there is none.
 pub async fn add_key(db: &mut PgConnection, secret: &[u8; 32], only_first: bool) -> sqlx::Result<()> {
     let added = sqlx::query!(

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::judging::LONGEST_TEXT;
+use super::judging::{LONGEST_TEXT, public_reason};
 use super::{Conditions, Event, Match, MatchResult, Party, Refusal, Remedy, Role, Ruling, free_text, require};
 use crate::common::{Audience, EventNumber};
 use crate::rules::Seat;
@@ -32,7 +32,9 @@ impl Match {
 
     /// A ruling is appealed once, and the answer to an appeal is final.
     pub fn can_be_appealed(&self, ruling: &Ruling) -> bool {
-        ruling.verdict.is_none() && self.calls.iter().all(|call| call.appeal != Some(ruling.stamp.number))
+        ruling.verdict.is_none()
+            && ruling.serves.is_none()
+            && self.calls.iter().all(|call| call.appeal != Some(ruling.stamp.number))
     }
 
     pub(super) fn appeal(&self, ruling: EventNumber, message: &str, given: &Conditions) -> Result<Vec<Event>, Refusal> {
@@ -56,13 +58,26 @@ impl Match {
         let appealed =
             self.ruling(verdict.ruling).filter(|_| self.open_calls().any(|call| call.appeal == Some(verdict.ruling)));
         let ruling = appealed.ok_or_else(|| Refusal::NotNow("No appeal against that ruling is waiting.".into()))?;
-        let mut remedies = Vec::new();
-        if verdict.upheld {
-            return Ok(remedies);
-        }
+        if verdict.upheld { Ok(Vec::new()) } else { self.undoing(ruling) }
+    }
+
+    /// Takes back a penalty that was served here, and has been overturned in the tournament.
+    pub(super) fn unserve(&self, ruling: EventNumber, reason: &str) -> Result<Vec<Event>, Refusal> {
+        let served = self.ruling(ruling).ok_or_else(|| Refusal::Invalid("This match has no such ruling.".into()))?;
+        Ok(vec![Event::RulingMade {
+            calls: Vec::new(),
+            reason: public_reason(reason)?,
+            notes: None,
+            remedies: self.undoing(served)?,
+            verdict: Some(Verdict { ruling, upheld: false }),
+            serves: served.serves,
+        }])
+    }
+
+    fn undoing(&self, ruling: &Ruling) -> Result<Vec<Remedy>, Refusal> {
+        let (made, mut remedies) = (ruling.stamp.number, Vec::new());
         if let Some(game) = ruling.game() {
-            let built_on =
-                self.rulings.iter().any(|later| later.stamp.number > verdict.ruling && later.game() == Some(game));
+            let built_on = self.rulings.iter().any(|later| later.stamp.number > made && later.game() == Some(game));
             require(
                 !built_on,
                 Refusal::NotNow,
@@ -74,7 +89,7 @@ impl Match {
                 .find_map(|remedy| if let Remedy::Rewind { keep, .. } = remedy { Some(*keep) } else { None });
             remedies.push(Remedy::Rewind { game, keep: kept.unwrap_or(ruling.found.length) });
             let steps = self.play(game).into_iter().flat_map(|play| play.steps.iter().enumerate());
-            let struck = steps.filter(|(_, step)| step.struck_by == Some(verdict.ruling));
+            let struck = steps.filter(|(_, step)| step.struck_by == Some(made));
             remedies.extend(struck.map(|(step, _)| Remedy::Restore { game, step }));
             remedies.extend(ruling.found.winners.clone().map(|winners| Remedy::GameResult { game, winners }));
         }

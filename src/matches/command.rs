@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Event, Match, Order, Reason, Refusal, Score, require};
+use super::{Event, Match, Order, Penalty, Reason, Refusal, Score, require};
 use crate::common::{EventNumber, Time};
 use crate::rules::landfight::{Deck, DeckList};
 use crate::rules::{CardRow, CardSet, Name, Seat};
@@ -141,6 +141,17 @@ pub enum Command {
         ruling: EventNumber,
         message: String,
     },
+    /// The tournament's own: carries out the penalty that its event `given` gave.
+    Serve {
+        given: EventNumber,
+        penalty: Penalty,
+        reason: String,
+    },
+    /// The tournament's own too, once that penalty is overturned.
+    Unserve {
+        ruling: EventNumber,
+        reason: String,
+    },
 }
 
 impl Match {
@@ -175,6 +186,8 @@ impl Match {
             Command::TakeCall(call) => self.take_call(*call, given),
             Command::Appeal { ruling, message } => self.appeal(*ruling, message, given),
             Command::Rule(order) => self.rule(order, given),
+            Command::Serve { given: serves, penalty, reason } => self.serve(*serves, *penalty, reason, given),
+            Command::Unserve { ruling, reason } => self.unserve(*ruling, reason),
         }
     }
 

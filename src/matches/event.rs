@@ -188,13 +188,15 @@ pub enum Event {
         rule: Option<Rule>,
         unrecorded: Option<Text>,
     },
-    /// `calls` are the events whose calls this answers.
+    /// `calls` are the events whose calls this answers. `serves` is the tournament's event, for a penalty given there.
     RulingMade {
         calls: Vec<EventNumber>,
         reason: Text,
         notes: Option<Text>,
         remedies: Vec<Remedy>,
         verdict: Option<Verdict>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        serves: Option<EventNumber>,
     },
     /// Its actor is the judge who will answer the call.
     CallTaken {

@@ -142,7 +142,7 @@ impl Match {
                 self.calls.iter_mut().find(|open| open.stamp.number == call).ok_or("there is no such call")?.taken_by =
                     stamp.actor;
             }
-            Event::RulingMade { calls, reason, notes, remedies, verdict } => {
+            Event::RulingMade { calls, reason, notes, remedies, verdict, serves } => {
                 let game = remedies.iter().find_map(Remedy::game).and_then(|game| self.game(game));
                 let found = Found {
                     declared: self.declared.clone(),
@@ -165,6 +165,7 @@ impl Match {
                     before: before.clone(),
                     after: self.result(),
                     verdict,
+                    serves,
                     found,
                 });
             }

@@ -7,7 +7,7 @@ use super::{
 use crate::common::{Audience, EventNumber, PersonId, Stamp, Text};
 use crate::rules::{Rule, Seat};
 
-pub(super) const LONGEST_TEXT: usize = 2_000;
+pub const LONGEST_TEXT: usize = 2_000;
 const MOST_OPEN_CALLS: usize = 5;
 const MOST_EXTRA_MINUTES: u32 = 7 * 24 * 60;
 
@@ -35,6 +35,8 @@ pub struct Ruling {
     pub before: Option<MatchResult>,
     pub after: Option<MatchResult>,
     pub verdict: Option<Verdict>,
+    /// The tournament's event, if this carries out a penalty that was given there. It is appealed there too.
+    pub serves: Option<EventNumber>,
     pub(super) found: Found,
 }
 
@@ -103,6 +105,11 @@ pub struct Order {
     pub verdict: Option<Verdict>,
 }
 
+pub fn public_reason(typed: &str) -> Result<Text, Refusal> {
+    let reason = free_text("A reason", typed, LONGEST_TEXT, Audience::Everyone)?;
+    reason.ok_or_else(|| Refusal::Invalid("Give the reason for the ruling. Everyone can read it.".into()))
+}
+
 impl Match {
     pub fn open_calls(&self) -> impl Iterator<Item = &Call> {
         self.calls.iter().filter(|call| call.answered_by.is_none() && !self.voided)
@@ -143,18 +150,36 @@ impl Match {
             Refusal::Forbidden,
             "A scorekeeper can correct a score. Anything else needs a judge.",
         )?;
-        let reason = free_text("A reason", &order.reason, LONGEST_TEXT, Audience::Everyone)?;
         Ok(vec![Event::RulingMade {
             calls: self
                 .open_calls()
                 .filter(|call| given.party.is_judge() && call.appeal == order.verdict.map(|verdict| verdict.ruling))
                 .map(|call| call.stamp.number)
                 .collect(),
-            reason: reason
-                .ok_or_else(|| Refusal::Invalid("Give the reason for the ruling. Everyone can read it.".into()))?,
+            reason: public_reason(&order.reason)?,
             notes: free_text("The notes", &order.notes, LONGEST_TEXT, Audience::Judges)?,
             remedies,
             verdict: order.verdict,
+            serves: None,
+        }])
+    }
+
+    pub(super) fn serve(
+        &self,
+        serves: EventNumber,
+        penalty: Penalty,
+        reason: &str,
+        given: &Conditions,
+    ) -> Result<Vec<Event>, Refusal> {
+        let remedies = self.remedies(&Order { penalty: Some(penalty), ..Order::default() }, given)?;
+        let reason = public_reason(reason)?;
+        Ok(vec![Event::RulingMade {
+            calls: Vec::new(),
+            reason,
+            notes: None,
+            remedies,
+            verdict: None,
+            serves: Some(serves),
         }])
     }
 

@@ -36,7 +36,26 @@ pub struct Penalty {
     pub infraction: Infraction,
 }
 
-impl fmt::Display for Penalty {
+impl Penalty {
+    pub fn sanction(self) -> Sanction {
+        Sanction { severity: self.severity, infraction: self.infraction }
+    }
+}
+
+/// A penalty, whoever gets it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Sanction {
+    pub severity: Severity,
+    pub infraction: Infraction,
+}
+
+impl Sanction {
+    pub fn at(self, seat: Seat) -> Penalty {
+        Penalty { seat, severity: self.severity, infraction: self.infraction }
+    }
+}
+
+impl fmt::Display for Sanction {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let severity = match self.severity {
             Severity::Warning => "a warning",

@@ -9,6 +9,7 @@ use crate::accounts::oversight::OnFile;
 use crate::common::{PersonId, TournamentId};
 use crate::http::tokens;
 use crate::service::administration::{Administrator, SiteSettings};
+use crate::views::Listing;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(administer);
@@ -19,7 +20,7 @@ pub fn routes(config: &mut ServiceConfig) {
 struct Administration<'a> {
     page: &'a Page,
     settings: SiteSettings,
-    people: Vec<OnFile>,
+    people: Listing<OnFile>,
     reset: Option<String>,
 }
 
@@ -45,6 +46,10 @@ async fn administer(page: Page) -> Reply {
         }
         _ => return unknown_deed(),
     };
-    let people = if page.query.has("q") { admin.people(page.query.get("q")).await? } else { Vec::new() };
+    let people = if page.query.has("q") {
+        admin.people(page.query.get("q"), page.query.optional("cursor")?).await?
+    } else {
+        Listing::whole(Vec::new())
+    };
     page.show(&Administration { page: &page, settings: admin.settings().await?, people, reset })
 }

@@ -6,10 +6,10 @@ use askama::Template;
 
 use super::page::{Page, Reply};
 use crate::common::{MatchId, TournamentId};
-use crate::service::audit_log::{self, AuditLog};
+use crate::service::audit_log;
 use crate::service::receipts::{self, KeyView, ReceiptCheck};
 use crate::service::{Receipt, matches};
-use crate::views::{DisputeReport, MatchView, TournamentView};
+use crate::views::{AuditLog, DisputeReport, MatchView, TournamentView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(check_receipts).service(tournament_log).service(dispute_report);

@@ -6,8 +6,8 @@ use askama::Template;
 
 use super::page::{Page, Reply, unknown_deed};
 use crate::common::{MatchId, PersonId, TournamentId};
-use crate::matches::{self, Role, Score};
-use crate::service::{self, Failure, Outcome, looks, results_import, tournaments};
+use crate::matches::Role;
+use crate::service::{Outcome, checks, looks, matches, results_import, tournaments};
 use crate::tournament::Command;
 use crate::views::{DeskView, Next, PairingView, TournamentView};
 
@@ -51,6 +51,11 @@ async fn run(page: &mut Page, id: TournamentId) -> Outcome<&'static str> {
                 .map(|_| "");
         }
         "import" => return results_import::import(app, caller, id, &text).await.map(|_| "The results are in."),
+        "replace" => {
+            return checks::replace(app, caller, id, form.required("table")?)
+                .await
+                .map(|_| "The table has a new match.");
+        }
         "draft" => (Command::Draft { round: form.required("round")? }, ""),
         "exchange" => {
             let players = [PersonId(form.required("one")?), PersonId(form.required("other")?)];
@@ -81,7 +86,7 @@ async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::staff_scene(page.app(), page.viewer(), *id, Role::Scorekeeper).await?;
     let (t, tables) = (scene.view(), scene.current_tables());
     if page.posted {
-        let outcome = enter_slip(&page, &t, &tables).await;
+        let outcome = enter_slip(&page, *id).await;
         if let Some(said) = page.settle(outcome)? {
             return Ok(page.back(&said));
         }
@@ -89,18 +94,9 @@ async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
     page.show(&Slips { page: &page, t, tables })
 }
 
-async fn enter_slip(page: &Page, t: &TournamentView, tables: &[PairingView]) -> Outcome<String> {
-    let number: u32 = page.form.required("table")?;
-    let same_round = page.form.required::<u32>("round")? == t.round;
-    let table = tables
-        .iter()
-        .find(|table| table.table == number && same_round)
-        .and_then(|table| Some((table.match_id?, table.players.len())));
-    let (id, players) =
-        table.ok_or_else(|| Failure::invalid(format!("No match is at table {number} now. Check the slip's round.")))?;
-    let report = matches::Command::ReportResult(Score::read(page.form.get("score"), players)?);
-    service::matches::command(page.app(), &page.caller, id, report).await?;
-    let view = service::matches::scene(page.app(), page.viewer(), id).await?.view();
+async fn enter_slip(page: &Page, id: TournamentId) -> Outcome<String> {
+    let (number, round) = (page.form.required("table")?, page.form.required("round")?);
+    let view = matches::enter_slip(page.app(), &page.caller, id, round, number, page.form.get("score")).await?.view();
     Ok(format!(
         "Table {number}: {}. {}.",
         view.title(),

@@ -7,10 +7,12 @@ use askama::Template;
 use super::page::{Page, Reply};
 use crate::common::PersonId;
 use crate::rules::SetDigest;
-use crate::service::history::{self, Listing, MatchSearch, Search};
-use crate::service::players::{self, CardHistory, HeadToHead, PlayerSummary, PlayerView};
+use crate::service::history::{self, MatchSearch, Search};
+use crate::service::players;
 use crate::service::{Outcome, card_sets};
-use crate::views::{MatchSummary, PersonView, TournamentDigest};
+use crate::views::{
+    CardHistory, HeadToHead, Listing, MatchSummary, PersonView, PlayerSummary, PlayerView, TournamentDigest,
+};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -116,6 +118,9 @@ struct Card<'a> {
 
 #[get("/cards/{id}/{name}")]
 async fn one_card(page: Page, path: Path<(SetDigest, String)>) -> Reply {
-    let (set, used) = (card_sets::get(page.app(), &path.0).await?, players::card(page.app(), &path.0, &path.1).await?);
+    let (set, used) = (
+        card_sets::get(page.app(), &path.0).await?,
+        crate::service::card_history::of(page.app(), &path.0, &path.1).await?,
+    );
     page.show(&Card { page: &page, id: &path.0, set, used })
 }

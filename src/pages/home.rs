@@ -6,9 +6,9 @@ use askama::Template;
 
 use super::page::{Page, Reply};
 use crate::rules::Rule;
-use crate::service::history::{self, Listing, MatchSearch, Search};
+use crate::service::history::{self, MatchSearch, Search};
 use crate::service::{demo, tournaments};
-use crate::views::{DeskView, MatchSummary, TournamentDigest, TournamentView};
+use crate::views::{DeskView, Listing, MatchSummary, TournamentDigest, TournamentView};
 
 const GLIMPSE: usize = 6;
 

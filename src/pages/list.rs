@@ -10,7 +10,7 @@ use crate::common::{PersonId, TournamentId};
 use crate::service::decks::{self, DeckChoice};
 use crate::service::{Failure, Outcome, looks, receipts, tournaments};
 use crate::tournament::Command;
-use crate::views::{EntryView, ListView, TournamentView};
+use crate::views::{EntryView, ListChange, ListView, TournamentView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(deck_list);
@@ -23,6 +23,7 @@ struct List<'a> {
     t: TournamentView,
     entry: EntryView,
     list: Option<ListView>,
+    versions: Vec<ListChange>,
     choices: Vec<DeckChoice>,
 }
 
@@ -52,7 +53,7 @@ async fn deck_list(mut page: Page, path: Path<(TournamentId, PersonId)>) -> Repl
         page.keep =
             Some((receipts::for_event(page.app(), id.0, listed).await?, format!("Your list for {}", t.summary.name)));
     }
-    page.show(&List { page: &page, t, entry, list, choices })
+    page.show(&List { page: &page, t, entry, list, versions: scene.list_versions(player)?, choices })
 }
 
 /// The list as typed so far, with copies of a card that the set lacks. Nothing is registered yet.

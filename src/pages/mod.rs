@@ -18,7 +18,7 @@ mod links;
 mod list;
 mod matches;
 mod page;
-mod piece;
+mod penalties;
 mod play;
 mod players;
 mod record;
@@ -33,7 +33,6 @@ mod webhooks;
 use actix_web::web::ServiceConfig;
 
 pub use failures::{explain_failures, not_found};
-pub use piece::Pieces;
 
 pub fn routes(config: &mut ServiceConfig) {
     // A fixed path such as `/matches/new` comes before the `/matches/{id}` that would swallow it. Otherwise the
@@ -45,6 +44,7 @@ pub fn routes(config: &mut ServiceConfig) {
         tournament::routes,
         desk::routes,
         players::routes,
+        penalties::routes,
         list::routes,
         hall::routes,
         webhooks::routes,

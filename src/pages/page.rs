@@ -13,10 +13,10 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use super::form::Form;
-use super::piece::Piece;
 use crate::accounts::credentials::SESSION_DAYS;
 use crate::accounts::{Token, random};
 use crate::common::{PersonId, Viewer};
+use crate::http::piece::Piece;
 use crate::http::problem::Problem;
 use crate::http::tokens::{SESSION, session_of};
 use crate::http::{Site, body};

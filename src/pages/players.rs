@@ -9,10 +9,10 @@ use super::page::{Page, Reply, unknown_deed};
 use crate::common::{PersonId, TournamentId};
 use crate::http::tokens;
 use crate::matches::Role;
-use crate::service::entries::{self, RosterLine};
+use crate::service::entries;
 use crate::service::{Failure, Outcome, links, tournaments};
 use crate::tournament::{Command, EntryChange};
-use crate::views::{EntryView, PairingView, TournamentView};
+use crate::views::{EntryView, PairingView, RosterLine, TournamentView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(players).service(one_entry);
@@ -106,7 +106,7 @@ async fn change_entry(page: &Page, id: TournamentId, player: PersonId) -> Outcom
         "check-out" => (EntryChange::CheckIn(false), ""),
         "drop" => (EntryChange::Drop, "They have left the tournament."),
         "return" => (EntryChange::Return, "They are in."),
-        "disqualify" => (EntryChange::Disqualify(form.text("reason")), "They are disqualified."),
+
         "byes" => (EntryChange::AwardByes(form.optional("byes")?.unwrap_or(0)), "The byes are saved."),
         "table" => (EntryChange::FixTable(form.optional("table")?), "The table is saved."),
         _ => return unknown_deed(),

@@ -7,8 +7,8 @@ use askama::Template;
 use super::form::Form;
 use super::page::{Page, Reply};
 use crate::common::MatchId;
-use crate::matches::{Order, Penalty, Refusal, Score, Verdict, require};
-use crate::service::{Outcome, looks, matches, rulings};
+use crate::matches::{Order, Penalty, Score, Verdict};
+use crate::service::{Outcome, looks, rulings};
 use crate::views::{DeckCheckView, MatchView, RulingPreview};
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -26,10 +26,8 @@ struct Ruling<'a> {
 
 #[route("/matches/{id}/ruling", method = "GET", method = "POST")]
 async fn make_ruling(mut page: Page, id: Path<MatchId>) -> Reply {
-    page.caller.person()?;
-    let scene = matches::scene(page.app(), page.viewer(), *id).await?;
+    let scene = rulings::scene(page.app(), &page.caller, *id).await?;
     let (m, mut preview) = (scene.view(), None);
-    require(m.you.role.is_some(), Refusal::Forbidden, "Only staff who are not playing in this match rule on it.")?;
     if page.posted {
         let outcome = async {
             let (app, caller, form) = (page.app(), &page.caller, &page.form);

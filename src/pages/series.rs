@@ -8,9 +8,9 @@ use uuid::Uuid;
 use super::page::{Page, Reply};
 use crate::common::TournamentId;
 use crate::service::Outcome;
-use crate::service::history::{self, Listing};
-use crate::service::series::{self, SeriesSettings, SeriesSummary, SeriesView};
-use crate::views::TournamentDigest;
+use crate::service::history;
+use crate::service::series::{self, SeriesSettings};
+use crate::views::{Listing, SeriesSummary, SeriesView, TournamentDigest};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(all_series).service(one_series);

@@ -6,12 +6,12 @@ use askama::Template;
 
 use super::page::{Page, Reply, rendered, unknown_deed};
 use crate::common::{PersonId, TournamentId};
-use crate::service::series::{self, SeriesSummary};
+use crate::service::series;
 use crate::service::{Failure, Outcome, Receipt, entries, matches, receipts, tournaments};
 use crate::tournament::{Command, EntryChange};
 use crate::views::{
-    BracketView, FieldView, PairingView, PlaceView, RoundView, StandingRow, StandingsView, TournamentScene,
-    TournamentView,
+    BracketView, FieldView, PairingView, PlaceView, RoundView, SeriesSummary, StandingRow, StandingsView,
+    TournamentScene, TournamentView,
 };
 
 pub fn routes(config: &mut ServiceConfig) {

@@ -1,4 +1,4 @@
-//! Finding the free text that has to do with a person, and deleting it.
+//! Finding the free text that has to do with a person.
 
 use sqlx::PgConnection;
 use uuid::Uuid;
@@ -39,14 +39,4 @@ pub async fn around(db: &mut PgConnection, ids: &[Uuid], with_others: bool) -> s
     );
     let unquoted = |row: Written| Written { text: serde_json::from_str(&row.text).unwrap_or_default(), ..row };
     Ok(rows.fetch_all(db).await?.into_iter().map(unquoted).collect())
-}
-
-pub async fn delete(db: &mut PgConnection, texts: &[Written]) -> sqlx::Result<()> {
-    let (streams, salts): (Vec<Uuid>, Vec<Vec<u8>>) = texts.iter().map(|text| (text.stream, text.salt.clone())).unzip();
-    let deleted = sqlx::query!(
-        "DELETE FROM sealed_parts WHERE erasable AND stream = ANY($1) AND salt = ANY($2)",
-        &streams,
-        &salts
-    );
-    deleted.execute(db).await.map(drop)
 }

@@ -34,6 +34,15 @@ pub async fn project(db: &mut PgConnection, digests: &[MatchDigest]) -> sqlx::Re
     projected.execute(db).await.map(drop)
 }
 
+/// Takes a damaged match out of the lists, as a rebuild would.
+pub async fn forget(db: &mut PgConnection, id: MatchId) -> sqlx::Result<()> {
+    let forgotten = sqlx::query!(
+        "WITH clock AS (DELETE FROM deadlines WHERE match_id = $1) DELETE FROM matches WHERE id = $1",
+        id.0
+    );
+    forgotten.execute(db).await.map(drop)
+}
+
 /// A match's id begins with the time at which it was opened.
 fn first_id_of(day: NaiveDate) -> Uuid {
     let milliseconds = day.and_time(NaiveTime::MIN).and_utc().timestamp_millis();

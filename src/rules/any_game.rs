@@ -9,7 +9,7 @@ use super::landfight::{self, LandFight};
 use super::notation::{Headers, UNFINISHED};
 use super::take_the_land::{self, TakeTheLand};
 use super::{CardSet, Cards, Game, Name, Rule, Seat, Violation};
-use crate::text::{Unreadable, excerpt, fold, tidy};
+use crate::text::{Unreadable, excerpt, fold, listed, tidy};
 
 /// One of the games that Landledger knows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
@@ -47,6 +47,22 @@ impl GameKind {
         }
     }
 
+    /// Whether time cuts a game short after some extra turns. Otherwise it is played out.
+    pub(crate) fn has_extra_turns(self) -> bool {
+        match self {
+            Self::LandFight => true,
+            Self::TakeTheLand => false,
+        }
+    }
+
+    /// Whether a player may be asked to answer in another's turn, and so may pass automatically.
+    pub(crate) fn has_interrupts(self) -> bool {
+        match self {
+            Self::LandFight => true,
+            Self::TakeTheLand => false,
+        }
+    }
+
     /// What [`Position::scores`] counts.
     pub(crate) fn score_name(self) -> &'static str {
         match self {
@@ -66,12 +82,18 @@ impl fmt::Display for GameKind {
 }
 
 impl FromStr for GameKind {
-    type Err = String;
+    type Err = Unreadable;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Unreadable> {
         let letters = |text: &str| fold(text).replace(|c: char| !c.is_alphanumeric(), "");
         let found = Self::ALL.into_iter().find(|game| letters(game.id()) == letters(text));
-        found.ok_or_else(|| format!("{} is not a game. Write LandFight or Take The Land.", excerpt(text)))
+        found.ok_or_else(|| {
+            Unreadable::whole(format!(
+                "{} is not a game. Write {}.",
+                excerpt(text),
+                listed(Self::ALL.map(Self::notation_name), "or")
+            ))
+        })
     }
 }
 

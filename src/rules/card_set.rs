@@ -117,7 +117,9 @@ impl CardSet {
 fn read_heading(root: &Fields) -> Result<(GameKind, String), Unreadable> {
     root.allow(&["game", "name", "card"])?;
     let field = root.required("game")?;
-    let game = field.text(40)?.parse().map_err(|_| field.must("be \"landfight\" or \"take-the-land\""))?;
+    let game = field.text(40)?.parse().map_err(|_| {
+        field.must(format!("be {}", crate::text::listed(GameKind::ALL.map(|game| format!("\"{}\"", game.id())), "or")))
+    })?;
     Ok((game, root.required("name")?.text(80)?))
 }
 

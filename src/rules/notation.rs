@@ -120,7 +120,7 @@ impl Script {
         }
         let mut headers = Headers { last_line: entries.last().map_or(1, |h| h.line), entries, asked: Vec::new() };
         let game = headers.require("Game")?;
-        let game = game.value.parse().map_err(|cause| Unreadable::at(game.line, cause))?;
+        let game = game.value.parse().map_err(|cause: Unreadable| Unreadable::at(game.line, cause.message))?;
         let mut names = vec![headers.require("A")?.value, headers.require("B")?.value];
         names.extend(["C", "D"].into_iter().map_while(|seat| headers.take(seat)).map(|header| header.value));
         Ok(Self { game, names, write_ins, headers, lines })
@@ -235,7 +235,7 @@ pub fn bracketed<'a>(text: &'a str, word: &str) -> (&'a str, Option<&'a str>) {
 }
 
 pub fn seat_among(text: &str, players: usize) -> Result<Seat, String> {
-    let seat: Seat = text.parse()?;
+    let seat = text.parse::<Seat>().map_err(|cause| cause.message)?;
     if seat.index() < players { Ok(seat) } else { Err(format!("This game has no seat {seat}.")) }
 }
 

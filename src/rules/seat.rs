@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::{Unreadable, excerpt};
+
 /// A place at the table, written `A` to `D`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, utoipa::ToSchema)]
 #[allow(missing_docs)]
@@ -36,15 +38,15 @@ impl fmt::Display for Seat {
 }
 
 impl FromStr for Seat {
-    type Err = String;
+    type Err = Unreadable;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Unreadable> {
         match text {
             "A" | "a" => Ok(Seat::A),
             "B" | "b" => Ok(Seat::B),
             "C" | "c" => Ok(Seat::C),
             "D" | "d" => Ok(Seat::D),
-            _ => Err(format!("{} is not a seat. Seats are A to D.", crate::text::excerpt(text))),
+            _ => Err(Unreadable::whole(format!("{} is not a seat. Seats are A to D.", excerpt(text)))),
         }
     }
 }

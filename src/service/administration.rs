@@ -2,16 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+use uuid::Uuid;
 
 use super::execute::execute;
+use super::history::window;
 use super::{App, Caller, Failure, Outcome, Receipt, accounts, personal_data};
 use crate::accounts::Token;
 use crate::accounts::oversight::{self, OnFile};
 use crate::common::{PersonId, TournamentId};
 use crate::matches::{Refusal, require};
-use crate::queries;
+use crate::queries::{self, Window};
 use crate::text::tidy;
 use crate::tournament::Event;
+use crate::views::Listing;
 
 /// Proof that the caller is an administrator.
 pub struct Administrator<'a> {
@@ -41,8 +44,11 @@ impl<'a> Administrator<'a> {
         Ok(oversight::set_registration(&mut *self.app.db().await?, settings.open_registration).await?)
     }
 
-    pub async fn people(&self, words: &str) -> Outcome<Vec<OnFile>> {
-        Ok(oversight::find(&mut *self.app.db().await?, tidy(words).trim_start_matches('@')).await?)
+    pub async fn people(&self, words: &str, cursor: Option<Uuid>) -> Outcome<Listing<OnFile>> {
+        let Window { before, most } = window(cursor);
+        Ok(Listing::of(oversight::find(&mut *self.app.db().await?, &tidy(words), before, most).await?, |person| {
+            person.id
+        }))
     }
 
     pub async fn reset_link(&self, username: &str) -> Outcome<Token> {

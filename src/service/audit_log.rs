@@ -2,31 +2,18 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
-use utoipa::ToSchema;
-
 use super::cache::Folded;
 use super::load::{self, Access};
 use super::{App, Failure, Outcome};
-use crate::common::{EventNumber, MatchId, PersonId, TournamentId, Viewer};
+use crate::common::{EventNumber, PersonId, TournamentId, Viewer};
 use crate::ledger::chain::Head;
 use crate::ledger::store;
 use crate::matches::Match;
 use crate::queries;
 use crate::tournament::{Event, Tournament};
-use crate::views::{LogEntry, TournamentScene};
+use crate::views::{AuditLog, Backdrop, TournamentScene};
 
 const PAGE: EventNumber = 200;
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct AuditLog {
-    /// The newest first.
-    pub items: Vec<LogEntry>,
-    /// Send this as `cursor` for what came before. Null at the end.
-    pub next: Option<String>,
-    /// The matches whose stored events were found altered.
-    pub damaged: Vec<MatchId>,
-}
 
 pub async fn read(
     app: &App,
@@ -44,7 +31,7 @@ pub async fn read(
         events.extend((link.number > after).then(|| link.open::<Event>(head)).transpose()?);
         head = link.head();
     }
-    let (mut cast, mut ruled) = (state.people().collect::<Vec<PersonId>>(), HashMap::new());
+    let (mut cast, mut ruled) = (Backdrop::cast(&state).collect::<Vec<PersonId>>(), HashMap::new());
     for (stamp, event) in &events {
         cast.extend(stamp.actor.into_iter().chain(event.person()));
         if let Event::RulingNoted { r#match, .. } = event {
@@ -55,7 +42,7 @@ pub async fn read(
         }
     }
     let (people, cards) = (load::people(&mut db, &cast).await?, app.card_set(&mut db, &state.plan.cards).await?);
-    let scene = TournamentScene::new(crate::views::Backdrop::new(state, stream.head.number, people, cards), viewer)
+    let scene = TournamentScene::new(Backdrop::new(state, stream.head.number, people, cards), viewer)
         .ok_or(Failure::NotFound("tournament"))?;
     scene.require_log()?;
     let items = events.iter().rev().map(|(stamp, event)| scene.log_entry(*stamp, event, &ruled)).collect();

@@ -5,16 +5,17 @@ use sqlx::PgConnection;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::execute::execute;
 use super::load::{Access, State};
-use super::{App, Failure, Outcome};
+use super::{App, Caller, Failure, Outcome, Receipt, tournaments};
 use crate::audit::stored;
-use crate::common::{EventNumber, MatchId, Time, Viewer};
+use crate::common::{EventNumber, MatchId, Time, TournamentId, Viewer};
 use crate::ledger::chain::{Damage, Head};
 use crate::ledger::store::{self, Kind, Stream};
-use crate::matches::{self, CardSets, Match};
+use crate::matches::{self, CardSets, Match, Refusal, Role, require};
 use crate::queries;
 use crate::rules::CardSet;
-use crate::tournament::Tournament;
+use crate::tournament::{Command, Tournament};
 
 const BATCH: i64 = 500;
 
@@ -48,6 +49,21 @@ pub async fn of_match(app: &App, viewer: &Viewer, id: MatchId) -> Outcome<CheckV
         Err(failure) => return Err(failure),
     }
     last(app, id).await?.ok_or(Failure::NotFound("check"))
+}
+
+/// Gives the table of a damaged match a new one, so that its round can end.
+pub async fn replace(app: &App, caller: &Caller, id: TournamentId, table: u32) -> Outcome<Receipt> {
+    let tables = tournaments::staff_scene(app, &caller.viewer, id, Role::Organizer).await?.current_tables();
+    let open = tables.iter().find(|open| open.table == table && open.result.is_none()).and_then(|open| open.match_id);
+    let old = open.ok_or_else(|| Failure::invalid(format!("No match is being played at table {table}.")))?;
+    let damaged = check(app, Kind::Match, old.0).await?.is_some();
+    require(damaged, Refusal::NotNow, "That table's record is sound. Put it right with a ruling.")?;
+    execute(app, caller, async |work| {
+        work.lock_tournament(id).await?;
+        queries::matches::forget(work.db(), old).await?;
+        work.instruct(&caller.viewer, Command::ReplaceMatch(old)).await.map(|()| id.0)
+    })
+    .await
 }
 
 /// Checks every stream, or only those that have grown or were last checked over a day ago.

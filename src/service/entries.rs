@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde::Serialize;
 use sqlx::PgConnection;
-use utoipa::ToSchema;
 
 use super::accounts::{find_account, person_name};
 use super::execute::{Work, execute, rehearse};
@@ -15,19 +13,7 @@ use crate::matches::Role;
 use crate::text::{Unreadable, excerpt};
 use crate::tournament::roster_file::{self, Listed};
 use crate::tournament::{Command, EntryChange, EntryStatus};
-
-/// One line of a roster, as it would be entered.
-#[derive(Debug, Serialize, ToSchema)]
-pub struct RosterLine {
-    pub line: usize,
-    pub name: String,
-    /// Absent for a guest.
-    pub username: Option<String>,
-    pub byes: Option<u32>,
-    pub table: Option<u32>,
-    /// It goes past the cap.
-    pub waiting: bool,
-}
+use crate::views::RosterLine;
 
 pub async fn enter_self(app: &App, caller: &Caller, id: TournamentId) -> Outcome<Receipt> {
     super::tournaments::command(app, caller, id, Command::Enter(vec![caller.account()?])).await

@@ -11,13 +11,14 @@ use super::cache::Folded;
 use super::load::{Access, State};
 use super::{App, Failure, Outcome, Receipt};
 use crate::accounts::random;
-use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time, TournamentId, Viewer};
+use crate::common::{MatchId, PersonId, Stamp, Time, TournamentId, Viewer};
 use crate::ledger::chain::{Head, Link};
 use crate::ledger::retries::{self, Key};
 use crate::ledger::signing::SecretKey;
 use crate::ledger::store::{self, Kind, Stream};
 use crate::matches::{self, Match, Refusal, require};
 use crate::tournament::{self, Tournament};
+use crate::views::Consequences;
 
 /// Who sends a command.
 #[derive(Debug, Clone, Default)]
@@ -224,15 +225,18 @@ impl<'a> Work<'a> {
         Ok(self.matches[&id].now.clone())
     }
 
-    /// The matches that this transaction has voided, each with the version that it had before.
-    pub fn voided(&self) -> Vec<(MatchId, EventNumber)> {
-        let newly = |held: &Held<Match>| {
-            held.before
-                .as_ref()
-                .filter(|before| held.now.state.voided && !before.state.voided)
-                .map(|before| (before.state.id, before.state.version))
-        };
-        self.matches.values().filter_map(newly).collect()
+    /// What this transaction has done so far, by a ruling in this match or in none.
+    pub(super) fn consequences(&self, ruled: Option<MatchId>) -> Consequences {
+        let was = |held: &Held<Match>| held.before().map(|before| (before.id, before.version));
+        let is_voided =
+            |held: &&Held<Match>| held.now.state.voided && held.before().is_some_and(|before| !before.voided);
+        let ruled = ruled.and_then(|id| self.matches.get(&id)).filter(|held| held.has_grown());
+        Consequences {
+            record: ruled.map(|held| held.now.state.clone()),
+            ruled: ruled.and_then(was),
+            tournament: self.tournament().ok(),
+            voided: self.matches.values().filter(is_voided).filter_map(was).collect(),
+        }
     }
 
     pub fn create_tournament(&mut self, actor: PersonId, event: tournament::Event) -> Outcome<TournamentId> {

@@ -1,9 +1,9 @@
 //! Lists of tournaments and matches: the public ones, searched, and a person's own.
 
 use chrono::{Datelike, NaiveDate};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use sqlx::PgConnection;
-use utoipa::{IntoParams, ToSchema};
+use utoipa::IntoParams;
 use uuid::Uuid;
 
 use super::{App, Outcome, load};
@@ -15,31 +15,7 @@ use crate::queries::{self, Filter, Window};
 use crate::rules::GameKind;
 use crate::text::fold;
 use crate::tournament::Status;
-use crate::views::{MatchSummary, TournamentDigest};
-
-const PAGE: u32 = 30;
-
-/// Part of a list, the newest first.
-#[derive(Debug, Serialize, ToSchema)]
-pub struct Listing<T> {
-    pub items: Vec<T>,
-    /// Send this as `cursor` for what follows. Null at the end.
-    #[schema(value_type = Option<String>)]
-    pub next: Option<Uuid>,
-}
-
-impl<T> Listing<T> {
-    pub fn whole(items: Vec<T>) -> Self {
-        Self { items, next: None }
-    }
-
-    /// `items` holds one more than a page if the list goes on.
-    pub(super) fn of(mut items: Vec<T>, id: impl Fn(&T) -> Uuid) -> Self {
-        let more = items.len() > PAGE as usize;
-        items.truncate(PAGE as usize);
-        Self { next: items.last().filter(|_| more).map(id), items }
-    }
-}
+use crate::views::{Listing, MatchSummary, PAGE, TournamentDigest};
 
 pub(super) fn window(cursor: Option<Uuid>) -> Window {
     Window { before: cursor, most: PAGE + 1 }

@@ -7,7 +7,7 @@ use sqlx::PgConnection;
 use super::cache::Folded;
 use super::execute::execute;
 use super::load::Access;
-use super::{App, Caller, Failure, Outcome, tournaments};
+use super::{App, Caller, Failure, Outcome, accounts, tournaments};
 use crate::accounts::credentials::{self, Kind};
 use crate::accounts::invitations::{self, Invitation};
 use crate::accounts::{Token, people};
@@ -15,6 +15,7 @@ use crate::common::{PersonId, TournamentId, Viewer};
 use crate::matches::{Refusal, Role, require};
 use crate::queries::{self, Window};
 use crate::tournament::{Event, Tournament};
+use crate::views::LinkView;
 
 pub(super) const SPENT: Failure = Failure::NotFound("link. It may have been used or replaced, or it has expired");
 
@@ -26,34 +27,29 @@ pub async fn guest_links(
     only: Option<PersonId>,
 ) -> Outcome<Vec<(String, Token)>> {
     let entries = tournaments::staff_scene(app, &caller.viewer, id, Role::Organizer).await?.entries();
-    let guests = entries
-        .into_iter()
-        .map(|entry| entry.player)
-        .filter(|player| player.account.is_none() && (only.is_none() || player.id == only));
-    let mut links = Vec::new();
+    let guests = entries.into_iter().map(|entry| entry.player).filter(|player| player.account.is_none());
+    let (ids, names): (Vec<PersonId>, Vec<String>) = guests
+        .filter(|player| only.is_none() || player.id == only)
+        .filter_map(|player| Some((player.id?, player.name)))
+        .unzip();
+    require(only.is_none() || !ids.is_empty(), Refusal::Invalid, "That player is not a guest of this tournament.")?;
+    let mut tokens = Vec::new();
     // Without the caller's key, since a retry needs links of its own.
     execute(app, &caller.viewer.clone().into(), async |work| {
         work.lock_tournament(id).await?;
-        for (guest, name) in guests.filter_map(|player| Some((player.id?, player.name))) {
-            if only.is_some() {
-                credentials::sign_out_everywhere(work.db(), guest).await?;
-            }
-            links.push((name, credentials::issue(work.db(), guest, Kind::GuestLink).await?));
+        if let Some(guest) = only {
+            credentials::sign_out_everywhere(work.db(), guest).await?;
         }
-        require(
-            only.is_none() || !links.is_empty(),
-            Refusal::Invalid,
-            "That player is not a guest of this tournament.",
-        )?;
+        tokens = credentials::issue_guest_links(work.db(), &ids).await?;
         // A link opens its guest's closed list, so the public sees who has held one.
         work.append_to_tournament(caller.viewer.id, Event::GuestLinksMade { player: only }).map(|()| id.0)
     })
     .await?;
-    Ok(links)
+    Ok(names.into_iter().zip(tokens).collect())
 }
 
 pub async fn guest_of(app: &App, token: &Token) -> Outcome<Viewer> {
-    Ok(super::accounts::holder(app, token, &[Kind::GuestLink]).await?.ok_or(SPENT)?.0)
+    Ok(accounts::holder(app, token, &[Kind::GuestLink]).await?.ok_or(SPENT)?.0)
 }
 
 /// Makes a guest's entry and matches the caller's own.
@@ -112,6 +108,18 @@ pub async fn offer(app: &App, token: &Token) -> Outcome<Option<(String, Role)>> 
     let Some((id, role)) = post_of(&invitations::find(&mut db, token).await?.ok_or(SPENT)?) else { return Ok(None) };
     let Folded::<Tournament> { state, .. } = app.load(&mut db, id.0, Access::Read).await?;
     Ok(Some((state.details.name.as_str().to_owned(), role)))
+}
+
+/// What any kind of link is for, without using it.
+pub async fn purpose(app: &App, token: &Token) -> Outcome<LinkView> {
+    if let Some((guest, _)) = accounts::holder(app, token, &[Kind::GuestLink]).await? {
+        return Ok(LinkView::Guest { name: guest.name });
+    }
+    if let Some((holder, _)) = accounts::holder(app, token, &[Kind::ResetLink]).await? {
+        return Ok(LinkView::Reset { name: holder.name });
+    }
+    let invitation = |(tournament, role)| LinkView::Invitation { tournament, role };
+    Ok(offer(app, token).await?.map_or(LinkView::Administrator, invitation))
 }
 
 /// Uses an invitation up, and returns the tournament that it was for.

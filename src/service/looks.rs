@@ -49,7 +49,7 @@ pub(super) async fn at_everything(app: &App, viewer: &Viewer, id: TournamentId) 
     let Folded::<Tournament> { state, .. } = app.load(&mut *app.db().await?, id.0, Access::Read).await?;
     let authority = state.authority(viewer);
     let closed =
-        state.entries.values().any(|entry| entry.list.is_some() && !state.shows_list_to(entry.player, authority));
+        state.entries.values().any(|entry| entry.listed().is_some() && !state.shows_list_to(entry.player, authority));
     let hides = closed || state.open_pairings().next().is_some();
     look(app, viewer, (authority.may_look() && hides).then_some((id, Secret::Everything))).await
 }

@@ -12,10 +12,10 @@ use super::load::{self, Access};
 use super::together::{self, Ask};
 use super::{App, Caller, Failure, Outcome, Receipt};
 use crate::accounts::random;
-use crate::common::{EventNumber, MatchId, Time, Viewer};
+use crate::common::{EventNumber, MatchId, Time, TournamentId, Viewer};
 use crate::ledger::retries::{self, Key};
 use crate::ledger::store;
-use crate::matches::{Command, Conditions, Match, Party, Reason, Refusal, Seed};
+use crate::matches::{Command, Conditions, Match, Party, Reason, Refusal, Role, Score, Seed};
 use crate::queries;
 use crate::rules::Seat;
 use crate::tournament::Tournament;
@@ -127,6 +127,25 @@ pub async fn paste(app: &App, caller: &Caller, id: MatchId, game: usize, text: S
     command(app, caller, id, Command::Paste { game, text, names }).await
 }
 
+/// Enters the score on a paper slip, which names its match by round and table.
+pub async fn enter_slip(
+    app: &App,
+    caller: &Caller,
+    id: TournamentId,
+    round: u32,
+    table: u32,
+    score: &str,
+) -> Outcome<MatchScene> {
+    let event = super::tournaments::staff_scene(app, &caller.viewer, id, Role::Scorekeeper).await?;
+    let seated =
+        event.current_tables().into_iter().find(|seated| seated.table == table).filter(|_| event.view().round == round);
+    let (id, players) = seated
+        .and_then(|seated| Some((seated.match_id?, seated.players.len())))
+        .ok_or_else(|| Failure::invalid(format!("No match is at table {table} now. Check the slip's round.")))?;
+    command(app, caller, id, Command::ReportResult(Score::read(score, players)?)).await?;
+    scene(app, &caller.viewer, id).await
+}
+
 /// The caller gives up the whole match.
 pub async fn concede(app: &App, caller: &Caller, id: MatchId) -> Outcome<Receipt> {
     let seat = scene(app, &caller.viewer, id).await?.view().you.seat;
@@ -178,7 +197,7 @@ pub(super) async fn let_reports_stand_by(app: &App, now: Time) -> Outcome<()> {
                 .zip(hours)
                 .is_some_and(|(since, hours)| since + Duration::hours(hours.into()) <= now)
             {
-                work.decide_as_server(id, &Command::Confirm { version: None }).await?;
+                work.decide_as_server(id, None, &Command::Confirm { version: None }).await?;
                 let changed = work.record_head(id, None).await?;
                 work.settle(changed).await?;
             }

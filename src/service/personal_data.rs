@@ -13,6 +13,7 @@ use super::history::summaries_of;
 use super::{App, Caller, Failure, Outcome};
 use crate::accounts::oversight::{self, OnFile};
 use crate::common::{EventNumber, MatchId, PersonId, Time, TournamentId};
+use crate::ledger::store;
 use crate::queries::free_text::{self, Written};
 use crate::queries::{self, Window};
 use crate::text::fold;
@@ -141,7 +142,8 @@ impl Work<'_> {
                 if Some(id) == event { has_event } else { is_sound(self.lock_match(MatchId(id)).await.map(drop))? };
             sound.extend(takes_event.then_some(texts));
         }
-        free_text::delete(self.db(), texts).await?;
+        let (streams, salts): (Vec<_>, Vec<_>) = texts.iter().map(|text| (text.stream, text.salt.clone())).unzip();
+        store::erase(self.db(), &streams, &salts).await?;
         self.forget_text().await?;
         for texts in sound {
             let (id, mut events) =

@@ -1,21 +1,21 @@
-//! Players' public records, and how a card has done.
+//! Players' public records.
 
-use chrono::NaiveDate;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use sqlx::PgConnection;
-use utoipa::{IntoParams, ToSchema};
+use utoipa::IntoParams;
 use uuid::Uuid;
 
-use super::history::{Listing, window};
-use super::{App, Failure, Outcome, card_sets, load};
-use crate::common::{MatchId, PersonId, Time};
+use super::history::window;
+use super::{App, Failure, Outcome, load};
+use crate::common::{MatchId, PersonId};
 use crate::queries::players::{self, Met, Results};
 use crate::queries::{ratings, statistics};
-use crate::rules::{GameKind, SetDigest};
+use crate::rules::GameKind;
 use crate::text::fold;
-use crate::views::{CardView, Chart, PersonView, Tally, TournamentDigest};
-
-const CHARTED_MATCHES: i64 = 200;
+use crate::views::{
+    CHARTED_MATCHES, FinishView, GameHistory, HeadToHead, LandRecord, Listing, PersonView, PlayerSummary, PlayerView,
+    RatingPoint, RatingView, Tally,
+};
 
 #[derive(Debug, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -27,127 +27,6 @@ pub struct PlayerSearch {
     /// The `next` of the page before.
     #[param(value_type = Option<String>)]
     pub cursor: Option<Uuid>,
-}
-
-/// Glicko-2. The true strength is within twice the deviation, 19 times in 20.
-#[derive(Debug, Clone, Copy, Serialize, ToSchema)]
-pub struct RatingView {
-    #[schema(example = 1662)]
-    pub value: i32,
-    #[schema(example = 290)]
-    pub deviation: i32,
-}
-
-impl RatingView {
-    fn of(rating: f64, deviation: f64) -> Self {
-        Self { value: rating.round() as i32, deviation: deviation.round() as i32 }
-    }
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct PlayerSummary {
-    pub id: PersonId,
-    pub name: String,
-    /// In the game that was asked for.
-    pub rating: Option<RatingView>,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct PlayerView {
-    pub id: PersonId,
-    pub name: String,
-    /// The games in which they have finished a public match.
-    pub games: Vec<GameHistory>,
-    /// The latest 50.
-    pub finishes: Vec<FinishView>,
-    /// The ten whom they have met most.
-    pub opponents: Vec<HeadToHead>,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct GameHistory {
-    pub game: GameKind,
-    pub record: Tally,
-    pub rating: Option<RatingView>,
-    /// After each of their last 200 rated matches, the oldest first.
-    pub ratings: Vec<RatingPoint>,
-    /// The matches whose Land is public.
-    pub lands: Vec<LandRecord>,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct RatingPoint {
-    #[serde(rename = "match")]
-    pub match_id: MatchId,
-    #[schema(value_type = String, format = DateTime)]
-    pub at: Time,
-    pub rating: RatingView,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct LandRecord {
-    pub land: String,
-    pub record: Tally,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct FinishView {
-    pub tournament: TournamentDigest,
-    pub day: NaiveDate,
-    /// Its `id` is their entry's in that tournament.
-    pub player: PersonView,
-    pub place: i32,
-    pub list_open: bool,
-}
-
-/// A match that neither won alone counts as a draw between them.
-#[derive(Debug, Serialize, ToSchema)]
-pub struct HeadToHead {
-    pub opponent: PersonView,
-    pub record: Tally,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct CardHistory {
-    pub card: CardView,
-    /// How many lists are open in all.
-    pub open_lists: i64,
-    /// How many of them have it in the deck. A card of this name in any set counts.
-    pub in_deck: i64,
-    pub in_side_deck_alone: i64,
-    /// The mean number of copies in the decks that have it.
-    pub copies: f64,
-    /// How those decks did, forfeits aside.
-    pub record: Tally,
-    /// Their ten best finishes.
-    pub finishes: Vec<FinishView>,
-}
-
-impl PlayerView {
-    /// What a link to them unfurls with.
-    pub fn blurb(&self) -> String {
-        let game = |history: &GameHistory| {
-            let rating = history.rating.map(|rating| format!(", rated {}", rating.value)).unwrap_or_default();
-            format!("{}: {}{rating}. ", history.game, history.record)
-        };
-        self.games.iter().map(game).collect::<String>() + "Match history on Landledger."
-    }
-}
-
-impl GameHistory {
-    pub fn chart(&self) -> Chart {
-        const UNRATED: i32 = 1_500;
-        let from_the_start = (self.ratings.len() < CHARTED_MATCHES as usize).then_some(UNRATED);
-        let values = from_the_start.into_iter().chain(self.ratings.iter().map(|point| point.rating.value));
-        let values: Vec<Vec<i32>> = values.map(|value| vec![value]).collect();
-        Chart::new("Rating", &[self.game.to_string()], &values, UNRATED, None).linked(values.len(), |index| {
-            let point = self.ratings.get(index.saturating_sub(values.len() - self.ratings.len()));
-            let link = |point: &RatingPoint| {
-                (format!("/matches/{}", point.match_id), point.at.format("%-d %b %Y").to_string())
-            };
-            point.map(link).unwrap_or_default()
-        })
-    }
 }
 
 pub async fn search(app: &App, search: &PlayerSearch) -> Outcome<Listing<PlayerSummary>> {
@@ -201,7 +80,7 @@ fn tally_of(met: &Met) -> Tally {
     Tally { wins: met.wins, losses: met.losses, draws: met.draws }
 }
 
-async fn finish_views(db: &mut PgConnection, rows: Vec<statistics::Finish>) -> Outcome<Vec<FinishView>> {
+pub(super) async fn finish_views(db: &mut PgConnection, rows: Vec<statistics::Finish>) -> Outcome<Vec<FinishView>> {
     let people = load::people(db, &rows.iter().map(|row| PersonId(row.entry)).collect::<Vec<_>>()).await?;
     let view = |statistics::Finish { summary, day, entry, place, list_open }| FinishView {
         tournament: summary.0,
@@ -219,22 +98,4 @@ pub async fn head_to_head(app: &App, id: PersonId, other: PersonId) -> Outcome<(
     let (player, opponent) = (account(&mut db, id).await?, account(&mut db, other).await?);
     let record = players::opponents(&mut db, id, Some(other)).await?.first().map(tally_of).unwrap_or_default();
     Ok((player, HeadToHead { opponent, record }))
-}
-
-pub async fn card(app: &App, set: &SetDigest, name: &str) -> Outcome<CardHistory> {
-    let (set, name) = (card_sets::get(app, set).await?, fold(name));
-    let card =
-        CardView::all_of(&set).into_iter().find(|card| fold(&card.name) == name).ok_or(Failure::NotFound("card"))?;
-    let (mut db, name) = (app.db().await?, if set.game().has_decks() { name } else { String::new() });
-    let (used, finishes) =
-        (statistics::card_use(&mut db, &name).await?, statistics::finishes_with(&mut db, &name).await?);
-    Ok(CardHistory {
-        card,
-        open_lists: used.open_lists,
-        in_deck: used.in_deck,
-        in_side_deck_alone: used.in_side_alone,
-        copies: used.copies as f64 / used.in_deck.max(1) as f64,
-        record: Tally { wins: used.wins, losses: used.losses, draws: used.draws },
-        finishes: finish_views(&mut db, finishes).await?,
-    })
 }

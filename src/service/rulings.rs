@@ -8,25 +8,17 @@ use super::{App, Caller, Failure, Outcome, Receipt, load, looks};
 use crate::common::{MatchId, PersonId, Viewer};
 use crate::matches::{Command, Match, Order, Refusal, Severity, require};
 use crate::tournament::{Event, Tournament};
-use crate::views::{Consequences, RulingPreview};
+use crate::views::{Consequences, MatchScene, RulingPreview};
 
-/// What a ruling has led to.
-struct Ruled {
-    record: Arc<Match>,
-    tournament: Option<Arc<Tournament>>,
-    basis: String,
-    /// Its result changed after later pairings had been made on it.
-    overtaken: bool,
-}
-
-impl Ruled {
-    fn consequences(&self, work: &Work) -> Consequences<'_> {
-        Consequences { record: &self.record, tournament: self.tournament.as_deref(), voided: work.voided() }
-    }
-}
-
-async fn rule(work: &mut Work<'_>, viewer: &Viewer, id: MatchId, order: &Order, pair_again: bool) -> Outcome<Ruled> {
-    let in_tournament = work.lock_tournament_of(id).await?.is_some();
+/// Also says whether the result changed after later pairings had been made on it.
+async fn rule(
+    work: &mut Work<'_>,
+    viewer: &Viewer,
+    id: MatchId,
+    order: &Order,
+    pair_again: bool,
+) -> Outcome<(Consequences, bool)> {
+    work.lock_tournament_of(id).await?;
     let before = work.lock_match(id).await?.state;
     let disqualified = order.penalty.filter(|penalty| penalty.severity == Severity::Disqualification);
     if let (Some(&player), Ok(tournament)) =
@@ -51,14 +43,7 @@ async fn rule(work: &mut Work<'_>, viewer: &Viewer, id: MatchId, order: &Order, 
         )?;
         work.pair_again(viewer).await?;
     }
-    let mut ruled = Ruled {
-        record,
-        tournament: in_tournament.then(|| work.tournament()).transpose()?,
-        basis: String::new(),
-        overtaken,
-    };
-    ruled.basis = ruled.consequences(work).basis(before.version);
-    Ok(ruled)
+    Ok((work.consequences(Some(id)), overtaken))
 }
 
 /// Carries the last ruling into the tournament, with its penalty or the lifting of one.
@@ -84,6 +69,15 @@ pub(super) async fn note_ruling(work: &mut Work<'_>, actor: Option<PersonId>, re
     Ok(())
 }
 
+/// The match, for someone who may rule on it or correct its score.
+pub async fn scene(app: &App, caller: &Caller, id: MatchId) -> Outcome<MatchScene> {
+    caller.person()?;
+    let scene = super::matches::scene(app, &caller.viewer, id).await?;
+    let staff = scene.view().you.role.is_some();
+    require(staff, Refusal::Forbidden, "Only staff who are not playing in this match rule on it.")?;
+    Ok(scene)
+}
+
 pub async fn preview(
     app: &App,
     caller: &Caller,
@@ -98,15 +92,15 @@ pub async fn preview(
         let (folded, now) = (work.lock_match(id).await?, work.now);
         let everyone: Vec<_> = tournament.iter().flat_map(|tournament| tournament.people()).collect();
         let scene = super::matches::scene_of(app, work.db(), &caller.viewer, folded, tournament, now).await?;
-        let ruled = rule(work, &caller.viewer, id, order, pair_again).await?;
-        let (consequences, people) = (ruled.consequences(work), load::people(work.db(), &everyone).await?);
+        let (consequences, overtaken) = rule(work, &caller.viewer, id, order, pair_again).await?;
+        let people = load::people(work.db(), &everyone).await?;
         let can_pair_again = pair_again
-            || (ruled.overtaken
+            || (overtaken
                 && match work.pair_again(&caller.viewer).await {
                     Err(Failure::Refused(_)) => false,
                     other => other.map(|()| true)?,
                 });
-        Ok(scene.preview(&consequences, ruled.basis.clone(), order.game, can_pair_again, &people))
+        Ok(scene.preview(&consequences, order.game, can_pair_again, &people))
     })
     .await
 }
@@ -123,9 +117,7 @@ pub async fn make(
     caller.person()?;
     let caller = &looks::for_ruling(app, caller, id, order).await?;
     execute(app, caller, async |work| {
-        let ruled = rule(work, &caller.viewer, id, order, pair_again).await?;
-        let moved_on = "Play has moved on since the preview, so nothing was ruled. Preview it again.";
-        require(basis.is_none_or(|basis| basis == ruled.basis), Refusal::NotNow, moved_on)?;
+        rule(work, &caller.viewer, id, order, pair_again).await?.0.require_basis(basis)?;
         Ok(id.0)
     })
     .await

@@ -1,11 +1,11 @@
 //! Series: a season of public tournaments, whose points are added up.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use sqlx::PgConnection;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::history::{Listing, window};
+use super::history::window;
 use super::load::{self, Access};
 use super::{App, Caller, Failure, Outcome};
 use crate::common::{TournamentId, Viewer};
@@ -13,7 +13,7 @@ use crate::matches::{Refusal, Role, require};
 use crate::queries::series::{self, Series};
 use crate::text::tidy;
 use crate::tournament::Tournament;
-use crate::views::{SeriesRow, TournamentDigest};
+use crate::views::{Listing, SeriesRow, SeriesSummary, SeriesView};
 
 const MOST_TOURNAMENTS: usize = 100;
 
@@ -27,23 +27,6 @@ pub struct SeriesSettings {
     /// Public tournaments that you organize.
     #[serde(default)]
     pub tournaments: Vec<TournamentId>,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct SeriesSummary {
-    pub id: Uuid,
-    pub name: String,
-    pub best: Option<i32>,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct SeriesView {
-    #[serde(flatten)]
-    pub summary: SeriesSummary,
-    pub can_edit: bool,
-    /// The earliest first. Each counts once it has finished.
-    pub tournaments: Vec<TournamentDigest>,
-    pub standings: Vec<SeriesRow>,
 }
 
 impl From<Series> for SeriesSummary {

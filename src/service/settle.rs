@@ -19,7 +19,7 @@ impl Work<'_> {
         for event in events {
             let (opened, voided) = match &event {
                 Event::RoundPublished { matches } => (matches.clone(), None),
-                Event::SlotPaired { r#match, .. } => (vec![*r#match], None),
+                Event::SlotPaired { r#match, .. } | Event::MatchReplaced { by: r#match, .. } => (vec![*r#match], None),
                 Event::MatchVoided { r#match } => (Vec::new(), Some(*r#match)),
                 _ => (Vec::new(), None),
             };
@@ -50,20 +50,21 @@ impl Work<'_> {
         Ok(changed)
     }
 
-    /// Does all that follows by itself: winners move on, those who have left forfeit, and a bracket ends.
+    /// Does all that follows by itself: winners move on, penalties are served, those who have left forfeit, and a bracket ends.
     pub async fn settle(&mut self, mut result_changed: bool) -> Outcome<()> {
         loop {
             let duties = self.tournament()?.duties(&new_match);
             self.record(None, duties).await?;
-            let mut forfeited = false;
+            let mut decided = self.serve_penalties().await?;
+            result_changed |= decided;
             for (id, seats, reason) in self.tournament()?.forfeits() {
                 if !self.lock_match(id).await?.state.goes_on_without(&seats) {
-                    self.decide_as_server(id, &Command::Forfeit { seats, reason }).await?;
+                    self.decide_as_server(id, None, &Command::Forfeit { seats, reason }).await?;
                     result_changed |= self.record_head(id, None).await?;
-                    forfeited = true;
+                    decided = true;
                 }
             }
-            if !forfeited {
+            if !decided {
                 break;
             }
         }
@@ -74,7 +75,9 @@ impl Work<'_> {
     }
 
     /// Carries out a command on a match of the locked tournament, on the server's own authority.
-    pub async fn decide_as_server(&mut self, id: MatchId, command: &Command) -> Outcome<()> {
+    pub async fn decide_as_server(&mut self, id: MatchId, actor: Option<PersonId>, command: &Command) -> Outcome<()> {
+        self.lock_match(id).await?;
+        self.credit_outage(id).await?;
         let (record, tournament) = (self.lock_match(id).await?.state, self.tournament()?);
         let cards = self.app.card_set(self.db(), &tournament.plan.cards).await?;
         let given = Conditions {
@@ -82,7 +85,7 @@ impl Work<'_> {
             ..conditions(&record, Some(&tournament), &Viewer::default(), cards, self.now)
         };
         let events = record.decide(command, &given)?;
-        self.append_to_match(id, None, events).await?;
+        self.append_to_match(id, actor, events).await?;
         self.do_duties(id, &given).await
     }
 }

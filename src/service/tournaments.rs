@@ -37,7 +37,7 @@ async fn backdrop(
         Some(kept) if kept.is_of(&state) => return Ok(kept),
         older => older.map(|older| older.people()).unwrap_or_default(),
     };
-    let cast = state.people().chain(state.incidents.iter().filter_map(|(stamp, _)| stamp.actor));
+    let cast = Backdrop::cast(&state);
     let (unknown, mut db): (Vec<_>, _) = (cast.filter(|&id| !people.knows(id)).collect(), app.db().await?);
     if !unknown.is_empty() {
         people.add(load::names(&mut db, &unknown).await?);
@@ -150,11 +150,12 @@ impl Work<'_> {
         let tournament = self.tournament()?;
         let cards = self.app.card_set(self.db(), &tournament.plan.cards).await?;
         let (authority, account) = (tournament.authority(viewer), viewer.id.filter(|_| viewer.has_account));
+        let now = self.now;
         // Pairing a large round takes long enough to hold up other requests.
         let decide = move || {
             tournament.decide(
                 &command,
-                &Conditions { authority, account, cards: &cards, lot: fresh_lot(), new_match: &new_match },
+                &Conditions { authority, now, account, cards: &cards, lot: fresh_lot(), new_match: &new_match },
             )
         };
         let events = tokio::task::spawn_blocking(decide).await.map_err(anyhow::Error::from)??;

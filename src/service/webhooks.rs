@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::history::{Listing, window};
+use super::history::window;
 use super::{App, Failure, Outcome, tournaments};
 use crate::accounts::random;
 use crate::common::{Time, TournamentId, Viewer};
 use crate::matches::{Refusal, Role, require};
 use crate::outbound::{address, webhook};
 use crate::queries::webhooks::{self, Delivery, Webhook};
-use crate::views::Topic;
+use crate::views::{Listing, Topic};
 
 const MOST: usize = 10;
 

@@ -7,7 +7,7 @@ pub mod table;
 pub use decode::decode;
 pub use names::{closest, count, excerpt, fold, listed, tidy};
 
-/// Why a file cannot be read at all, as opposed to breaking a rule.
+/// Why a text cannot be read at all, as opposed to breaking a rule.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{}{message}", .line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 #[non_exhaustive]

@@ -36,17 +36,26 @@ pub fn fold(name: &str) -> String {
 /// The candidate that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_NAME: usize = 200;
+    const NEAR: f64 = 0.65;
     if typed.len() > LONGEST_NAME {
         return None;
     }
     let typed = fold(typed);
+    let length = typed.chars().count();
     let likeness = |candidate: &str| {
         let candidate = fold(candidate);
-        let shortened = typed.len() >= 4 && candidate.starts_with(&typed);
-        strsim::normalized_damerau_levenshtein(&typed, &candidate).max(if shortened { 0.7 } else { 0.0 })
+        let shortened = if typed.len() >= 4 && candidate.starts_with(&typed) { 0.7 } else { 0.0 };
+        let other = candidate.chars().count();
+        let score = |edits: usize| 1.0 - edits as f64 / length.max(other).max(1) as f64;
+        // The lengths alone rule most candidates out, which spares a long list of unknown names the distance.
+        if score(length.abs_diff(other)) < NEAR {
+            shortened
+        } else {
+            score(strsim::osa_distance(&typed, &candidate)).max(shortened)
+        }
     };
     let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
-    scored.filter(|(score, _)| *score >= 0.65).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
+    scored.filter(|(score, _)| *score >= NEAR).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
 }
 
 /// Someone's text in quotes, cut short enough for a message.

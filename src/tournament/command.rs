@@ -3,14 +3,15 @@
 use std::collections::HashSet;
 
 use super::lot::Seed;
-use super::{Authority, Details, EntryChange, Event, Format, Plan, Tournament};
-use crate::common::{Audience, EventNumber, MatchId, PersonId};
-use crate::matches::{Refusal, Role, free_text, require};
+use super::{Authority, Details, EntryChange, Event, Format, Pairing, Plan, Tournament};
+use crate::common::{Audience, EventNumber, MatchId, PersonId, Time};
+use crate::matches::{Refusal, Role, Sanction, free_text, require};
 use crate::rules::CardSet;
 
 /// What a decision needs from outside the tournament.
 pub struct Conditions<'a> {
     pub authority: Authority,
+    pub now: Time,
     /// The caller, if they have an account.
     pub account: Option<PersonId>,
     pub cards: &'a CardSet,
@@ -38,6 +39,22 @@ pub enum Command {
     RegisterList {
         player: PersonId,
         text: String,
+        reason: String,
+    },
+    Penalize {
+        player: PersonId,
+        sanction: Sanction,
+        reason: String,
+        notes: String,
+    },
+    /// `penalty` is the event that gave it.
+    Appeal {
+        penalty: EventNumber,
+        message: String,
+    },
+    AnswerAppeal {
+        penalty: EventNumber,
+        upheld: bool,
         reason: String,
     },
     LockLists(bool),
@@ -73,6 +90,8 @@ pub enum Command {
         id: MatchId,
         featured: bool,
     },
+    /// The caller has found its record damaged.
+    ReplaceMatch(MatchId),
     Finish,
     Reopen,
 }
@@ -81,13 +100,13 @@ impl Command {
     /// The least role that may ask. The commands that players also send check for themselves.
     fn needs(&self) -> Option<Role> {
         match self {
-            Self::Enter(_) | Self::ChangeEntry { .. } | Self::RegisterList { .. } => None,
+            Self::Enter(_) | Self::ChangeEntry { .. } | Self::RegisterList { .. } | Self::Appeal { .. } => None,
             Self::Revise { .. }
             | Self::GiveRole { .. }
             | Self::Seed(_)
             | Self::BeginStage { .. }
             | Self::LockLists(_) => Some(Role::Organizer),
-            Self::Feature { .. } | Self::Finish | Self::Reopen => Some(Role::Organizer),
+            Self::Feature { .. } | Self::ReplaceMatch(_) | Self::Finish | Self::Reopen => Some(Role::Organizer),
             _ => Some(Role::Scorekeeper),
         }
     }
@@ -102,6 +121,8 @@ impl Tournament {
                 | Command::GiveRole { .. }
                 | Command::Announce(_)
                 | Command::Feature { .. }
+                | Command::Appeal { .. }
+                | Command::AnswerAppeal { .. }
                 | Command::Reopen
         );
         require(
@@ -135,6 +156,13 @@ impl Tournament {
             Command::Enter(players) => self.enter(players, given)?,
             Command::ChangeEntry { player, change } => self.change_entry(*player, change, given.authority)?,
             Command::RegisterList { player, text, reason } => self.register_list(*player, text, reason, given)?,
+            Command::Penalize { player, sanction, reason, notes } => {
+                self.penalize(*player, *sanction, reason, notes, given.authority)?
+            }
+            Command::Appeal { penalty, message } => self.appeal(*penalty, message, given)?,
+            Command::AnswerAppeal { penalty, upheld, reason } => {
+                self.answer_appeal(*penalty, *upheld, reason, given.authority)?
+            }
             &Command::LockLists(locked) => vec![Event::ListLockSet { locked }],
             Command::Seed(order) => self.seed(order.as_deref(), lot)?,
             &Command::BeginStage { stage, without_lists } => self.begin_stage(stage, without_lists, given.cards)?,
@@ -156,6 +184,14 @@ impl Tournament {
                 vec![Event::FeaturingSet { r#match: id, featured }]
             }
             &Command::CheckDecks(table) => self.order_deck_check(table, lot, given.authority)?,
+            &Command::ReplaceMatch(id) => {
+                require(
+                    self.pairing(id).is_some_and(Pairing::is_open),
+                    Refusal::NotNow,
+                    "Only a match with no result is replaced.",
+                )?;
+                vec![Event::MatchReplaced { r#match: id, by: (given.new_match)() }]
+            }
             Command::Finish => self.finish()?,
             Command::Reopen => require(self.finished.is_some(), Refusal::NotNow, "The tournament has not finished.")
                 .map(|()| vec![Event::TournamentReopened {}])?,

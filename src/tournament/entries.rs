@@ -6,7 +6,7 @@ use super::lot::Seed;
 use super::plan::MOST_PLAYERS;
 use super::{Authority, Conditions, Entry, EntryStatus, Event, ListPolicy, Tournament};
 use crate::common::{Audience, PersonId, Sealed};
-use crate::matches::{Refusal, Role, free_text, require};
+use crate::matches::{LONGEST_TEXT, Refusal, Role, free_text, require};
 use crate::rules::CardSet;
 use crate::rules::landfight::check_written_list;
 
@@ -17,7 +17,6 @@ pub enum EntryChange {
     Drop,
     /// Comes back after a drop, or is let in from the waiting list past the cap.
     Return,
-    Disqualify(String),
     AwardByes(u32),
     FixTable(Option<u32>),
 }
@@ -44,7 +43,7 @@ impl Tournament {
         self.plan.write_ins && !self.plan.online
     }
 
-    fn require_entry(&self, player: PersonId) -> Result<&Entry, Refusal> {
+    pub(super) fn require_entry(&self, player: PersonId) -> Result<&Entry, Refusal> {
         self.entries.get(&player).ok_or_else(|| Refusal::Invalid("That player has not entered this tournament.".into()))
     }
 
@@ -97,7 +96,7 @@ impl Tournament {
         require(
             !authority.player.is_some_and(meets),
             Refusal::Forbidden,
-            "Nobody removes their own opponent. Ask someone else on the staff.",
+            "Nobody drops or rules on their own opponent. Ask someone else on the staff.",
         )
     }
 
@@ -108,13 +107,9 @@ impl Tournament {
         authority: Authority,
     ) -> Result<Vec<Event>, Refusal> {
         if !(authority.player == Some(player) && matches!(change, EntryChange::CheckIn(_) | EntryChange::Drop)) {
-            authority.require(if matches!(change, EntryChange::Disqualify(_)) {
-                Role::Judge
-            } else {
-                Role::Scorekeeper
-            })?;
+            authority.require(Role::Scorekeeper)?;
         }
-        if matches!(change, EntryChange::Drop | EntryChange::Disqualify(_)) {
+        if matches!(change, EntryChange::Drop) {
             self.require_removable(player, authority)?;
         }
         if authority.player == Some(player) && matches!(change, EntryChange::AwardByes(_)) {
@@ -123,8 +118,7 @@ impl Tournament {
         let status = self.require_entry(player)?.status;
         if status == EntryStatus::Disqualified {
             require(matches!(change, EntryChange::Return), Refusal::NotNow, "That player has been disqualified.")?;
-            require(authority.player != Some(player), Refusal::Forbidden, "Nobody rules on themselves.")?;
-            authority.require(Role::HeadJudge)?;
+            self.require_judge_of(player, Role::HeadJudge, authority)?;
         }
         Ok(vec![match *change {
             EntryChange::CheckIn(present) => Event::CheckInSet { player, present },
@@ -145,15 +139,6 @@ impl Tournament {
                     Event::PlayerAdmitted { player }
                 } else {
                     Event::PlayerReturned { player }
-                }
-            }
-            EntryChange::Disqualify(ref reason) => {
-                require(authority.player != Some(player), Refusal::Forbidden, "Nobody rules on themselves.")?;
-                let reason = free_text("A reason", reason, 2_000, Audience::Everyone)?;
-                Event::PlayerDisqualified {
-                    player,
-                    reason: reason
-                        .ok_or_else(|| Refusal::Invalid("Give the reason for the disqualification.".into()))?,
                 }
             }
             EntryChange::AwardByes(byes) => {
@@ -196,7 +181,7 @@ impl Tournament {
         )?;
         self.require_entry(player)?;
         require(self.plan.lists != ListPolicy::Off, Refusal::NotNow, "This tournament takes no deck lists.")?;
-        let reason = free_text("A reason", reason, 2_000, Audience::Judges)?.filter(|_| !own);
+        let reason = free_text("A reason", reason, LONGEST_TEXT, Audience::Judges)?.filter(|_| !own);
         if self.is_list_locked(player, given.cards) {
             require(!own, Refusal::NotNow, "Lists are locked. A judge can amend yours.")?;
             require(reason.is_some(), Refusal::Invalid, "Lists are locked, so give the reason for amending this one.")?;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::lot::Seed;
 use super::{Details, Plan, Secret};
 use crate::common::{EventNumber, MatchId, PersonId, Sealed, Text};
-use crate::matches::{MatchResult, Penalty, Role};
+use crate::matches::{Infraction, MatchResult, Penalty, Role, Severity};
 use crate::rules::landfight::DeckList;
 
 /// Who sits where. One player alone has a bye, at table 0.
@@ -154,8 +154,35 @@ pub enum Event {
         r#match: MatchId,
         ruling: EventNumber,
     },
+    /// Given away from a table. The next three name it by this event's number.
+    PenaltyGiven {
+        player: PersonId,
+        severity: Severity,
+        infraction: Infraction,
+        reason: Text,
+        notes: Option<Text>,
+    },
+    PenaltyServed {
+        penalty: EventNumber,
+        r#match: MatchId,
+        ruling: EventNumber,
+    },
+    PenaltyAppealed {
+        penalty: EventNumber,
+        message: Option<Text>,
+    },
+    AppealAnswered {
+        penalty: EventNumber,
+        upheld: bool,
+        reason: Text,
+    },
     MatchVoided {
         r#match: MatchId,
+    },
+    /// An open match whose record is damaged is void, and its table plays `by` instead.
+    MatchReplaced {
+        r#match: MatchId,
+        by: MatchId,
     },
     ByeVoided {
         round: u32,
@@ -196,6 +223,7 @@ impl Event {
             | Self::ByesAwarded { player, .. }
             | Self::TableFixed { player, .. }
             | Self::ListRegistered { player, .. }
+            | Self::PenaltyGiven { player, .. }
             | Self::GuestLinksMade { player: Some(player) }
             | Self::SecretSeen { secret: Secret::List { player, .. } } => Some(player),
             _ => None,

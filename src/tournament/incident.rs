@@ -8,6 +8,7 @@ use crate::matches::MatchResult;
 pub enum Incident {
     Corrected { id: MatchId, before: MatchResult, after: Option<MatchResult> },
     Voided(MatchId),
+    Replaced(MatchId),
     Disqualified { player: PersonId, reason: Text },
     Reinstated(PersonId),
     DraftEdited { round: u32, players: [PersonId; 2] },
@@ -28,6 +29,7 @@ impl Incident {
                 Some(Self::Corrected { id: *r#match, before, after: result.clone() })
             }
             Event::MatchVoided { r#match } => Some(Self::Voided(*r#match)),
+            Event::MatchReplaced { r#match, .. } => Some(Self::Replaced(*r#match)),
             Event::PlayerDisqualified { player, reason } => {
                 Some(Self::Disqualified { player: *player, reason: reason.clone() })
             }

@@ -9,10 +9,12 @@ mod command;
 pub mod elimination;
 mod entries;
 mod event;
+mod fold;
 mod incident;
 mod inspection;
 mod lot;
 mod pairings;
+mod penalties;
 mod places;
 mod plan;
 mod pods;
@@ -38,8 +40,9 @@ pub use incident::Incident;
 pub use inspection::Secret;
 pub use lot::Seed;
 pub use pairings::Pairing;
+pub use penalties::GivenPenalty;
 pub use plan::{
     Cut, Details, Format, ListPolicy, ListsShown, MOST_STAGES, Plan, Scoring, StagePlan, Timing, Visibility,
 };
 pub use stages::NextStep;
-pub use state::{Entry, EntryStatus, Status, Tournament};
+pub use state::{Entry, EntryStatus, ListVersion, Status, Tournament};

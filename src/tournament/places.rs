@@ -40,7 +40,7 @@ impl Tournament {
         }
     }
 
-    pub(super) fn is_disqualified(&self, player: PersonId) -> bool {
+    pub fn is_disqualified(&self, player: PersonId) -> bool {
         self.entries.get(&player).is_some_and(|entry| entry.status == EntryStatus::Disqualified)
     }
 

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 
 use super::lot::Seed;
 use super::pairings::{Pairing, Pairings};
-use super::{Details, Event, Incident, Plan, Secret, StagePlan, Table};
+use super::{Details, Event, GivenPenalty, Incident, Plan, Secret, StagePlan, Table};
 use crate::common::{EventNumber, MatchId, PersonId, Sealed, Stamp, Text, Time, TournamentId};
-use crate::matches::{MatchResult, Penalty, Role};
+use crate::matches::Role;
 use crate::rules::landfight::DeckList;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -30,8 +30,8 @@ pub struct Tournament {
     pub pairings: Pairings,
     pub announcements: Vec<(Time, Text)>,
     pub incidents: Vec<(Stamp, Incident)>,
-    /// The penalties that stand, by the match and ruling that gave each.
-    pub penalties: BTreeMap<(MatchId, EventNumber), (PersonId, Penalty)>,
+    /// In the order given, the lifted ones too.
+    pub penalties: Arc<Vec<GivenPenalty>>,
     pub looks: Vec<(Stamp, Secret)>,
     pub deck_checks: Vec<(Stamp, MatchId)>,
     pub finished: Option<Time>,
@@ -39,10 +39,10 @@ pub struct Tournament {
     pub(super) lot: Seed,
     /// The last event that the whole hall should hear of at once.
     pub last_news: EventNumber,
-    by_match: Arc<HashMap<MatchId, usize>>,
-    by_player: Arc<HashMap<PersonId, Vec<usize>>>,
+    pub(super) by_match: Arc<HashMap<MatchId, usize>>,
+    pub(super) by_player: Arc<HashMap<PersonId, Vec<usize>>>,
     /// No pairing before this one is open.
-    first_open: usize,
+    pub(super) first_open: usize,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -54,9 +54,23 @@ pub struct Entry {
     pub checked_in: bool,
     pub awarded_byes: u32,
     pub fixed_table: Option<u32>,
-    pub list: Option<Arc<Sealed<DeckList>>>,
-    /// The event that registered it.
-    pub listed: EventNumber,
+    /// Every version of their list. The last one counts.
+    pub lists: Arc<Vec<Arc<ListVersion>>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct ListVersion {
+    pub stamp: Stamp,
+    pub list: Sealed<DeckList>,
+    /// A judge's, for amending a locked list.
+    pub reason: Option<Text>,
+}
+
+impl Entry {
+    /// The event that registered their list.
+    pub fn listed(&self) -> Option<EventNumber> {
+        self.lists.last().map(|version| version.stamp.number)
+    }
 }
 
 /// Where a player stands with a tournament.
@@ -129,7 +143,7 @@ impl Tournament {
             pairings: Pairings::default(),
             announcements: Vec::new(),
             incidents: Vec::new(),
-            penalties: BTreeMap::new(),
+            penalties: Arc::default(),
             looks: Vec::new(),
             deck_checks: Vec::new(),
             finished: None,
@@ -196,199 +210,6 @@ impl Tournament {
     }
 
     pub fn list_of(&self, player: PersonId) -> Option<&DeckList> {
-        self.entries.get(&player)?.list.as_ref()?.value()
-    }
-
-    /// Folds in the next event. An error means that the stream holds something that `decide` never produces.
-    pub fn apply(&mut self, stamp: Stamp, event: Event) -> Result<(), String> {
-        self.incidents.extend(Incident::of(&event, self).map(|incident| (stamp, incident)));
-        if self.moves_players(&event) {
-            self.draft.iter_mut().for_each(|draft| draft.stale = true);
-        }
-        if event.concerns_everyone() {
-            self.last_news = stamp.number;
-        }
-        match event {
-            Event::TournamentCreated { .. } => return Err("the tournament is created a second time".into()),
-            Event::TournamentRevised { details, plan } => {
-                self.check_revision(&plan).map_err(|refusal| refusal.to_string())?;
-                (self.details, self.plan) = (details, plan);
-            }
-            Event::RoleSet { person, role: Some(role) } => drop(self.staff.insert(person, role)),
-            Event::RoleSet { person, role: None } => self.departed.extend(self.staff.remove(&person).map(|_| person)),
-            Event::Announced { text } => self.announcements.push((stamp.at, text)),
-            Event::PlayerEntered { player, waiting } => {
-                let entry = Entry {
-                    player,
-                    entered: stamp.number,
-                    status: EntryStatus::Waiting,
-                    checked_in: false,
-                    awarded_byes: 0,
-                    fixed_table: None,
-                    list: None,
-                    listed: 0,
-                };
-                Arc::make_mut(&mut self.entries).insert(player, entry);
-                if !waiting {
-                    self.admit(player)?;
-                }
-            }
-            Event::PlayerAdmitted { player } | Event::PlayerReturned { player } => self.admit(player)?,
-            Event::PlayerWithdrew { player } => {
-                self.departed.extend(Arc::make_mut(&mut self.entries).shift_remove(&player).map(|_| player))
-            }
-            Event::CheckInSet { player, present } => self.entry(player)?.checked_in = present,
-            Event::PlayerDropped { player } => self.entry(player)?.status = EntryStatus::Dropped,
-            Event::PlayerDisqualified { player, .. } => self.entry(player)?.status = EntryStatus::Disqualified,
-            Event::ByesAwarded { player, byes } => self.entry(player)?.awarded_byes = byes,
-            Event::TableFixed { player, table } => self.entry(player)?.fixed_table = table,
-            Event::ListRegistered { player, list, .. } => {
-                let entry = self.entry(player)?;
-                (entry.list, entry.listed) = (Some(Arc::new(list)), stamp.number);
-            }
-            Event::ListLockSet { locked } => self.lists_locked = locked,
-            Event::PlayersSeeded { order, .. } => {
-                let seeds: HashMap<PersonId, usize> = order.into_iter().zip(0..).collect();
-                Arc::make_mut(&mut self.entries)
-                    .sort_by_cached_key(|player, _| seeds.get(player).copied().unwrap_or(usize::MAX));
-            }
-            Event::StageBegun { .. } if self.stages.len() == self.plan.stages.len() => {
-                return Err("the plan has no such stage".into());
-            }
-            Event::StageBegun { players } => self.stages.push(players),
-            Event::StageCancelled {} => drop(self.stages.pop()),
-            Event::RoundDrafted { round, tables, .. } => {
-                self.draft = Some(Draft { version: stamp.number, round, tables, stale: false })
-            }
-            Event::DraftEdited { players: [one, other] } => {
-                let draft = self.draft.as_mut().ok_or("there is no draft to edit")?;
-                draft.version = stamp.number;
-                for seated in draft.tables.iter_mut().flat_map(|table| &mut table.players) {
-                    *seated = if *seated == one {
-                        other
-                    } else if *seated == other {
-                        one
-                    } else {
-                        *seated
-                    };
-                }
-            }
-            Event::DraftDiscarded {} => self.draft = None,
-            Event::RoundPublished { matches } => {
-                let (draft, mut matches) =
-                    (self.draft.take().ok_or("there is no draft to publish")?, matches.into_iter());
-                for table in draft.tables {
-                    let id = if table.players.len() > 1 {
-                        Some(matches.next().ok_or("a table has no match")?)
-                    } else {
-                        None
-                    };
-                    self.seat(stamp, draft.round, None, table, id)?;
-                }
-            }
-            Event::SlotPaired { slot, round, table, r#match } => {
-                self.seat(stamp, round, Some(slot), table, Some(r#match))?
-            }
-            Event::ClockRestarted {} => {
-                let ends = self.stage_plan().timing.ends(stamp.at);
-                for index in self.first_open..self.pairings.len() {
-                    if self.pairings[index].is_open() {
-                        self.pairings[index].ends = ends;
-                    }
-                }
-            }
-            Event::FeaturingSet { r#match, featured } => self.pairing_mut(r#match)?.featured = featured,
-            Event::MatchRecorded { r#match, result, number, hash } => {
-                let pairing = self.pairing_mut(r#match)?;
-                (pairing.result, pairing.recorded) = (result, Some((number, hash)));
-            }
-            Event::RulingNoted { .. } | Event::GuestLinksMade { .. } | Event::TextErased { .. } => {}
-            Event::HidingSet { hidden } => self.hidden = hidden,
-            Event::SecretSeen { secret } => self.looks.push((stamp, secret)),
-            Event::DeckCheckOrdered { r#match, .. } => self.deck_checks.push((stamp, r#match)),
-            Event::MatchVoided { r#match } => self.pairing_mut(r#match)?.voided = true,
-            Event::ByeVoided { round, player } => {
-                let is_it = |pairing: &Pairing| pairing.round == round && pairing.table.players == [player];
-                let bye = (0..self.pairings.len()).rfind(|&index| is_it(&self.pairings[index]));
-                self.pairings[bye.ok_or("there is no such bye")?].voided = true;
-            }
-            Event::PenaltyNoted { player, r#match, ruling, penalty } => {
-                self.penalties.insert((r#match, ruling), (player, penalty));
-            }
-            Event::PenaltyLifted { r#match, ruling } => self.penalties.retain(|given, _| *given != (r#match, ruling)),
-            Event::TournamentFinished {} => self.finished = Some(stamp.at),
-            Event::TournamentReopened {} => self.finished = None,
-        }
-        self.first_open += self.pairings.starting_at(self.first_open).take_while(|pairing| !pairing.is_open()).count();
-        Ok(())
-    }
-
-    fn moves_players(&self, event: &Event) -> bool {
-        match event {
-            Event::MatchRecorded { r#match, result, .. } => {
-                self.pairing(*r#match).is_some_and(|pairing| pairing.result != *result)
-            }
-            Event::PlayerEntered { waiting, .. } => !waiting,
-            Event::PlayerAdmitted { .. }
-            | Event::PlayerDropped { .. }
-            | Event::PlayerReturned { .. }
-            | Event::PlayerDisqualified { .. }
-            | Event::ByesAwarded { .. }
-            | Event::TableFixed { .. } => true,
-            _ => false,
-        }
-    }
-
-    fn entry(&mut self, player: PersonId) -> Result<&mut Entry, String> {
-        Arc::make_mut(&mut self.entries).get_mut(&player).ok_or_else(|| format!("player {player} has not entered"))
-    }
-
-    fn pairing_mut(&mut self, id: MatchId) -> Result<&mut Pairing, String> {
-        let index = self.by_match.get(&id).ok_or_else(|| format!("match {id} was never paired"))?;
-        self.first_open = self.first_open.min(*index);
-        Ok(&mut self.pairings[*index])
-    }
-
-    /// A latecomer joins the first stage, if that is still being played.
-    fn admit(&mut self, player: PersonId) -> Result<(), String> {
-        self.entry(player)?.status = EntryStatus::Active;
-        if let [players] = &mut self.stages[..]
-            && !players.contains(&player)
-        {
-            players.push(player);
-        }
-        Ok(())
-    }
-
-    fn seat(
-        &mut self,
-        stamp: Stamp,
-        round: u32,
-        slot: Option<usize>,
-        table: Table,
-        match_id: Option<MatchId>,
-    ) -> Result<(), String> {
-        if let Some(id) = match_id.filter(|id| id.0 == self.id.0 || self.by_match.contains_key(id)) {
-            return Err(format!("a table is given the stream {id}, which is already in use"));
-        }
-        Arc::make_mut(&mut self.by_match).extend(match_id.map(|id| (id, self.pairings.len())));
-        for &player in &table.players {
-            Arc::make_mut(&mut self.by_player).entry(player).or_default().push(self.pairings.len());
-        }
-        let (stage, ends) = (self.stage(), self.stage_plan().timing.ends(stamp.at));
-        let result = match_id.is_none().then(MatchResult::bye);
-        self.pairings.push(Pairing {
-            stage,
-            round,
-            slot,
-            table,
-            match_id,
-            result,
-            recorded: None,
-            ends,
-            featured: false,
-            voided: false,
-        });
-        Ok(())
+        self.entries.get(&player)?.lists.last()?.list.value()
     }
 }

@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::*;
 use crate::common::{MatchId, PersonId, Stamp, Time, TournamentId};
-use crate::matches::{MatchResult, Reason, Refusal, Role};
+use crate::matches::{Infraction, MatchResult, Reason, Refusal, Role, Sanction, Severity};
 use crate::rules::{CardSet, GameKind, Seat};
 use crate::views::{FormatName, Settings, StageSettings};
 
@@ -48,6 +48,7 @@ impl Hall {
         let (lot, authority) = (self.dice.next_u32(), Authority { role: Some(Role::Organizer), ..Authority::STRANGER });
         let given = Conditions {
             authority,
+            now: Time::UNIX_EPOCH,
             account: None,
             cards: CardSet::shipped(GameKind::LandFight),
             lot,
@@ -118,7 +119,12 @@ impl Hall {
         let commands = [
             change(EntryChange::Drop),
             change(EntryChange::Return),
-            change(EntryChange::Disqualify("x".into())),
+            Command::Penalize {
+                player: self.state.entries[who].player,
+                sanction: Sanction { severity: Severity::Disqualification, infraction: Infraction::Conduct },
+                reason: "x".into(),
+                notes: String::new(),
+            },
             Command::Enter(vec![PersonId(self.id())]),
         ];
         match commands.get(self.roll(6)) {

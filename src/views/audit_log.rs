@@ -8,12 +8,21 @@ use utoipa::ToSchema;
 
 use super::pairings::round_name;
 use super::rulings::changes_of;
-use super::tournament::local_time;
 use super::{ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time};
-use crate::matches::{Match, Refusal, require};
+use crate::matches::{Match, Refusal, Sanction, require};
 use crate::text::count;
 use crate::tournament::{Event, Secret};
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct AuditLog {
+    /// The newest first.
+    pub items: Vec<LogEntry>,
+    /// Send this as `cursor` for what came before. Null at the end.
+    pub next: Option<String>,
+    /// The matches whose stored events were found altered.
+    pub damaged: Vec<MatchId>,
+}
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct LogEntry {
@@ -49,10 +58,12 @@ impl TournamentScene {
             Event::RulingNoted { .. }
                 | Event::SecretSeen { .. }
                 | Event::DeckCheckOrdered { .. }
+                | Event::PenaltyGiven { .. }
+                | Event::AppealAnswered { .. }
                 | Event::ListRegistered { reason: Some(_), .. }
                 | Event::TournamentReopened {}
         );
-        let time = local_time(stamp.at, self.tournament.details.time_zone);
+        let time = self.clock_time(stamp.at);
         LogEntry { event: stamp.number, at: stamp.at, time, text, match_id, notable: unusual || incident.is_some() }
     }
 
@@ -64,6 +75,9 @@ impl TournamentScene {
         let table = |id: &MatchId| {
             let round = self.tournament.pairing(*id).map(|pairing| round_name(&self.tournament, pairing));
             format!("{} ({})", names(id).join(" v "), round.unwrap_or_default())
+        };
+        let penalized = |given: &EventNumber| {
+            self.tournament.penalty(*given).map(|penalty| name(&penalty.player)).unwrap_or_default()
         };
         let deed = |player: &PersonId, own: &str, done: &str| {
             if stamp.actor == Some(*player) { format!("{by} {own}.") } else { format!("{by} {done} {}.", name(player)) }
@@ -133,9 +147,24 @@ impl TournamentScene {
                 format!("{by} drew {} for a deck check, by lot {}.", table(r#match), lot.0)
             }
             Event::DeckCheckOrdered { r#match, .. } => format!("{by} chose {} for a deck check.", table(r#match)),
-            Event::PenaltyNoted { player, penalty, .. } => format!("{} has {penalty} on record.", name(player)),
+            Event::PenaltyNoted { player, penalty, .. } => {
+                format!("{} has {} on record.", name(player), penalty.sanction())
+            }
             Event::PenaltyLifted { r#match, .. } => format!("A penalty given in {} is lifted.", table(r#match)),
-            Event::MatchVoided { r#match } => format!("{} is void.", table(r#match)),
+            &Event::PenaltyGiven { ref player, severity, infraction, ref reason, .. } => {
+                format!("{by} gave {} {}. “{}”", name(player), Sanction { severity, infraction }, reason.as_str())
+            }
+            Event::PenaltyServed { penalty, r#match, .. } => {
+                format!("{}'s penalty is served in {}.", penalized(penalty), table(r#match))
+            }
+            Event::PenaltyAppealed { .. } => format!("{by} appealed a penalty."),
+            Event::AppealAnswered { penalty, upheld, reason } => {
+                let verdict = if *upheld { "upheld" } else { "overturned" };
+                format!("{by} {verdict} {}'s penalty on appeal. “{}”", penalized(penalty), reason.as_str())
+            }
+            Event::MatchVoided { r#match } | Event::MatchReplaced { r#match, .. } => {
+                format!("{} is void.", table(r#match))
+            }
             Event::ByeVoided { round, player } => format!("{}'s bye in round {round} is void.", name(player)),
             Event::TournamentFinished {} => "The tournament finished.".to_owned(),
             Event::TournamentReopened {} => format!("{by} reopened the tournament."),
@@ -157,6 +186,7 @@ fn match_of(event: &Event) -> Option<MatchId> {
         | Event::SecretSeen { secret: Secret::Match { r#match, .. } }
         | Event::DeckCheckOrdered { r#match, .. }
         | Event::PenaltyNoted { r#match, .. }
+        | Event::PenaltyServed { r#match, .. }
         | Event::PenaltyLifted { r#match, .. } => Some(r#match),
         _ => None,
     }

@@ -26,6 +26,17 @@ pub(super) struct Facts {
 }
 
 impl Backdrop {
+    /// Everyone whom a view of the tournament may name.
+    pub fn cast(tournament: &Tournament) -> impl Iterator<Item = PersonId> {
+        let verdicts =
+            tournament.penalties.iter().filter_map(|penalty| Some(penalty.case.as_ref()?.verdict.as_ref()?.0));
+        let lists = tournament.entries.values().flat_map(|entry| entry.lists.iter().map(|version| version.stamp));
+        let incidents = tournament.incidents.iter().map(|(stamp, _)| *stamp);
+        let stamps =
+            tournament.penalties.iter().map(|penalty| penalty.stamp).chain(verdicts).chain(lists).chain(incidents);
+        tournament.people().chain(stamps.filter_map(|stamp| stamp.actor))
+    }
+
     pub fn new(tournament: Arc<Tournament>, head: EventNumber, people: People, cards: CardSet) -> Arc<Self> {
         Arc::new(Self { tournament, head, cards, people, numbered: OnceLock::new(), facts: OnceLock::new() })
     }

@@ -7,7 +7,8 @@ use utoipa::ToSchema;
 
 use super::controls::Lit;
 use super::online::Lobby;
-use super::{landfight, landfight_words, take_the_land};
+use super::provisions::Provision;
+use super::{landfight, take_the_land};
 use crate::rules::notation::Reading;
 use crate::rules::{Action, Position, Rule, Seat, Violation};
 
@@ -66,16 +67,25 @@ impl Board {
     }
 }
 
-/// An action as a sentence, and what it changed.
-pub fn narrate(action: &Action, before: &Position, after: &Position, names: &[String]) -> (String, Vec<String>) {
+/// An action as a sentence, what it changed, and the rule behind it.
+pub fn narrate(
+    action: &Action,
+    before: &Position,
+    after: &Position,
+    names: &[String],
+) -> (String, Vec<String>, Provision) {
     match (action, before, after) {
-        (Action::LandFight(action), Position::LandFight(before), Position::LandFight(after)) => {
-            (landfight_words::sentence(action, before, names), landfight_words::changes(action, before, after, names))
-        }
-        (Action::TakeTheLand(action), Position::TakeTheLand(before), Position::TakeTheLand(after)) => {
-            (take_the_land::sentence(action, names), take_the_land::changes(before, after, names))
-        }
-        _ => (action.to_string(), Vec::new()),
+        (Action::LandFight(action), Position::LandFight(before), Position::LandFight(after)) => (
+            landfight::words::sentence(action, before, names),
+            landfight::words::changes(action, before, after, names),
+            landfight::words::provision(action, before),
+        ),
+        (Action::TakeTheLand(action), Position::TakeTheLand(before), Position::TakeTheLand(after)) => (
+            take_the_land::words::sentence(action, names),
+            take_the_land::words::changes(before, after, names),
+            take_the_land::words::provision(action, after),
+        ),
+        _ => (action.to_string(), Vec::new(), Provision::adjustment()),
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::penalties::WaitingAppeal;
 use super::{MatchDigest, PairingView, PersonView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Time};
 use crate::matches::{Refusal, Role};
@@ -29,6 +30,7 @@ pub struct DeskView {
     pub tables_out: Vec<TableOut>,
     /// The tables that are waiting for a judge, the longest wait first.
     pub calls: Vec<WaitingCall>,
+    pub appeals: Vec<WaitingAppeal>,
     pub can_check_decks: bool,
 }
 
@@ -87,6 +89,13 @@ pub struct WaitingCall {
     pub appeal: bool,
     /// The page to judge it from: the replay at the disputed action, if one was pointed at.
     pub review: String,
+}
+
+impl DeskView {
+    /// How many calls and appeals are waiting for a judge.
+    pub fn waiting(&self) -> usize {
+        self.calls.len() + self.appeals.len()
+    }
 }
 
 impl TournamentScene {
@@ -152,6 +161,7 @@ impl TournamentScene {
             draft: self.draft(),
             tables_out: self.tables(tournament.open_pairings()).into_iter().filter_map(out).collect(),
             calls,
+            appeals: self.waiting_appeals(),
             can_check_decks: self.authority.may_look()
                 && tournament
                     .open_pairings()

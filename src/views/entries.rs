@@ -3,11 +3,13 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::remark::Remark;
 use super::{ListView, PersonView, TournamentScene};
-use crate::common::PersonId;
+use crate::common::{EventNumber, PersonId};
 use crate::matches::{Refusal, Role, require};
+use crate::rules::landfight::{Deck, DeckList};
 use crate::rules::{CardRow, CardSet};
-use crate::tournament::{Entry, EntryStatus, ListPolicy, Secret};
+use crate::tournament::{Entry, EntryStatus, ListPolicy, ListVersion, Secret};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct EntryView {
@@ -25,8 +27,34 @@ pub struct EntryView {
     #[serde(skip)]
     pub listed: Option<u32>,
     pub awarded_byes: u32,
+    /// How many penalties they have been given, the lifted ones too.
+    pub penalty_count: usize,
     /// For the staff and the player.
     pub fixed_table: Option<u32>,
+}
+
+/// One line of a roster, as it would be entered.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct RosterLine {
+    pub line: usize,
+    pub name: String,
+    /// Absent for a guest.
+    pub username: Option<String>,
+    pub byes: Option<u32>,
+    pub table: Option<u32>,
+    /// It goes past the cap.
+    pub waiting: bool,
+}
+
+/// One version of a list, as what it changed.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ListChange {
+    pub event: EventNumber,
+    /// Its text is a judge's reason for amending a locked list, which judges alone see.
+    pub registered: Remark,
+    /// Each card whose copies differ from the version before. The first version lists all its cards.
+    #[schema(example = json!(["+1 Scorch", "−1 Scorch in the side deck"]))]
+    pub changes: Vec<String>,
 }
 
 impl EntryView {
@@ -55,11 +83,16 @@ impl TournamentScene {
             status: entry.status,
             checked_in: entry.checked_in,
             has_list: takes_lists.then(|| tournament.has_legal_list(player, &self.cards)),
-            list_shown: entry.list.is_some()
+            list_shown: entry.listed().is_some()
                 && (self.authority.may_look() || tournament.shows_list_to(player, self.authority)),
             list_editable: takes_lists && may_edit && tournament.finished.is_none(),
-            listed: entry.list.as_ref().map(|_| entry.listed),
+            listed: entry.listed(),
             awarded_byes: entry.awarded_byes,
+            penalty_count: tournament
+                .penalties
+                .iter()
+                .filter(|penalty| penalty.player == player && tournament.shows_names_to(self.authority))
+                .count(),
             fixed_table: entry.fixed_table.filter(|_| own || self.authority.has(Role::Scorekeeper)),
         }
     }
@@ -77,9 +110,9 @@ impl TournamentScene {
 
     /// The list as a secret, if only a look would show it to this viewer.
     pub fn secret_list(&self, player: PersonId) -> Option<Secret> {
-        let entry = self.tournament.entries.get(&player).filter(|entry| entry.list.is_some())?;
+        let through = self.tournament.entries.get(&player)?.listed()?;
         let hidden = self.authority.may_look() && !self.tournament.shows_list_to(player, self.authority);
-        hidden.then_some(Secret::List { player, through: entry.listed })
+        hidden.then_some(Secret::List { player, through })
     }
 
     /// `None` if the player has registered none.
@@ -89,4 +122,29 @@ impl TournamentScene {
         require(none_yet || self.tournament.shows_list_to(player, self.authority), Refusal::Forbidden, closed)?;
         Ok(self.tournament.list_of(player).map(|list| ListView::of(list, &self.cards)))
     }
+
+    /// The newest first.
+    pub fn list_versions(&self, player: PersonId) -> Result<Vec<ListChange>, Refusal> {
+        self.list(player)?;
+        let (mut before, mut versions) = (DeckList::default(), Vec::new());
+        for ListVersion { stamp, list, reason } in
+            self.tournament.entries.get(&player).iter().flat_map(|entry| entry.lists.iter()).map(|version| &**version)
+        {
+            let list = list.value().cloned().unwrap_or_default();
+            let changes =
+                [differences(&before.deck, &list.deck, ""), differences(&before.side, &list.side, " in the side deck")];
+            let registered = self.remark(*stamp, reason.as_ref().filter(|_| self.authority.may_look()));
+            versions.push(ListChange { event: stamp.number, registered, changes: changes.concat() });
+            before = list;
+        }
+        versions.reverse();
+        Ok(versions)
+    }
+}
+
+fn differences(before: &Deck, now: &Deck, place: &str) -> Vec<String> {
+    let lines = |sign: char, deck: Deck| {
+        deck.iter().map(|(card, copies)| format!("{sign}{copies} {card}{place}")).collect::<Vec<_>>()
+    };
+    [lines('+', now.without(before)), lines('−', before.without(now))].concat()
 }

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::board::narrate;
 use super::cards::{Copies, sorted_copies};
 use super::online::OnlineView;
+use super::provisions::Provision;
 use super::result::winners_sentence;
 use super::review::Scribe;
 use super::{Board, Chart, MatchScene};
@@ -76,6 +77,8 @@ pub struct StepView {
     pub line: String,
     pub sentence: String,
     pub changes: Vec<String>,
+    /// The rule behind it.
+    pub rule: Provision,
     pub entered_by: String,
     #[schema(value_type = String, format = DateTime)]
     pub entered_at: Time,
@@ -204,7 +207,7 @@ impl MatchScene {
         play.retrace(|step, before, after| {
             let shown_secret =
                 step.hidden.as_ref().filter(|hidden| hidden.veiled().is_some_and(|(_, seat)| self.shows_hand(seat)));
-            let (sentence, changes) = narrate(shown_secret.unwrap_or(&step.action), before, after, &names);
+            let (sentence, changes, rule) = narrate(shown_secret.unwrap_or(&step.action), before, after, &names);
             let flags = self.flags(play, steps.len(), before, after);
             match moment {
                 Moment::Step(index) if index == steps.len() => {
@@ -223,6 +226,7 @@ impl MatchScene {
                 line: step.action.to_string(),
                 sentence,
                 changes,
+                rule,
                 entered_by: self.people.actor(step.stamp.actor),
                 entered_at: step.stamp.at,
                 time: self.clock_time(step.stamp.at),

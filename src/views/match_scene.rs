@@ -231,10 +231,11 @@ impl MatchScene {
         matches!(self.given.party, Party::Player(_)) || self.given.party.is_judge()
     }
 
+    pub(super) fn zone(&self) -> chrono_tz::Tz {
+        self.tournament.as_ref().map_or(chrono_tz::UTC, |tournament| tournament.details.time_zone)
+    }
+
     pub(super) fn clock_time(&self, at: Time) -> String {
-        super::tournament::local_time(
-            at,
-            self.tournament.as_ref().map_or(chrono_tz::UTC, |tournament| tournament.details.time_zone),
-        )
+        super::tournament::local_time(at, self.zone())
     }
 }

@@ -49,6 +49,8 @@ pub struct MatchView {
     pub you: You,
     #[serde(skip)]
     pub head: EventNumber,
+    #[serde(skip)]
+    zone: chrono_tz::Tz,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -150,6 +152,10 @@ pub struct SwapView {
 }
 
 impl MatchView {
+    pub fn time(&self, at: &Time) -> String {
+        super::tournament::local_time(*at, self.zone)
+    }
+
     pub fn title(&self) -> String {
         self.seats.iter().map(|seat| seat.player.name.as_str()).collect::<Vec<_>>().join(" v ")
     }
@@ -263,6 +269,7 @@ impl MatchScene {
                 .collect(),
             you: self.you(&names),
             head: self.head,
+            zone: self.zone(),
         }
     }
 

@@ -189,6 +189,16 @@ impl TournamentScene {
                 let (round, names) = table(*id);
                 (format!("{round}, {}, is void after a correction.", names.join(" v ")), Some(*id))
             }
+            Incident::Replaced(id) => {
+                let (round, names) = table(*id);
+                (
+                    format!(
+                        "{by} gave {} ({round}) a new match, since the record of theirs is damaged.",
+                        names.join(" v ")
+                    ),
+                    Some(*id),
+                )
+            }
             Incident::Disqualified { player, reason } if self.tournament.shows_names_to(self.authority) => {
                 (format!("{by} disqualified {}: {}", self.people.name(*player), reason.as_str()), None)
             }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::common::PersonId;
+use crate::matches::Role;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 pub struct PersonView {
@@ -61,4 +62,14 @@ impl People {
     pub fn actor(&self, id: Option<PersonId>) -> String {
         id.map_or_else(|| "Landledger".to_owned(), |id| self.name(id))
     }
+}
+
+/// What a link is for.
+#[derive(Serialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum LinkView {
+    Guest { name: String },
+    Reset { name: String },
+    Invitation { tournament: String, role: Role },
+    Administrator,
 }

@@ -1,18 +1,15 @@
-//! Judge calls, rulings, and what a ruling would lead to.
-
-use std::collections::HashMap;
+//! Judge calls and rulings.
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
+use super::MatchScene;
 use super::result::{ResultView, name_of, winners_sentence};
-use super::{Board, MatchScene, People};
-use crate::common::{EventNumber, MatchId, PersonId, Text, Time};
-use crate::matches::{Call, Command, Match, MatchResult, Remedy, Ruling, Severity};
+use crate::common::{EventNumber, PersonId, Text, Time};
+use crate::matches::{Call, Command, MatchResult, Remedy, Ruling};
 use crate::rules::Rule;
-use crate::text::{count, listed};
-use crate::tournament::{Pairing, Tournament};
+use crate::text::count;
+use crate::tournament::GivenPenalty;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct CallView {
@@ -51,37 +48,8 @@ pub struct RulingView {
     pub correction: bool,
     /// You may appeal it.
     pub can_appeal: bool,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct RulingPreview {
-    /// Send this with the ruling, which is then refused if what it would do has changed.
-    pub basis: String,
-    pub changes: Vec<String>,
-    /// The board that it leads to, if it is about a recorded game.
-    pub board: Option<Board>,
-    /// The matches that it makes void.
-    pub voided: Vec<String>,
-    /// What else follows in the tournament.
-    pub effects: Vec<String>,
-    /// Later pairings were made on the old result, and `pair_again` would redo those that have not started.
-    pub can_pair_again: bool,
-}
-
-/// A match and its tournament as a ruling leaves them.
-pub struct Consequences<'a> {
-    pub record: &'a Match,
-    pub tournament: Option<&'a Tournament>,
-    /// The other matches that it voids, each with the version that it had.
-    pub voided: Vec<(MatchId, EventNumber)>,
-}
-
-impl Consequences<'_> {
-    /// Stands for everything that the judge weighed: the match as it was, what is voided, and how far play has gone.
-    pub fn basis(&self, version_before: EventNumber) -> String {
-        let progress = self.tournament.map(|tournament| (tournament.stages.len(), tournament.last_round()));
-        hex::encode(&Sha256::digest(format!("{version_before} {:?} {progress:?}", self.voided))[..12])
-    }
+    /// It serves a penalty that this player got away from the table, which is appealed among their penalties.
+    pub serves: Option<PersonId>,
 }
 
 impl MatchScene {
@@ -120,6 +88,10 @@ impl MatchScene {
             notes: ruling.notes.as_ref().filter(|_| self.given.party.is_judge()).map(|notes| notes.as_str().to_owned()),
             changes: changes_of(ruling, &self.names(), self.shows_actions()),
             correction: ruling.is_correction(),
+            serves: ruling
+                .serves
+                .and(ruling.penalty())
+                .and_then(|penalty| self.people.get(self.record.player(penalty.seat)).id),
             can_appeal: self
                 .record
                 .decide(&Command::Appeal { ruling: ruling.stamp.number, message: String::new() }, &self.given)
@@ -130,72 +102,15 @@ impl MatchScene {
 
     /// For judges: what this match's players have been given so far in the tournament.
     pub(super) fn penalties(&self) -> Vec<String> {
-        let standing = self
-            .tournament
-            .iter()
-            .filter(|_| self.given.party.is_judge())
-            .flat_map(|tournament| tournament.penalties.values());
-        let here: Vec<_> = standing.filter(|(player, _)| self.record.terms.players.contains(player)).collect();
-        let allowed = self.tournament.as_ref().map(|tournament| usize::from(tournament.plan.warnings));
-        let line = |(index, (player, penalty)): (usize, &&(PersonId, crate::matches::Penalty))| {
-            let alike = here[..index].iter().filter(|(other, earlier)| {
-                other == player && (earlier.severity, earlier.infraction) == (Severity::Warning, penalty.infraction)
-            });
-            let proposal = if penalty.severity == Severity::Warning && Some(alike.count() + 1) >= allowed {
-                " Another should be a game loss."
-            } else {
-                ""
-            };
-            format!("{}: {penalty}.{proposal}", self.people.name(*player))
+        let Some(tournament) = self.tournament.as_ref().filter(|_| self.given.party.is_judge()) else {
+            return Vec::new();
         };
-        here.iter().enumerate().map(line).collect()
-    }
-
-    /// `people` must name the whole tournament.
-    pub fn preview(
-        &self,
-        after: &Consequences,
-        basis: String,
-        game: Option<usize>,
-        can_pair_again: bool,
-        people: &People,
-    ) -> RulingPreview {
-        let changed = self.tournament.as_deref().zip(after.tournament);
-        let table = |id: MatchId| {
-            let (before, _) = changed?;
-            let pairing = before.pairing(id)?;
-            let names = people.names(&pairing.table.players);
-            let result = pairing
-                .result
-                .as_ref()
-                .map(|result| format!(" ({})", ResultView::of(result, &names).sentence))
-                .unwrap_or_default();
-            Some(format!("{}: {}{result}", super::pairings::round_name(before, pairing), names.join(" v ")))
+        let here = |penalty: &&GivenPenalty| !penalty.lifted && self.record.terms.players.contains(&penalty.player);
+        let line = |penalty: &GivenPenalty| {
+            let proposal = if tournament.is_last_warning(penalty) { " Another should be a game loss." } else { "" };
+            format!("{}: {}.{proposal}", self.people.name(penalty.player), penalty.sanction)
         };
-        RulingPreview {
-            basis,
-            changes: after
-                .record
-                .rulings
-                .last()
-                .map(|ruling| changes_of(ruling, &self.names(), self.shows_actions()))
-                .unwrap_or_default(),
-            board: game
-                .filter(|_| self.shows_actions())
-                .and_then(|game| after.record.play(game))
-                .and_then(|play| {
-                    // What the dealer did next is left out: a preview of it would show a roll or a Land in advance.
-                    let ruling = after.record.rulings.last()?.stamp.number;
-                    play.position_at(play.standing().filter(|step| step.stamp.number <= ruling).count()).ok()
-                })
-                .map(|position| Board::of(&position, &self.names())),
-            voided: after.voided.iter().filter_map(|&(id, _)| table(id)).collect(),
-            effects: changed
-                .zip(self.pairing())
-                .map(|((before, after), (_, pairing))| effects(before, after, pairing, people))
-                .unwrap_or_default(),
-            can_pair_again,
-        }
+        tournament.penalties.iter().filter(here).map(line).collect()
     }
 }
 
@@ -208,7 +123,7 @@ pub(super) fn changes_of(ruling: &Ruling, names: &[String], shows_actions: bool)
         Remedy::Adjust { game, .. } => Some(format!("The board of game {game} is adjusted.")),
         Remedy::GameResult { game, winners } => Some(format!("Game {game}: {}.", winners_sentence(winners, names))),
         Remedy::MoreTime { minutes } => Some(format!("The table gets {} more.", count(minutes, "minute"))),
-        Remedy::Penalty(penalty) => Some(format!("{} gets {penalty}.", name_of(names, penalty.seat))),
+        Remedy::Penalty(penalty) => Some(format!("{} gets {}.", name_of(names, penalty.seat), penalty.sanction())),
         Remedy::MatchResult { .. } | Remedy::Resume {} | Remedy::Restore { .. } => None,
     };
     let mut changes: Vec<String> = match ruling.verdict {
@@ -226,60 +141,4 @@ pub(super) fn changes_of(ruling: &Ruling, names: &[String], shows_actions: bool)
         (None, after) => after.as_ref().map(|after| format!("The match ends: {}.", said(after))),
     });
     changes
-}
-
-fn effects(before: &Tournament, after: &Tournament, corrected: &Pairing, people: &People) -> Vec<String> {
-    const MOST_MOVES: usize = 12;
-    let mut effects: Vec<String> = Vec::new();
-    // Only a bracket's new matches are shown. Swiss tables come from the lot, which nobody may see before it is drawn.
-    for pairing in after.pairings.starting_at(before.pairings.len()).filter(|pairing| pairing.slot.is_some()) {
-        let (round, names) = (super::pairings::round_name(after, pairing), people.names(&pairing.table.players));
-        let forfeited =
-            pairing.result.as_ref().map(|result| format!(" {} at once.", ResultView::of(result, &names).sentence));
-        effects.push(format!("{round}, new match: {}.{}", names.join(" v "), forfeited.unwrap_or_default()));
-    }
-    let ranks = |tournament: &Tournament| {
-        tournament
-            .standings(corrected.stage, None)
-            .into_iter()
-            .zip(1..)
-            .map(|(row, rank)| (row.player, (rank, row.points)))
-    };
-    let were: HashMap<PersonId, (u32, u32)> = ranks(before).collect();
-    let mut moves: Vec<_> = ranks(after)
-        .filter_map(|(player, now)| Some((player, *were.get(&player).filter(|was| **was != now)?, now)))
-        .collect();
-    moves.sort_by_key(|&(player, ..)| !corrected.seats(player));
-    for &(player, (was, had), (rank, points)) in moves.iter().take(MOST_MOVES) {
-        let points = if had == points { String::new() } else { format!(", points {had} → {points}") };
-        effects.push(format!("{}: rank {was} → {rank}{points}.", people.name(player)));
-    }
-    effects.extend(
-        (moves.len() > MOST_MOVES).then(|| format!("{} more move in the standings.", moves.len() - MOST_MOVES)),
-    );
-    if let Some(playing) = after.stages.get(corrected.stage + 1) {
-        let missing: Vec<PersonId> =
-            after.qualifiers(corrected.stage + 1).into_iter().filter(|player| !playing.contains(player)).collect();
-        effects.extend((!missing.is_empty()).then(|| {
-            format!(
-                "The cut stands as it was made, though {} would now make it.",
-                listed(people.names(&missing), "and")
-            )
-        }));
-    }
-    for &player in &corrected.table.players {
-        match (before.is_active(player), after.is_active(player)) {
-            (true, false) => effects.push(format!("{} is dropped.", people.name(player))),
-            (false, true) => effects.push(format!("{} is no longer dropped.", people.name(player))),
-            _ => {}
-        }
-    }
-    match (before.finished.is_some(), after.finished.is_some(), after.champion()) {
-        (true, false, _) => effects.push("The tournament reopens.".to_owned()),
-        (_, _, Some(champion)) if before.champion() != Some(champion) => {
-            effects.push(format!("{} is the champion.", people.name(champion)))
-        }
-        _ => {}
-    }
-    effects
 }

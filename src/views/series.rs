@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 use serde::Serialize;
 use utoipa::ToSchema;
+use uuid::Uuid;
 
-use super::{People, PersonView};
+use super::{People, PersonView, TournamentDigest};
 use crate::common::{PersonId, TournamentId};
 use crate::text::fold;
 
@@ -17,6 +18,23 @@ pub struct SeriesFinish {
     pub person: PersonId,
     pub place: i32,
     pub points: i32,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SeriesSummary {
+    pub id: Uuid,
+    pub name: String,
+    pub best: Option<i32>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SeriesView {
+    #[serde(flatten)]
+    pub summary: SeriesSummary,
+    pub can_edit: bool,
+    /// The earliest first. Each counts once it has finished.
+    pub tournaments: Vec<TournamentDigest>,
+    pub standings: Vec<SeriesRow>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]

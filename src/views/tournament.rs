@@ -64,6 +64,8 @@ pub struct TournamentView {
     pub you: You,
     #[serde(skip)]
     pub head: EventNumber,
+    #[serde(skip)]
+    zone: Tz,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -107,6 +109,10 @@ pub struct You {
 }
 
 impl TournamentView {
+    pub fn time(&self, at: &Time) -> String {
+        local_time(*at, self.zone)
+    }
+
     pub fn is_staff(&self) -> bool {
         self.you.role.is_some()
     }
@@ -195,6 +201,10 @@ impl TournamentScene {
         Self { tournament, authority, people: backdrop.names_for(authority), cards, backdrop }
     }
 
+    pub(super) fn clock_time(&self, at: Time) -> String {
+        local_time(at, self.tournament.details.time_zone)
+    }
+
     /// Its card set, and the cards that it bans.
     pub fn card_pool(&self) -> (&CardSet, &[Name]) {
         (&self.cards, &self.tournament.plan.banned)
@@ -274,6 +284,7 @@ impl TournamentScene {
                 can_enter: open && authority.player.is_none(),
             },
             head: self.backdrop.head,
+            zone: tournament.details.time_zone,
         }
     }
 

@@ -87,3 +87,29 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await press(ana, "Check them all");
   await sees(ana, "✓ Agrees.");
 });
+
+test("a disqualification between rounds is appealed from a phone and overturned", async (t) => {
+  const site = await openSite(t);
+  const [head, ana] = [await site.account("Olive", LAPTOP), await site.account("Ana", PHONE)];
+  const front = await createTournament(head, "Cup");
+  await addPlayers(head, ["@ana", "Ben"]);
+  await press(head, "More");
+  await press(head, "Open their penalties");
+  await head.locator("[name=severity]").selectOption("disqualification");
+  await head.getByLabel("Reason").fill("Marked cards.");
+  await press(head, "Preview");
+  await sees(head, "Ana leaves the tournament.");
+  await press(head, "Confirm the ruling");
+
+  await ana.goto(front);
+  await press(ana, "Your penalties");
+  await ana.getByText("Appeal to the head judge").click();
+  await press(ana, "Appeal");
+  await head.goto(`${front}/desk`);
+  await head.locator("#calls a").click();
+  await head.getByLabel("Your reason").fill("They were worn, not marked.");
+  await press(head, "Overturn");
+  await sees(head, "Ana is back in the tournament.");
+  await press(head, "Confirm the ruling");
+  await sees(ana, "Overturned by Olive");
+});

@@ -162,7 +162,7 @@ impl Hall {
         let mut path = scene.iter().fold(route.to_owned(), |path, (kind, id)| {
             path.replace(&format!("/{kind}/{{id}}"), &format!("/{kind}/{id}"))
         });
-        path = ["{n}", "{round}", "{event}"].iter().fold(path, |path, part| path.replace(part, "1"));
+        path = ["{n}", "{round}", "{event}", "{table}"].iter().fold(path, |path, part| path.replace(part, "1"));
         path = path
             .replace("{name}", "Gravel%20Pup")
             .replace("card-sets/import", "card-sets/import?game=landfight&name=Mine");
@@ -279,6 +279,8 @@ fn names_and_notes_stay_text_wherever_they_are_shown() {
     organizer
         .post(&path("/matches/{id}/rulings"), json!({"reason": NASTY, "notes": NASTY, "score": {"wins": [2, 0]}}))
         .expect(201);
+    let penalty = json!({"severity": "warning", "infraction": "play", "reason": NASTY, "notes": NASTY});
+    organizer.post(&path("/tournaments/{id}/entries/{player}/penalties"), penalty).expect(201);
     let mut shown = 0;
     for route in routes().into_keys().filter(|route| {
         route.starts_with("PAGE") || [".csv", ".ics", "/notation"].iter().any(|end| route.ends_with(end))

@@ -96,7 +96,7 @@ fn every_route_that_shows_a_judge_a_closed_list_records_the_look() {
     }
     shown.retain(|last| !last.contains('?') || last.starts_with("replay"));
     shown.sort();
-    assert_eq!(shown, ["deck-check", "export", "export", "list", "replay?hidden=true"]);
+    assert_eq!(shown, ["deck-check", "export", "export", "list", "replay?hidden=true", "versions"]);
 
     let (list, before) = (format!("{}/entries/{}/list", hall.tournament, hall.ana.id), hall.log().len());
     for reader in [&hall.jude, &hall.jude, &hall.ana] {
@@ -191,4 +191,57 @@ fn a_match_whose_chain_is_valid_but_not_the_one_that_its_tournament_recorded_is_
     assert_eq!(stranger.get(&format!("{}/log", hall.tournament))["damaged"], json!([id]));
     hall.jude.post(&format!("{}/reports", hall.table(0)), json!({"wins": [2, 0]})).expect(201);
     hall.jude.get(&format!("{}/export", hall.tournament));
+}
+
+#[test]
+fn the_review_gives_the_rule_behind_each_action_and_its_place_on_the_rules_page() {
+    let hall = Hall::open();
+    let game = format!("{}/games/1", hall.table(0));
+    let pasted = "Game: LandFight\nA: ana\nB: ben\nLand A: Cinder Caldera\nLand B: Cinder Caldera\nFirst: A\nA summon Quarry Ram\nA attack A1 -> B\nA end";
+    hall.ana.send("POST", &format!("{game}/notation"), pasted).expect(201);
+    let (replay, rules) = (hall.jude.get(&format!("{game}/replay")), hall.jude.page("/rules").body);
+    let behind: Vec<&Value> = replay["steps"].as_array().unwrap().iter().map(|step| &step["rule"]).collect();
+    assert_eq!(behind[0], &json!({"text": "A Medium creature costs 2 Land Life.", "link": "/rules#summoning"}));
+    assert_eq!([&behind[1]["link"], &behind[2]["link"]], ["/rules#battle", "/rules#end"]);
+    let sources =
+        [include_str!("../../src/views/landfight/words.rs"), include_str!("../../src/views/take_the_land/words.rs")];
+    for cited in sources.iter().flat_map(|source| source.split("Provision::under(").skip(1)) {
+        assert!(rules.contains(&format!("id=\"{}\"", cited.split('"').nth(1).unwrap())), "{cited}");
+    }
+}
+
+#[test]
+fn every_version_of_a_list_is_shown_and_an_amendments_reason_to_judges_alone() {
+    let hall = Hall::open();
+    let list = format!("{}/entries/{}/list", hall.tournament, hall.ana.id);
+    let amended = include_str!("../../assets/decks/dragon.txt").replace(TELLTALE, UNLISTED);
+    hall.jude.send("PUT", &format!("{list}?reason=Misread"), amended).expect(201);
+    let [judges, own] = [&hall.jude, &hall.ana].map(|viewer| viewer.get(&format!("{list}/versions"))["items"].clone());
+    let changes: Vec<String> = own[0]["changes"].as_array().unwrap().iter().map(text).collect();
+    assert!(
+        changes[0].starts_with('+') && changes[0].ends_with(UNLISTED) && changes[1].ends_with(TELLTALE),
+        "{changes:?}"
+    );
+    assert_eq!([&own[0]["registered"]["by"], &own[1]["registered"]["by"]], ["jude", "ana"]);
+    assert_eq!([&judges[0]["registered"]["text"], &own[0]["registered"]["text"]], [&json!("Misread"), &Value::Null]);
+}
+
+#[test]
+fn a_table_whose_open_match_is_damaged_gets_a_new_one_and_a_sound_one_does_not() {
+    let hall = Hall::open();
+    let (table, replacement) = (hall.table(0), format!("{}/tables/1/replacement", hall.tournament));
+    hall.organizer.post(&replacement, json!({})).expect(409);
+    let id = table.rsplit('/').next().unwrap();
+    let alter = format!(
+        "ALTER TABLE events DISABLE TRIGGER ALL; UPDATE events SET record = record || ' '::bytea WHERE stream = '{id}'"
+    );
+    hall.server.sql(&alter).unwrap();
+    hall.organizer.post(&replacement, json!({})).expect(201);
+    assert!(hall.log()[0].contains("a new match, since the record of theirs is damaged"));
+    let fresh = format!("/matches/{}", text(&hall.ana.get(&hall.tournament)["you"]["pairing"]["match"]));
+    assert_eq!((fresh != table, &hall.ana.get(&fresh)["placement"]["table"]), (true, &json!(1)));
+    for open in hall.organizer.open_matches(&hall.tournament) {
+        hall.jude.post(&format!("{open}/reports"), json!({"wins": [2, 0]})).expect(201);
+    }
+    assert!(hall.ana.get(&hall.tournament)["you"]["pairing"]["round_name"] == "Final");
 }

@@ -16,6 +16,7 @@ mod judging;
 mod ledger;
 mod online;
 mod parity;
+mod penalties;
 mod receiver;
 mod serving;
 mod support;

@@ -310,8 +310,8 @@ fn a_pod_plays_on_without_a_no_show_and_a_disqualified_player_and_neither_can_wi
     let pod = olive.open_matches(&event).remove(0);
     let second = text(&olive.get(&pod)["seats"][1]["player"]["id"]);
     olive.post(&format!("{pod}/no-shows"), json!({"seat": "A"})).expect(201);
-    let removal = json!({"change": "disqualify", "reason": "Marked cards"});
-    olive.post(&format!("{event}/entries/{second}/changes"), removal).expect(201);
+    let removal = json!({"severity": "disqualification", "infraction": "conduct", "reason": "Marked cards"});
+    olive.post(&format!("{event}/entries/{second}/penalties"), removal).expect(201);
     for (wins, status) in [([1, 0, 0, 0], 422), ([0, 1, 0, 0], 422), ([0, 0, 1, 0], 201)] {
         olive.post(&format!("{pod}/reports"), json!({"wins": wins})).expect(status);
     }

@@ -20,7 +20,7 @@ mod state;
 mod turn;
 
 pub use action::{Action, Adjustment, Choice, Decks, Place, Setup, Target, Zone};
-pub use card::{Card, Cards, Effect, Face};
+pub use card::{Card, Cards, Effect, Face, Size};
 pub use card_file::read_card;
 pub use card_words::fill_card;
 pub use deck::{Deck, DeckList};

@@ -1,10 +1,11 @@
-//! LandFight! actions as sentences, and their consequences.
+//! LandFight! actions as sentences, with the rules behind them and their consequences.
 
-use super::landfight::working;
-use super::result::{name_of, winners_sentence};
+use super::working;
 use crate::rules::Game;
-use crate::rules::landfight::{Action, Adjustment, Choice, LandFight, Target, Zone};
+use crate::rules::landfight::{Action, Adjustment, Choice, LandFight, Size, Target, Zone};
 use crate::text::{count, listed};
+use crate::views::provisions::Provision;
+use crate::views::result::{name_of, winners_sentence};
 
 /// "Stone Ox (A1)", or the bare zone if it is empty.
 pub fn creature_in(game: &LandFight, zone: Zone) -> String {
@@ -76,6 +77,48 @@ pub fn sentence(action: &Action, game: &LandFight, names: &[String]) -> String {
             };
             format!("{}: {change}.", cites.as_ref().map_or("By a ruling".to_owned(), |card| format!("For {card}")))
         }
+    }
+}
+
+pub fn provision(action: &Action, game: &LandFight) -> Provision {
+    let card = |name: &str| game.cards().find(name).map(|card| &game.cards()[card]);
+    let text = |name: &str| card(name).map(|card| card.rules_text()).unwrap_or_default();
+    match action {
+        Action::Summon { card: name, sacrifice, .. } => {
+            let size = card(name).and_then(|card| card.size()).unwrap_or(Size::Small);
+            let instead = if sacrifice.is_some() { ", or in its place a creature of your own" } else { "" };
+            Provision::under(
+                "summoning",
+                format!("A {size} creature costs {} Land Life{instead}. {}", size.cost(), text(name)),
+            )
+        }
+        Action::Play { card: name, .. } => {
+            let kind = card(name).map(|card| card.type_line()).unwrap_or_default();
+            Provision::under("boost", format!("{name} ({kind}): {}", text(name)))
+        }
+        Action::Choose { .. } | Action::Roll { .. } => {
+            Provision::under("boost", "A card finishes, with its choices and rolls, before the next is played.")
+        }
+        Action::Pass { .. } => {
+            Provision::under("boost", "Anyone may play Interrupts in the Boost phase, and only then.")
+        }
+        Action::Attack { target: Target::Creature(_), .. } => {
+            Provision::under("battle", "The weaker creature is destroyed, or both if they are level.")
+        }
+        Action::Attack { .. } => Provision::under(
+            "battle",
+            "Against a player with no creatures, the attacker's strength comes off their Land Life.",
+        ),
+        Action::End { .. } => {
+            Provision::under("end", "Changes that last until the turn ends wear off, and the next player draws.")
+        }
+        Action::Deal { .. } => {
+            Provision::under("draw", "A player draws five to begin with, one in each turn, and whatever a card gives.")
+        }
+        Action::Concede { .. } => {
+            Provision::under("landfight", "A player who concedes is out, and the last player in wins.")
+        }
+        Action::Adjust { .. } => Provision::adjustment(),
     }
 }
 

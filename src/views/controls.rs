@@ -1,18 +1,14 @@
 //! The buttons by which a game is played or recorded. They come from the legal actions of the viewer's own view of it,
 //! so they offer nothing illegal and give nothing away.
 
-mod landfight;
-mod pad;
-mod take_the_land;
-
 use std::collections::HashMap;
 
-pub use pad::Pad;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::pad::Pad;
 use super::result::name_of;
-use super::{Board, CardView, GameState, MatchScene};
+use super::{Board, CardView, GameState, MatchScene, landfight, take_the_land};
 use crate::matches::{Refusal, Stage};
 use crate::rules::{Position, Seat};
 
@@ -75,9 +71,9 @@ pub struct Playable {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Lit {
     /// The start of an attack's line, in the order of the zones.
-    attackers: Vec<(String, Move)>,
+    pub(super) attackers: Vec<(String, Move)>,
     /// A whole line, or the end of an attack's.
-    targets: HashMap<String, Move>,
+    pub(super) targets: HashMap<String, Move>,
 }
 
 impl Lit {
@@ -103,22 +99,22 @@ pub struct SetupChoices {
 }
 
 /// Whose buttons are wanted.
-struct Ask<'a> {
-    scene: &'a MatchScene,
-    position: &'a Position,
-    names: Vec<String>,
+pub(super) struct Ask<'a> {
+    pub(super) scene: &'a MatchScene,
+    pub(super) position: &'a Position,
+    pub(super) names: Vec<String>,
     /// Online, the one seat that the viewer plays.
-    own: Option<Seat>,
+    pub(super) own: Option<Seat>,
     /// At the table, the line that is waiting for a choice.
-    begun: Option<String>,
+    pub(super) begun: Option<String>,
 }
 
 impl Ask<'_> {
-    fn seats(&self) -> Vec<Seat> {
+    pub(super) fn seats(&self) -> Vec<Seat> {
         self.scene.record.terms.seats().filter(|&seat| self.own.is_none_or(|own| own == seat)).collect()
     }
 
-    fn name(&self, seat: Seat) -> &str {
+    pub(super) fn name(&self, seat: Seat) -> &str {
         name_of(&self.names, seat)
     }
 
@@ -133,7 +129,7 @@ impl Ask<'_> {
 }
 
 impl Controls {
-    fn add(&mut self, title: String, label: String, line: String) {
+    pub(super) fn add(&mut self, title: String, label: String, line: String) {
         match self.groups.last_mut().filter(|group| group.title == title) {
             Some(group) => group.moves.push(Move { label, line }),
             None => self.groups.push(MoveGroup { title, moves: vec![Move { label, line }] }),

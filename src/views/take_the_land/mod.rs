@@ -1,15 +1,20 @@
-//! A Take The Land position as the table sees it, and its actions in words.
+//! A Take The Land position as the table sees it.
+
+mod controls;
+mod pad;
+pub mod words;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::result::{name_of, winners_sentence};
+pub use self::controls::controls;
+pub use self::pad::pad;
+use super::result::name_of;
 use super::{CardView, SeatState};
-use crate::rules::take_the_land::{Action, NUMBERS, TakeTheLand, Turn};
-use crate::rules::{Game, Seat};
-use crate::text::listed;
+use crate::rules::Seat;
+use crate::rules::take_the_land::{NUMBERS, TakeTheLand, Turn};
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct TakeTheLandSeat {
@@ -77,33 +82,4 @@ pub fn table(game: &TakeTheLand, names: &[String]) -> TakeTheLandTable {
         turns: game.turns().iter().map(turn).collect(),
         sides: game.seats().map(side).collect(),
     }
-}
-
-pub fn sentence(action: &Action, names: &[String]) -> String {
-    match action {
-        Action::Turn { land } => format!("{land} is turned over."),
-        Action::Play { seat, number } => format!("{} plays the {number}.", name_of(names, *seat)),
-        Action::FaceDown { seat, number: Some(number) } => {
-            format!("{} puts the {number} face down.", name_of(names, *seat))
-        }
-        Action::FaceDown { seat, .. } => format!("{} puts a Number face down.", name_of(names, *seat)),
-        Action::Concede { seat } => format!("{} concedes.", name_of(names, *seat)),
-        Action::Adjust { seat, score, cites } => {
-            let why = cites.as_ref().map_or("By a ruling".to_owned(), |land| format!("For {land}"));
-            format!("{why}: {}'s score changes by {score:+}.", name_of(names, *seat))
-        }
-    }
-}
-
-pub fn changes(before: &TakeTheLand, after: &TakeTheLand, names: &[String]) -> Vec<String> {
-    let taken = after.seats().filter_map(|seat| {
-        let won: Vec<_> = after.won_by(seat).skip(before.won_by(seat).count()).map(|land| &land.name).collect();
-        (!won.is_empty()).then(|| format!("{} takes {}", name_of(names, seat), listed(won, "and")))
-    });
-    let mut changes: Vec<String> = taken.collect();
-    if changes.is_empty() && before.open_turn().is_some() && after.open_turn().is_none() {
-        changes.push("No Number wins this Land".to_owned());
-    }
-    changes.extend(after.winners().map(|winners| winners_sentence(&winners, names)));
-    changes
 }

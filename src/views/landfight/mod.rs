@@ -1,10 +1,16 @@
 //! A LandFight! position as the table sees it.
 
+mod controls;
+mod pad;
+pub mod words;
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
+pub use self::controls::controls;
+pub use self::pad::pad;
 use super::result::name_of;
 use super::{CardView, SeatState};
 use crate::rules::landfight::{Creature, LandFight, Phase, Player, Zone};

@@ -1,12 +1,12 @@
 //! LandFight!'s buttons.
 
-use super::{Ask, Controls, Hand, Lit, Move, MoveGroup, Playable};
+use super::words::{choice_words, creature_in, target_words};
 use crate::rules::landfight::{Action, Card, Choice, LandFight, Phase, Target};
 use crate::rules::{self, Game, Name, Seat};
 use crate::views::CardView;
-use crate::views::landfight_words::{choice_words, creature_in, target_words};
+use crate::views::controls::{Ask, Controls, Hand, Lit, ManualCard, Move, MoveGroup, Playable};
 
-pub(super) fn controls(ask: &Ask, game: &LandFight, lit: &mut Lit) -> Controls {
+pub fn controls(ask: &Ask, game: &LandFight, lit: &mut Lit) -> Controls {
     let (mut controls, (_, to_play, phase), mut seats) = (Controls::default(), game.turn(), ask.seats());
     seats.sort_by_key(|&seat| seat != to_play);
     for seat in seats {
@@ -71,7 +71,7 @@ pub(super) fn controls(ask: &Ask, game: &LandFight, lit: &mut Lit) -> Controls {
     };
     let citable = game.citable().into_iter().filter(|_| game.awaited().is_none()).map(|card| &game.cards()[card]);
     controls.manual = citable
-        .map(|card| super::ManualCard { card: CardView::landfight(card), adjustments: adjustments(ask, game, card) })
+        .map(|card| ManualCard { card: CardView::landfight(card), adjustments: adjustments(ask, game, card) })
         .collect();
     controls
 }

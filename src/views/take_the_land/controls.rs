@@ -1,11 +1,11 @@
 //! Take The Land's buttons.
 
-use super::{Ask, Controls, Move, MoveGroup};
 use crate::rules::Game;
 use crate::rules::take_the_land::{Action, Land, TakeTheLand};
 use crate::views::CardView;
+use crate::views::controls::{Ask, Controls, ManualCard, Move, MoveGroup};
 
-pub(super) fn controls(ask: &Ask, game: &TakeTheLand) -> Controls {
+pub fn controls(ask: &Ask, game: &TakeTheLand) -> Controls {
     let mut controls = Controls::default();
     // Where the Lands are alike, the first Number turns the next one over.
     let turned = game.implied_turn().and_then(|turn| game.after(&turn).ok());
@@ -37,8 +37,7 @@ pub(super) fn controls(ask: &Ask, game: &TakeTheLand) -> Controls {
         game.seats().filter(|&seat| game.is_in(seat)).map(group).collect()
     };
     let manual = game.turns().iter().map(|turn| &game.lands()[turn.land]).filter(|land| !land.manual.is_empty());
-    controls.manual = manual
-        .map(|land| super::ManualCard { card: CardView::take_the_land(land), adjustments: adjustments(land) })
-        .collect();
+    controls.manual =
+        manual.map(|land| ManualCard { card: CardView::take_the_land(land), adjustments: adjustments(land) }).collect();
     controls
 }

@@ -1,0 +1,190 @@
+//! What a ruling or a penalty would lead to.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use utoipa::ToSchema;
+
+use super::pairings::round_name;
+use super::rulings::changes_of;
+use super::{Board, MatchScene, People, ResultView, TournamentScene};
+use crate::common::{EventNumber, MatchId, PersonId};
+use crate::matches::{Match, Refusal, require};
+use crate::text::listed;
+use crate::tournament::Tournament;
+
+#[derive(Debug, Default, Serialize, ToSchema)]
+pub struct RulingPreview {
+    /// Send this with the ruling, which is then refused if what it would do has changed.
+    pub basis: String,
+    pub changes: Vec<String>,
+    /// The board that it leads to, if it is about a recorded game.
+    pub board: Option<Board>,
+    /// The matches that it makes void.
+    pub voided: Vec<String>,
+    /// What else follows in the tournament.
+    pub effects: Vec<String>,
+    /// Later pairings were made on the old result, and `pair_again` would redo those that have not started.
+    pub can_pair_again: bool,
+}
+
+/// A match and a tournament as a ruling leaves them.
+pub struct Consequences {
+    pub record: Option<Arc<Match>>,
+    pub tournament: Option<Arc<Tournament>>,
+    /// The match that it changes, and those that it voids, each with the version that it had.
+    pub ruled: Option<(MatchId, EventNumber)>,
+    pub voided: Vec<(MatchId, EventNumber)>,
+}
+
+impl Consequences {
+    /// Stands for everything that the judge weighed: the match as it was, what is voided, and how far play has gone.
+    fn basis(&self) -> String {
+        let progress = self.tournament.as_ref().map(|tournament| (tournament.stages.len(), tournament.last_round()));
+        hex::encode(&Sha256::digest(format!("{:?} {:?} {progress:?}", self.ruled, self.voided))[..12])
+    }
+
+    pub fn require_basis(&self, previewed: Option<&str>) -> Result<(), Refusal> {
+        let moved_on = "Play has moved on since the preview, so nothing was ruled. Preview it again.";
+        require(previewed.is_none_or(|basis| basis == self.basis()), Refusal::NotNow, moved_on)
+    }
+
+    /// What follows in the tournament, for a ruling that concerns these players in this stage.
+    fn preview(&self, before: &Tournament, stage: usize, concerned: &[PersonId], people: &People) -> RulingPreview {
+        let after = self.tournament.as_deref().unwrap_or(before);
+        RulingPreview {
+            voided: self.voided.iter().filter_map(|&(id, _)| table(before, id, people)).collect(),
+            effects: effects(before, after, stage, concerned, people),
+            ..RulingPreview::default()
+        }
+    }
+}
+
+impl MatchScene {
+    /// `people` must name the whole tournament.
+    pub fn preview(
+        &self,
+        after: &Consequences,
+        game: Option<usize>,
+        can_pair_again: bool,
+        people: &People,
+    ) -> RulingPreview {
+        let (record, names) = (after.record.as_ref().unwrap_or(&self.record), self.names());
+        let ruling = record.rulings.last();
+        let board = game.filter(|_| self.shows_actions()).and_then(|game| {
+            let (play, made) = (record.play(game)?, ruling?.stamp.number);
+            // What the dealer did next is left out: a preview of it would show a roll or a Land in advance.
+            let position = play.position_at(play.standing().filter(|step| step.stamp.number <= made).count()).ok()?;
+            Some(Board::of(&position, &names))
+        });
+        let beyond = self
+            .pairing()
+            .map(|(before, pairing)| after.preview(before, pairing.stage, &pairing.table.players, people));
+        RulingPreview {
+            basis: after.basis(),
+            changes: ruling.map(|ruling| changes_of(ruling, &names, self.shows_actions())).unwrap_or_default(),
+            board,
+            can_pair_again,
+            ..beyond.unwrap_or_default()
+        }
+    }
+}
+
+impl TournamentScene {
+    /// `given` is the event that gave the penalty.
+    pub fn preview_penalty(&self, given: EventNumber, after: &Consequences) -> Option<RulingPreview> {
+        let (before, tournament) = (&self.tournament, after.tournament.as_ref()?);
+        let penalty = tournament.penalty(given)?;
+        let (name, sanction) = (self.people.name(penalty.player), penalty.sanction);
+        let mut changes = vec![match (before.penalty(given), penalty.lifted) {
+            (None, _) => format!("{name} gets {sanction}."),
+            (Some(_), true) => format!("{name} no longer has {sanction}."),
+            (Some(_), false) => format!("{name} keeps {sanction}."),
+        }];
+        changes.extend(super::penalties::sequel(tournament, penalty));
+        if let Some(record) = &after.record {
+            changes.extend(table(before, record.id, &self.people).map(|table| format!("That changes {table}.")));
+            // Its first change is the penalty itself.
+            changes.extend(
+                changes_of(record.rulings.last()?, &self.people.names(&record.terms.players), false)
+                    .into_iter()
+                    .skip(1),
+            );
+        }
+        Some(RulingPreview {
+            basis: after.basis(),
+            changes,
+            ..after.preview(before, before.stage(), &[penalty.player], &self.people)
+        })
+    }
+}
+
+fn table(tournament: &Tournament, id: MatchId, people: &People) -> Option<String> {
+    let pairing = tournament.pairing(id)?;
+    let names = people.names(&pairing.table.players);
+    let result = pairing.result.as_ref().map(|result| format!(" ({})", ResultView::of(result, &names).sentence));
+    Some(format!("{}: {}{}", round_name(tournament, pairing), names.join(" v "), result.unwrap_or_default()))
+}
+
+fn effects(
+    before: &Tournament,
+    after: &Tournament,
+    stage: usize,
+    concerned: &[PersonId],
+    people: &People,
+) -> Vec<String> {
+    const MOST_MOVES: usize = 12;
+    let mut effects: Vec<String> = Vec::new();
+    // Only a bracket's new matches are shown. Swiss tables come from the lot, which nobody may see before it is drawn.
+    for pairing in after.pairings.starting_at(before.pairings.len()).filter(|pairing| pairing.slot.is_some()) {
+        let (round, names) = (round_name(after, pairing), people.names(&pairing.table.players));
+        let forfeited =
+            pairing.result.as_ref().map(|result| format!(" {} at once.", ResultView::of(result, &names).sentence));
+        effects.push(format!("{round}, new match: {}.{}", names.join(" v "), forfeited.unwrap_or_default()));
+    }
+    let ranks = |tournament: &Tournament| {
+        tournament.standings(stage, None).into_iter().zip(1..).map(|(row, rank)| (row.player, (rank, row.points)))
+    };
+    let were: HashMap<PersonId, (u32, u32)> = ranks(before).collect();
+    let mut moves: Vec<_> = ranks(after)
+        .filter_map(|(player, now)| Some((player, *were.get(&player).filter(|was| **was != now)?, now)))
+        .collect();
+    moves.sort_by_key(|&(player, ..)| !concerned.contains(&player));
+    for &(player, (was, had), (rank, points)) in moves.iter().take(MOST_MOVES) {
+        let points = if had == points { String::new() } else { format!(", points {had} → {points}") };
+        effects.push(format!("{}: rank {was} → {rank}{points}.", people.name(player)));
+    }
+    effects.extend(
+        (moves.len() > MOST_MOVES).then(|| format!("{} more move in the standings.", moves.len() - MOST_MOVES)),
+    );
+    if let Some(playing) = after.stages.get(stage + 1) {
+        let missing: Vec<PersonId> =
+            after.qualifiers(stage + 1).into_iter().filter(|player| !playing.contains(player)).collect();
+        effects.extend((!missing.is_empty()).then(|| {
+            format!(
+                "The cut stands as it was made, though {} would now make it.",
+                listed(people.names(&missing), "and")
+            )
+        }));
+    }
+    for &player in concerned {
+        match (before.is_active(player), after.is_active(player)) {
+            (true, false) if after.is_disqualified(player) => {
+                effects.push(format!("{} leaves the tournament.", people.name(player)))
+            }
+            (true, false) => effects.push(format!("{} is dropped.", people.name(player))),
+            (false, true) => effects.push(format!("{} is back in the tournament.", people.name(player))),
+            _ => {}
+        }
+    }
+    match (before.finished.is_some(), after.finished.is_some(), after.champion()) {
+        (true, false, _) => effects.push("The tournament reopens.".to_owned()),
+        (_, _, Some(champion)) if before.champion() != Some(champion) => {
+            effects.push(format!("{} is the champion.", people.name(champion)))
+        }
+        _ => {}
+    }
+    effects
+}

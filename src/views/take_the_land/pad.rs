@@ -1,0 +1,19 @@
+//! Take The Land's keys, for recording while the server cannot be reached.
+
+use crate::rules::take_the_land::{NUMBERS, TakeTheLand};
+use crate::views::pad::{Key, Pad, row};
+use crate::views::result::name_of;
+
+pub fn pad(game: &TakeTheLand, names: &[String]) -> Pad {
+    let lands = game.face_down().filter(|_| !game.are_lands_alike());
+    let lands =
+        row("Land turned over", lands.map(|land| Key::starting(&land.name, format!("land {}", land.name), "none")));
+    let numbers = game.seats().filter(|&seat| game.is_in(seat)).map(|seat| {
+        let unspent = NUMBERS.filter(|&number| !game.has_spent(seat, number));
+        row(
+            format!("{} plays", name_of(names, seat)),
+            unspent.map(|number| Key::starting(number, format!("{seat} play {number}"), "none")),
+        )
+    });
+    Pad { seats: Vec::new(), rows: [lands].into_iter().chain(numbers).filter(|row| !row.keys.is_empty()).collect() }
+}

@@ -1,0 +1,147 @@
+//! Penalties that are given away from a table.
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, Server, items, text};
+
+struct Event {
+    server: Server,
+    olive: Client,
+    jude: Client,
+    ana: Client,
+    path: String,
+}
+
+impl Event {
+    fn open(stage: Value, others: &str) -> Self {
+        let server = Server::start();
+        let [olive, jude, ana] = ["olive", "jude", "ana"].map(|name| server.account(name));
+        let path = olive.create(json!({"name": "Cup", "game": "take-the-land", "stages": [stage]}));
+        olive.post(&format!("{path}/staff"), json!({"username": "jude", "role": "judge"})).expect(201);
+        olive.send("POST", &format!("{path}/roster"), format!("@ana\n{others}")).expect(201);
+        Self { server, olive, jude, ana, path }
+    }
+
+    fn start(&self) {
+        self.olive.post(&format!("{}/stages", self.path), json!({"stage": 1})).expect(201);
+        if let Some(version) = self.olive.get(&format!("{}/desk", self.path))["draft"].get("version") {
+            self.olive.post(&format!("{}/draft/publish", self.path), json!({"version": version})).expect(201);
+        }
+    }
+
+    fn penalties(&self) -> String {
+        format!("{}/entries/{}/penalties", self.path, self.ana.id)
+    }
+
+    /// Gives Ana one after its preview. Returns its path, and what the preview said.
+    fn give(&self, severity: &str) -> (String, String) {
+        let mut penalty = json!({"severity": severity, "infraction": "deck", "reason": "A late list", "notes": "Hush"});
+        let preview = self.jude.post(&format!("{}/preview", self.penalties()), penalty.clone()).expect(200);
+        penalty["basis"] = preview["basis"].clone();
+        self.jude.post(&self.penalties(), penalty).expect(201);
+        let given = items(&self.ana.get(&self.penalties())).last().unwrap()["event"].clone();
+        (format!("{}/penalties/{given}", self.path), preview.to_string())
+    }
+
+    fn overturn(&self, penalty: &str) {
+        self.ana.post(&format!("{penalty}/appeal"), json!({"message": "Psst"})).expect(201);
+        self.olive
+            .post(&format!("{penalty}/verdict"), json!({"upheld": false, "reason": "It was in time"}))
+            .expect(201);
+    }
+
+    fn anas_match(&self) -> (String, Value) {
+        let path = format!("/matches/{}", text(&self.ana.get(&self.path)["you"]["pairing"]["match"]));
+        (path.clone(), self.ana.get(&path))
+    }
+
+    fn assert_sound(&self) {
+        assert!(self.server.command(&["admin", "verify"]).status.success());
+    }
+}
+
+#[test]
+fn a_game_loss_before_round_one_is_served_there_and_its_overturning_gives_the_game_back() {
+    let event = Event::open(json!({"format": "swiss"}), "Ben");
+    let (penalty, preview) = event.give("game-loss");
+    assert!(preview.contains("It is served in their next match."), "{preview}");
+    event.start();
+    let (played, view) = event.anas_match();
+    assert!(text(&view["games"][0]["sentence"]).starts_with("Ben"), "{view}");
+    assert_eq!((&view["rulings"][0]["by"], &view["rulings"][0]["can_appeal"]), (&json!("jude"), &json!(false)));
+
+    let verdict = json!({"upheld": false, "reason": "No"});
+    event.olive.post(&format!("{penalty}/verdict"), verdict.clone()).expect(409);
+    event.jude.post(&format!("{penalty}/appeal"), json!({})).expect(403);
+    event.ana.post(&format!("{penalty}/appeal"), json!({"message": "Psst"})).expect(201);
+    event.ana.post(&format!("{penalty}/appeal"), json!({})).expect(409);
+    assert_eq!(event.olive.get(&format!("{}/desk", event.path))["appeals"][0]["player"]["name"], "ana");
+    event.jude.post(&format!("{penalty}/verdict"), verdict.clone()).expect(403);
+    event.olive.post(&format!("{penalty}/verdict"), verdict).expect(201);
+    assert_eq!(event.ana.get(&played)["current_game"], 1);
+
+    let secrets = |viewer: &Client| {
+        let seen = [event.penalties(), format!("{}/log", event.path), format!("{}/export", event.path), played.clone()];
+        let seen = seen.map(|path| viewer.send("GET", &path, "").body).concat();
+        ["A late list", "Psst", "Hush"].map(|words| seen.contains(words))
+    };
+    let viewers = [&event.server.client(""), &event.ana, &event.jude];
+    assert_eq!(viewers.map(secrets), [[true, false, false], [true, true, false], [true; 3]]);
+    event.assert_sound();
+}
+
+#[test]
+fn a_match_loss_waits_through_a_bye_and_one_that_is_overturned_first_is_never_served() {
+    let event = Event::open(json!({"format": "single-elimination"}), "Ben\nCy");
+    event.start();
+    event.overturn(&event.give("game-loss").0);
+    event.give("match-loss");
+    event
+        .olive
+        .post(&format!("{}/reports", event.olive.open_matches(&event.path)[0]), json!({"wins": [2, 0]}))
+        .expect(201);
+    let view = event.anas_match().1;
+    assert_eq!((view["rulings"].as_array().unwrap().len(), &view["result"]["reason"]), (1, &json!("penalty")));
+    assert_eq!(event.ana.get(&event.path)["champion"]["name"], "Ben");
+    event.assert_sound();
+}
+
+#[test]
+fn an_overturned_disqualification_reopens_the_final_that_it_decided() {
+    let event = Event::open(json!({"format": "single-elimination"}), "Ben");
+    event.start();
+    let (penalty, preview) = event.give("disqualification");
+    assert!(preview.contains("ana leaves the tournament.") && preview.contains("Ben is the champion."), "{preview}");
+    event.overturn(&penalty);
+    let view = event.ana.get(&event.path);
+    assert_eq!([&view["status"], &view["you"]["entry"]["status"]], ["running", "active"]);
+    assert_eq!(event.olive.open_matches(&event.path), [event.anas_match().0]);
+    event.assert_sound();
+}
+
+#[test]
+fn an_overturned_disqualification_seats_the_player_in_their_pod_again() {
+    let event = Event::open(json!({"format": "pods"}), "Ben\nCy\nDai");
+    event.start();
+    let (penalty, (pod, view)) = (event.give("disqualification").0, event.anas_match());
+    let wins: Vec<u8> =
+        view["seats"].as_array().unwrap().iter().map(|seat| (seat["player"]["name"] == "ana").into()).collect();
+    event.olive.post(&format!("{pod}/reports"), json!({"wins": wins})).expect(422);
+    event.overturn(&penalty);
+    event.olive.post(&format!("{pod}/reports"), json!({"wins": wins})).expect(201);
+}
+
+#[test]
+fn warnings_add_up_wherever_they_were_given_and_a_stale_preview_is_refused() {
+    let event = Event::open(json!({"format": "swiss"}), "Ben");
+    assert!(!event.give("warning").1.contains("game loss"));
+    let mut penalty = json!({"severity": "match-loss", "infraction": "conduct", "reason": "Rude"});
+    penalty["basis"] =
+        event.jude.post(&format!("{}/preview", event.penalties()), penalty.clone()).expect(200)["basis"].clone();
+    event.start();
+    event.jude.post(&event.penalties(), penalty).expect(409);
+    let (played, view) = event.anas_match();
+    let warning = json!({"seat": view["you"]["seat"], "severity": "warning", "infraction": "deck"});
+    event.jude.post(&format!("{played}/rulings"), json!({"reason": "Marked sleeves", "penalty": warning})).expect(201);
+    assert_eq!(event.ana.get(&event.penalties())["items"][1]["sequel"], "Another should be a game loss.");
+}
