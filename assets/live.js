@@ -5,6 +5,8 @@ let latestLoad = 0;
 let userLoads = 0;
 let refreshOwed = false;
 let refreshing = false;
+let failedRefreshes = 0;
+let saidAt = Date.now();
 
 export const isSwapping = () => userLoads > 1;
 
@@ -20,21 +22,29 @@ export async function load(url, init, isRefresh) {
   const response = await fetch(url, { signal: AbortSignal.timeout(15_000), headers, ...init });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (response.status >= 502) throw new Error("the server is down");
+  failedRefreshes = 0;
+  document.querySelector("#unreachable")?.remove();
   if (ticket !== latestLoad || (isRefresh && !response.ok)) return;
   if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
   for (const selector of isRefresh ? ["main"] : ["main", "#said"]) {
     const [old, fresh] = [document.querySelector(selector), page.querySelector(selector)];
     if (old && fresh) morph(old, fresh);
   }
+  // What a form achieved is out of date once the page has changed again.
+  if (!isRefresh) saidAt = Date.now();
+  else if (Date.now() - saidAt > 5000) document.querySelector("#said .good")?.remove();
   document.title = page.title;
   if (!isRefresh) history.replaceState(null, "", response.url);
   document.dispatchEvent(new Event("swapped"));
   if (source?.readyState === EventSource.OPEN && new URL(source.url).pathname !== livePath()) follow();
 }
 
-/** @param {string} text */
-export function complain(text) {
-  const note = Object.assign(document.createElement("p"), { className: "note bad", textContent: text });
+/**
+ * @param {string} text
+ * @param {boolean} [unreachable] It goes away when the server next answers.
+ */
+export function complain(text, unreachable) {
+  const note = Object.assign(document.createElement("p"), { className: "note bad", textContent: text }, unreachable && { id: "unreachable" });
   document.querySelector("#said")?.replaceChildren(note);
 }
 
@@ -60,7 +70,7 @@ export async function whileSettling(task) {
  */
 export async function visit(url, init) {
   const unreachable = "The server cannot be reached. Check the Wi-Fi and try again: nothing is entered twice.";
-  await whileSettling(() => load(url, init, false).catch(() => complain(unreachable)));
+  await whileSettling(() => load(url, init, false).catch(() => complain(unreachable, true)));
 }
 
 /** Pages that show the answer to a post, such as a preview or a new link, would lose it in a refresh. */
@@ -95,6 +105,10 @@ async function refreshIfOwed() {
   if (!refreshOwed || refreshing || userLoads > 0) return;
   [refreshOwed, refreshing] = [false, true];
   const failed = await load(location.href, {}, true).catch(() => (refreshOwed = true));
+  // The table recorder has its own way of saying so.
+  if (failed && ++failedRefreshes === 2 && !document.querySelector("[data-queue]")) {
+    complain("No connection, so this page may be out of date. It will catch up by itself.", true);
+  }
   // A busy hall changes many times a second, and each page keeps to a few refreshes.
   await new Promise((resume) => setTimeout(resume, 200));
   refreshing = false;
@@ -104,6 +118,7 @@ async function refreshIfOwed() {
 document.addEventListener("visibilitychange", follow);
 addEventListener("pagehide", () => source?.close());
 addEventListener("pageshow", follow);
+addEventListener("offline", () => (refreshOwed = true));
 addEventListener("focus", follow);
 tabs.onmessage = () => source?.close();
 setInterval(poll, 3000);

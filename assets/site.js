@@ -143,6 +143,10 @@ document.documentElement.classList.add("script");
 for (const input of document.querySelectorAll("input")) {
   if ("zone" in input.dataset) input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
+for (const bracket of document.querySelectorAll(".bracket")) {
+  const round = bracket.querySelector(".playing-now")?.closest(".round");
+  if (round) bracket.scrollLeft = round.getBoundingClientRect().left - bracket.getBoundingClientRect().left;
+}
 if (document.querySelector("[data-projector]")) setInterval(turnPage, 8000);
 document.addEventListener("swapped", enhance);
 setInterval(tick, 1000);

@@ -65,10 +65,10 @@ pub async fn set_password_hash(db: &mut PgConnection, id: PersonId, hash: &str) 
     sqlx::query!("UPDATE people SET password_hash = $2 WHERE id = $1", id.0, hash).execute(db).await.map(drop)
 }
 
-/// False if an administrator has hidden their name.
+/// False if an administrator has hidden their name. A guest has no `words`, so no search finds them.
 pub async fn rename(db: &mut PgConnection, id: PersonId, name: &str) -> sqlx::Result<bool> {
     let renamed = sqlx::query!(
-        "UPDATE people SET name = $2, words = $3 WHERE id = $1 AND NOT name_hidden",
+        "UPDATE people SET name = $2, words = CASE WHEN NOT is_guest THEN $3 END WHERE id = $1 AND NOT name_hidden",
         id.0,
         name,
         fold(name)

@@ -23,6 +23,8 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(preview_roster)
         .service(seed)
         .service(change_entry)
+        .service(check_in_everyone)
+        .service(rename_guest)
         .service(list_pairings)
         .service(check_list)
         .service(get_list)
@@ -162,6 +164,31 @@ async fn change_entry(call: Call, path: Path<(TournamentId, PersonId)>) -> Reply
         Change::FixTable { table } => EntryChange::FixTable(table),
     };
     command(&call, path.0, Command::ChangeEntry { player: path.1, change }).await
+}
+
+/// Check everyone in
+#[utoipa::path(tag = "Entries", params(("id" = TournamentId, Path)), responses((status = 201, body = Accepted)))]
+#[post("/api/v1/tournaments/{id}/check-ins")]
+async fn check_in_everyone(call: Call, id: Path<TournamentId>) -> Reply {
+    command(&call, *id, Command::CheckInEveryone).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct GuestName {
+    name: String,
+}
+
+/// Mend a guest's name
+#[utoipa::path(
+    tag = "Entries",
+    params(("id" = TournamentId, Path), ("player" = PersonId, Path)),
+    request_body = GuestName,
+    responses((status = 201, body = Accepted)),
+)]
+#[put("/api/v1/tournaments/{id}/entries/{player}/name")]
+async fn rename_guest(call: Call, path: Path<(TournamentId, PersonId)>) -> Reply {
+    entries::rename_guest(call.app(), &call.caller, path.0, path.1, &call.json::<GuestName>()?.name).await.map(accepted)
 }
 
 /// See a player's list

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::call::{Accepted, Call, Created, Reply, accepted, created, ok};
-use crate::common::{PersonId, TournamentId};
+use crate::common::{EventNumber, PersonId, TournamentId};
 use crate::http::events;
 use crate::http::tokens;
 use crate::matches::Role;
@@ -23,6 +23,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(revise_tournament)
         .service(follow_tournament)
         .service(announce)
+        .service(withdraw_announcement)
         .service(appoint)
         .service(dismiss)
         .service(invite)
@@ -108,6 +109,19 @@ struct Announcement {
 #[post("/api/v1/tournaments/{id}/announcements")]
 async fn announce(call: Call, id: Path<TournamentId>) -> Reply {
     command(&call, *id, Command::Announce(call.json::<Announcement>()?.text)).await
+}
+
+/// Take an announcement down
+///
+/// It stays in the log.
+#[utoipa::path(
+    tag = "Tournaments",
+    params(("id" = TournamentId, Path), ("event" = u32, Path)),
+    responses((status = 201, body = Accepted)),
+)]
+#[delete("/api/v1/tournaments/{id}/announcements/{event}")]
+async fn withdraw_announcement(call: Call, path: Path<(TournamentId, EventNumber)>) -> Reply {
+    command(&call, path.0, Command::WithdrawAnnouncement(path.1)).await
 }
 
 #[derive(Deserialize, ToSchema)]

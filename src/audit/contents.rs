@@ -91,7 +91,8 @@ impl Contents {
         for ruling in &record.rulings {
             let kind = if ruling.is_correction() { "Correction" } else { "Ruling" };
             let (judge, reason) = (self.people.actor(ruling.stamp.actor), tidy(ruling.reason.as_str()));
-            self.findings.rulings.push(format!("{kind} by {judge} in {}: {reason}", names.join(" v ")));
+            let lifted = if record.is_overturned(ruling) { ", overturned on appeal" } else { "" };
+            self.findings.rulings.push(format!("{kind} by {judge} in {}{lifted}: {reason}", names.join(" v ")));
         }
         if record.id.0 == self.subject {
             let result =

@@ -30,6 +30,11 @@ impl Match {
         self.rulings.iter().find(|ruling| ruling.stamp.number == event)
     }
 
+    pub fn is_overturned(&self, ruling: &Ruling) -> bool {
+        let verdict = Verdict { ruling: ruling.stamp.number, upheld: false };
+        self.rulings.iter().any(|later| later.verdict == Some(verdict))
+    }
+
     /// A ruling is appealed once, and the answer to an appeal is final.
     pub fn can_be_appealed(&self, ruling: &Ruling) -> bool {
         ruling.verdict.is_none()
@@ -81,7 +86,7 @@ impl Match {
             require(
                 !built_on,
                 Refusal::NotNow,
-                "A later ruling has changed the same game. Uphold this one, and put the game right with a new ruling.",
+                "A later ruling has changed the same game. Let this one stand, and put the game right with a new ruling.",
             )?;
             let kept = ruling
                 .remedies

@@ -191,9 +191,13 @@ impl Match {
         }
     }
 
-    /// When this table's clock runs out, with its extensions and the outages that it has sat through.
+    /// The time that judges have given this table, and the outages that it has sat through.
+    pub fn extension(&self) -> chrono::Duration {
+        chrono::Duration::minutes(self.extra_minutes.into()) + self.banks.credited
+    }
+
     pub fn ends(&self, round_ends: Option<Time>) -> Option<Time> {
-        round_ends?.checked_add_signed(chrono::Duration::minutes(self.extra_minutes.into()) + self.banks.credited)
+        round_ends?.checked_add_signed(self.extension())
     }
 
     pub(super) fn require_undecided(&self) -> Result<(), Refusal> {

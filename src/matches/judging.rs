@@ -107,7 +107,7 @@ pub struct Order {
 
 pub fn public_reason(typed: &str) -> Result<Text, Refusal> {
     let reason = free_text("A reason", typed, LONGEST_TEXT, Audience::Everyone)?;
-    reason.ok_or_else(|| Refusal::Invalid("Give the reason for the ruling. Everyone can read it.".into()))
+    reason.ok_or_else(|| Refusal::Invalid("Give the reason for the ruling. ".into()))
 }
 
 impl Match {
@@ -225,7 +225,13 @@ impl Match {
         require(order.adjustments.len() <= 20, Refusal::Invalid, "A ruling makes at most 20 adjustments.")?;
         for line in &order.adjustments {
             let game = game()?;
-            trial.require_current(game)?;
+            require(
+                trial.current_game() == Some(game),
+                Refusal::NotNow,
+                format!(
+                    "Game {game} is not being played, so its board cannot be adjusted. Rewind it too, or change its result."
+                ),
+            )?;
             let play =
                 trial.play(game).ok_or_else(|| Refusal::Invalid(format!("Game {game} has no board to adjust.")))?;
             let action = play.position.read_action(line).map_err(Refusal::Invalid)?;

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Match, MatchResult, Reason, Refusal, Remedy, Ruling, Verdict, require};
+use super::{Match, MatchResult, Reason, Refusal, Remedy, Ruling, require};
 use crate::rules::Seat;
 
 /// How hard a penalty is.
@@ -104,12 +104,8 @@ impl Match {
 
     /// At a table of 3 or 4, the seats that cannot win this game, or with `None` the match.
     pub fn barred(&self, game: Option<usize>) -> Vec<Seat> {
-        let overturned = |ruling: &Ruling| {
-            let verdict = Verdict { ruling: ruling.stamp.number, upheld: false };
-            self.rulings.iter().any(|later| later.verdict == Some(verdict))
-        };
         let bars = |ruling: &Ruling| {
-            let penalty = ruling.penalty().filter(|_| self.terms.players.len() > 2 && !overturned(ruling))?;
+            let penalty = ruling.penalty().filter(|_| self.terms.players.len() > 2 && !self.is_overturned(ruling))?;
             let of_this_game =
                 self.terms.best_of == 1 || (game.is_some() && ruling.game().or(ruling.found.game) == game);
             match penalty.severity {

@@ -7,7 +7,7 @@ use askama::Template;
 use super::form::Form;
 use super::page::{Page, Reply};
 use crate::common::TournamentId;
-use crate::rules::{CardRow, CardSet, SetDigest};
+use crate::rules::{CardRow, CardSet, GameKind, SetDigest};
 use crate::service::{Outcome, card_sets, write_ins};
 use crate::views::{CardSetView, SetSummary, TournamentView, WrittenCard};
 
@@ -43,6 +43,11 @@ async fn all_sets(mut page: Page) -> Reply {
 
 async fn make_set(page: &mut Page) -> Outcome<SetSummary> {
     let text = page.form.pasted_or_uploaded()?;
+    // The form hides the fields that only a deck's cards have, but still sends them.
+    if page.deed() == "begin" && !page.form.word::<GameKind>("game")?.has_decks() {
+        page.form.set("kind", "Land");
+        page.form.set("type", "");
+    }
     let (app, caller, form) = (page.app(), &page.caller, &page.form);
     match page.deed() {
         "begin" => card_sets::begin(app, caller, form.word("game")?, form.get("name"), written_card(form)?).await,

@@ -62,9 +62,10 @@ async fn run(page: &mut Page, id: TournamentId) -> Outcome<&'static str> {
             (Command::EditDraft { version: form.required("version")?, players }, "They have changed places.")
         }
         "discard" => (Command::DiscardDraft { version: form.required("version")? }, "The draft is discarded."),
-        "publish" => (Command::Publish { version: form.required("version")? }, "The round is up."),
+        "publish" => (Command::Publish { version: form.required("version")? }, "The round is published."),
         "clock" => (Command::RestartClock, "The clock starts afresh."),
         "announce" => (Command::Announce(form.text("announcement")), "It is announced."),
+        "withdraw" => (Command::WithdrawAnnouncement(form.required("event")?), "The announcement is down."),
         "lock" | "unlock" => (Command::LockLists(page.deed() == "lock"), ""),
         "finish" => (Command::Finish, ""),
         "reopen" => (Command::Reopen, "The tournament is open again."),
@@ -79,6 +80,7 @@ struct Slips<'a> {
     page: &'a Page,
     t: TournamentView,
     tables: Vec<PairingView>,
+    has_pods: bool,
 }
 
 #[route("/tournaments/{id}/slips", method = "GET", method = "POST")]
@@ -91,12 +93,17 @@ async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
             return Ok(page.back(&said));
         }
     }
-    page.show(&Slips { page: &page, t, tables })
+    page.show(&Slips { page: &page, t, has_pods: tables.iter().any(|table| table.players.len() > 2), tables })
 }
 
 async fn enter_slip(page: &Page, id: TournamentId) -> Outcome<String> {
     let (number, round) = (page.form.required("table")?, page.form.required("round")?);
-    let view = matches::enter_slip(page.app(), &page.caller, id, round, number, page.form.get("score")).await?.view();
+    let score = page.form.get("score");
+    let insisted = page.form.is("refused", format!("{} {score}", page.form.get("table")));
+    let view =
+        matches::enter_slip(page.app(), &page.caller, id, matches::Slip { round, table: number, score, insisted })
+            .await?
+            .view();
     Ok(format!(
         "Table {number}: {}. {}.",
         view.title(),

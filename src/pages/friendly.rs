@@ -39,6 +39,9 @@ async fn new_match(mut page: Page) -> Reply {
             None => {}
         }
     }
+    if page.deed() == "practice" || !page.posted {
+        page.form.set("bank_minutes", Terms::USUAL_BANK_MINUTES);
+    }
     page.show(&New { page: &page, sets: card_sets::list(page.app()).await? })
 }
 
@@ -50,8 +53,7 @@ async fn open(page: &mut Page) -> Outcome<MatchId> {
         best_of: form.optional("best_of")?.unwrap_or(1),
         cards: chosen_set(page),
         online: !form.is("mode", "table"),
-        bank_minutes: Some(form.optional("bank_minutes")?.unwrap_or(Terms::USUAL_BANK_MINUTES))
-            .filter(|&minutes| minutes > 0),
+        bank_minutes: form.optional("bank_minutes")?,
         seated: !form.has("watching"),
         guests: guests.collect(),
         practice_opponents: if practice { form.optional("opponents")?.unwrap_or(1) } else { 0 },

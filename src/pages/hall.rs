@@ -8,7 +8,7 @@ use super::page::{Page, Reply};
 use crate::common::TournamentId;
 use crate::http::tokens;
 use crate::service::{links, tournaments};
-use crate::views::{PairingView, PlaceView, Seating, TournamentView};
+use crate::views::{PairingView, PlaceView, Seating, StandingsView, TournamentView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(projector).service(pairings).service(slips).service(guest_codes);
@@ -36,7 +36,10 @@ impl Code {
 struct Projector<'a> {
     page: &'a Page,
     t: TournamentView,
+    round: String,
     seatings: Vec<Seating>,
+    /// Once the round has all its results.
+    standings: Option<StandingsView>,
     places: Vec<PlaceView>,
     code: Code,
 }
@@ -47,7 +50,18 @@ async fn projector(page: Page, id: Path<TournamentId>) -> Reply {
     let code = Code::new("On your phone".to_owned(), format!("{}/tournaments/{id}", page.base_url));
     let t = scene.view();
     let places = if t.has_finished() { scene.places() } else { Vec::new() };
-    page.show(&Projector { page: &page, t, seatings: scene.seatings(), places, code })
+    let between_rounds =
+        t.round > 0 && !t.is_in_bracket() && scene.current_tables().iter().all(|table| table.result.is_some());
+    let standings = between_rounds.then(|| scene.standings(None, None, None)).flatten();
+    page.show(&Projector {
+        page: &page,
+        t,
+        round: scene.current_round(),
+        standings,
+        seatings: scene.seatings(),
+        places,
+        code,
+    })
 }
 
 #[derive(Template)]
@@ -55,13 +69,14 @@ async fn projector(page: Page, id: Path<TournamentId>) -> Reply {
 struct Pairings<'a> {
     page: &'a Page,
     t: TournamentView,
+    round: String,
     seatings: Vec<Seating>,
 }
 
 #[get("/tournaments/{id}/print/pairings")]
 async fn pairings(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
-    page.show(&Pairings { page: &page, t: scene.view(), seatings: scene.seatings() })
+    page.show(&Pairings { page: &page, t: scene.view(), round: scene.current_round(), seatings: scene.seatings() })
 }
 
 #[derive(Template)]

@@ -52,6 +52,10 @@ pub struct Page {
     takes_gzip: bool,
 }
 
+fn holds_token(path: &str) -> bool {
+    ["/guest/", "/join/", "/reset/"].iter().any(|link| path.starts_with(link))
+}
+
 fn csrf_of(session: &Token) -> String {
     let token = Sha256::new().chain_update("csrf\n").chain_update(&session.0).finalize();
     format!("{}.{}", hex::encode(&token[..16]), hex::encode(random::<8>()))
@@ -134,6 +138,11 @@ impl Page {
         self.viewer().id.is_some() && !self.viewer().has_account
     }
 
+    /// Whether this is a guest's link, an invitation or a reset link.
+    pub fn is_link(&self) -> bool {
+        holds_token(&self.path)
+    }
+
     /// Which of the page's forms or buttons was used.
     pub fn deed(&self) -> &str {
         self.form.get("do")
@@ -165,11 +174,8 @@ impl Page {
 
     fn html(&self) -> HttpResponseBuilder {
         let mut response = self.response(StatusCode::OK);
-        // These addresses hold a token, which would reach a proxy's log with each request for an asset.
-        if ["/guest/", "/join/", "/reset/"]
-            .iter()
-            .any(|link| self.path.starts_with(link) || self.next().starts_with(link))
-        {
+        // The token would reach a proxy's log with each request for an asset.
+        if self.is_link() || holds_token(self.next()) {
             response.insert_header((header::REFERRER_POLICY, "no-referrer"));
         }
         if self.flash.is_some() {

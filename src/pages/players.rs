@@ -41,7 +41,7 @@ async fn players(mut page: Page, id: Path<TournamentId>) -> Reply {
     } else if page.posted {
         let outcome = change_field(&page, *id).await;
         if let Some(said) = page.settle(outcome)? {
-            return Ok(page.back(said));
+            return Ok(page.back(&format!("{said}{}", sequel(&page, *id).await?)));
         }
     }
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
@@ -53,6 +53,9 @@ async fn change_field(page: &Page, id: TournamentId) -> Outcome<&'static str> {
     match page.deed() {
         "add" => entries::enter_one(app, caller, id, form.get("name")).await.map(|_| "They have entered."),
         "roster" => entries::enter_roster(app, caller, id, form.get("text")).await.map(|_| "The roster is entered."),
+        "check-in-all" => {
+            tournaments::command(app, caller, id, Command::CheckInEveryone).await.map(|_| "Everyone is checked in.")
+        }
         "shuffle" => tournaments::command(app, caller, id, Command::Seed(None)).await.map(|_| "The seeds are drawn."),
         "seed" => {
             let seeded = |(player, _): (&str, &str)| {
@@ -70,6 +73,22 @@ async fn change_field(page: &Page, id: TournamentId) -> Outcome<&'static str> {
         }
         _ => change_entry(page, id, PersonId(form.required("player")?)).await,
     }
+}
+
+/// What a change to the field means while rounds are being played.
+async fn sequel(page: &Page, id: TournamentId) -> Outcome<&'static str> {
+    let scene = tournaments::scene(page.app(), page.viewer(), id).await?;
+    let (t, player) = (scene.view(), page.form.optional("player")?.map(PersonId));
+    let is_playing = player.is_some_and(|player| scene.pairings_of(player).iter().any(|table| table.result.is_none()));
+    Ok(match page.deed() {
+        "drop" if is_playing => {
+            " Their table still needs its result: enter the score, or a concession if they have gone."
+        }
+        "add" | "roster" | "return" if t.round > 0 && !t.is_in_bracket() && !is_playing => {
+            " They play from the next round, and each round that they missed is a loss."
+        }
+        _ => "",
+    })
 }
 
 #[derive(Template)]
@@ -102,6 +121,11 @@ async fn one_entry(mut page: Page, path: Path<(TournamentId, PersonId)>) -> Repl
 async fn change_entry(page: &Page, id: TournamentId, player: PersonId) -> Outcome<&'static str> {
     let form = &page.form;
     let (change, said) = match page.deed() {
+        "rename" => {
+            return entries::rename_guest(page.app(), &page.caller, id, player, form.get("name"))
+                .await
+                .map(|_| "The name is saved.");
+        }
         "check-in" => (EntryChange::CheckIn(true), ""),
         "check-out" => (EntryChange::CheckIn(false), ""),
         "drop" => (EntryChange::Drop, "They have left the tournament."),

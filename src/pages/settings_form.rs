@@ -23,12 +23,11 @@ pub fn write(settings: &Settings) -> Form {
         .clone()
         .filter(|cards| GameKind::ALL.iter().all(|&game| CardSet::shipped(game).digest != *cards));
     write_fields(&mut form, "", fields_of(Settings { cards, ..settings.clone() }));
+    // A stage that is added starts with the clock of the first.
+    let unused =
+        StageSettings { minutes: settings.stages.first().and_then(|first| first.minutes), ..StageSettings::default() };
     for index in 0..MOST_STAGES {
-        write_fields(
-            &mut form,
-            &format!("stage{index}_"),
-            fields_of(settings.stages.get(index).cloned().unwrap_or_default()),
-        );
+        write_fields(&mut form, &format!("stage{index}_"), fields_of(settings.stages.get(index).unwrap_or(&unused)));
         if index >= settings.stages.len() {
             form.set(format!("stage{index}_format"), "");
         }
@@ -54,7 +53,11 @@ pub fn read(form: &Form) -> Outcome<Settings> {
         (0..MOST_STAGES).map(|index| format!("stage{index}_")).filter(|prefix| form.has(&format!("{prefix}format")));
     let stages = prefixes.map(|prefix| {
         // Left empty, the clock is off and not at its default.
-        read_fields(form, &prefix, fields_of(StageSettings { minutes: None, ..StageSettings::default() }))
+        let is_final_pod = prefix != "stage0_"
+            && form.is(&format!("{prefix}format"), "pod-playoff")
+            && !form.has(&format!("{prefix}cut_points"));
+        let cut_top = is_final_pod.then_some(4);
+        read_fields(form, &prefix, fields_of(StageSettings { minutes: None, cut_top, ..StageSettings::default() }))
             .map(Value::Object)
     });
     settings.insert("stages".into(), stages.collect::<Outcome<_>>()?);

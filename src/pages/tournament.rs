@@ -127,6 +127,7 @@ struct Ranking {
     decided_by: Option<usize>,
     standings: Option<StandingsView>,
     places: Vec<PlaceView>,
+    disqualified: Vec<String>,
     seal: Receipt,
 }
 
@@ -134,13 +135,22 @@ struct Ranking {
 async fn all_standings(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
     let (t, stage, round) = (scene.view(), page.query.optional("stage")?, page.query.optional("round")?);
-    let (decided_by, by_place) =
-        (t.has_finished().then(|| t.stages.iter().filter(|stage| stage.begun).count()), page.query.has("places"));
+    let decided_by = t.has_finished().then(|| t.stages.iter().filter(|stage| stage.begun).count());
+    let by_place =
+        page.query.has("places") || (t.has_finished() && t.is_in_bracket() && (stage, round) == (None, None));
     let render = async |scene: &TournamentScene| {
         let seal = receipts::for_event(page.app(), id.0, t.head).await?;
         let standings = scene.standings(stage, round, None).filter(|_| !by_place);
         let places = if standings.is_none() { scene.places() } else { Vec::new() };
-        rendered(&Ranking { id: *id, last_round: t.round, decided_by, standings, places, seal })
+        rendered(&Ranking {
+            id: *id,
+            last_round: t.round,
+            decided_by,
+            standings,
+            places,
+            disqualified: scene.disqualified(),
+            seal,
+        })
     };
     let ranking =
         page.site.pieces.get(format!("{id} standings {stage:?} {round:?} {by_place}"), &scene, render).await?;

@@ -63,6 +63,14 @@ impl GameKind {
         }
     }
 
+    /// Lines such as a judge would type.
+    pub(crate) fn sample_adjustments(self) -> &'static str {
+        match self {
+            Self::LandFight => "“adjust A life +3” or “adjust B2 ready”",
+            Self::TakeTheLand => "“adjust A score +1”",
+        }
+    }
+
     /// What [`Position::scores`] counts.
     pub(crate) fn score_name(self) -> &'static str {
         match self {

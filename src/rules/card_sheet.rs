@@ -73,9 +73,27 @@ fn card_rows(text: &str, game: GameKind) -> Result<Vec<Row<6>>, Unreadable> {
         let mend = format!("Rename it, or add an empty column headed {missing}.");
         return Err(Unreadable::whole(format!("No column is headed {missing}, and {unread} is not read. {mend}")));
     }
+    if let Some(heading) = unread.iter().find(|heading| ["wins", "only"].contains(&fold(heading).as_str())) {
+        let mend = "Write that in the text instead, as “The lowest Number wins.” or “Only 5 or 7 can win.”";
+        return Err(Unreadable::whole(format!("The column {} is not read. {mend}", excerpt(heading))));
+    }
     rows.retain(|row| !row.cells.iter().all(|cell| is_blank(cell)));
     rows.pop_if(|Row { cells: [name, kind, ..], .. }| is_blank(kind) && matches!(fold(name).as_str(), "total" | "sum"));
-    Ok(rows)
+    require_game(&rows, game).map(|()| rows)
+}
+
+/// A sheet for the other game gets one hint, and not a mistake on every row.
+fn require_game(rows: &[Row<6>], game: GameKind) -> Result<(), Unreadable> {
+    let face =
+        |row: &Row<6>| row.cells[1..4].iter().filter(|cell| !is_blank(cell)).cloned().collect::<Vec<_>>().join(" ");
+    let in_deck = |row: &Row<6>| CardRow::new("", &face(row), "").is_ok_and(|card| card.kind != "land");
+    let bare_land = |row: &Row<6>| matches!(fold(&face(row)).as_str(), "" | "land");
+    let cause = match game.has_decks() {
+        true if !rows.is_empty() && rows.iter().all(bare_land) => "No card's kind is creature, boost or interrupt",
+        false if rows.iter().any(in_deck) => "The sheet has creatures, Boosts or Interrupts",
+        _ => return Ok(()),
+    };
+    Err(Unreadable::whole(format!("{cause}, so this is no set for {game}. Check which game is chosen.")))
 }
 
 fn row_of(game: GameKind, Row { line, cells }: &Row<6>) -> Result<CardRow, Unreadable> {
@@ -259,6 +277,30 @@ mod tests {
             (bog.figure, bog.manual, bog.text.as_str()),
             (Some(-2), false, "The lowest Number wins. Only 5 or 7 can win.")
         );
+    }
+
+    #[test]
+    fn everyday_wordings_mean_what_ours_do() {
+        let texts = |game, sheet| {
+            faces(&CardSet::from_sheet(sheet, game, "x").unwrap()).into_iter().map(|card| card.text).collect::<Vec<_>>()
+        };
+        assert_eq!(
+            texts(GameKind::LandFight, "name,kind,text\nBalm,boost,You gain 3 life.\nPeek,boost,Draw two cards"),
+            ["Gain 3 Land Life.", "Draw 2 cards."]
+        );
+        assert_eq!(texts(GameKind::TakeTheLand, "name,text\nBog,Lowest number wins."), ["The lowest Number wins."]);
+    }
+
+    #[test]
+    fn a_sheet_for_the_other_game_or_with_a_rule_in_its_own_column_gets_one_hint() {
+        for (game, sheet, hint) in [
+            (GameKind::LandFight, "name,worth\nBog,2\nFen,3", "Check which game"),
+            (GameKind::TakeTheLand, "name,kind\nOx,small creature\nZap,boost", "Check which game"),
+            (GameKind::TakeTheLand, "name,worth,text,Wins\nBog,2,,lowest", "Write that in the text"),
+        ] {
+            let mistakes = CardSet::from_sheet(sheet, game, "x").unwrap_err();
+            assert!(matches!(&mistakes[..], [only] if only.message.contains(hint)), "{mistakes:?}");
+        }
     }
 
     #[test]

@@ -9,10 +9,10 @@ use super::execute::{Work, execute, rehearse};
 use super::{App, Caller, Failure, Outcome, Receipt, load};
 use crate::accounts::people;
 use crate::common::{PersonId, TournamentId};
-use crate::matches::Role;
+use crate::matches::{Refusal, Role, require};
 use crate::text::{Unreadable, excerpt};
 use crate::tournament::roster_file::{self, Listed};
-use crate::tournament::{Command, EntryChange, EntryStatus};
+use crate::tournament::{Command, EntryChange, EntryStatus, Event};
 use crate::views::RosterLine;
 
 pub async fn enter_self(app: &App, caller: &Caller, id: TournamentId) -> Outcome<Receipt> {
@@ -42,6 +42,35 @@ pub async fn appoint(app: &App, caller: &Caller, id: TournamentId, username: &st
         work.instruct(&caller.viewer, Command::GiveRole { person, role: Some(role) }).await.map(|()| id.0)
     })
     .await
+}
+
+/// Mends a guest's name. The public log says that it was done, since a name stands for all their results.
+pub async fn rename_guest(
+    app: &App,
+    caller: &Caller,
+    id: TournamentId,
+    player: PersonId,
+    name: &str,
+) -> Outcome<Receipt> {
+    execute(app, caller, async |work| {
+        let tournament = work.lock_visible(caller, id).await?;
+        tournament.authority(&caller.viewer).require(Role::Scorekeeper)?;
+        let (name, entered): (_, Vec<PersonId>) = (person_name(name)?, tournament.entries.keys().copied().collect());
+        let present = load::people(work.db(), &entered).await?;
+        let is_guest = entered.contains(&player) && present.get(player).account.is_none();
+        require(is_guest, Refusal::Invalid, "That player is not a guest of this tournament.")?;
+        let taken =
+            entered.iter().any(|&other| other != player && present.name(other).to_lowercase() == name.to_lowercase());
+        require(!taken, Refusal::Invalid, already_entered(&name))?;
+        let renamed = people::rename(work.db(), player, &name).await?;
+        require(renamed, Refusal::Forbidden, "An administrator has hidden this guest's name.")?;
+        work.append_to_tournament(caller.viewer.id, Event::GuestRenamed { player }).map(|()| id.0)
+    })
+    .await
+}
+
+fn already_entered(name: &str) -> String {
+    format!("{} has already entered. If this is someone else, add an initial to tell them apart.", excerpt(name))
 }
 
 impl Work<'_> {
@@ -93,11 +122,7 @@ async fn identify(db: &mut PgConnection, roster: &mut [Listed], entered: &[Perso
             .as_ref()
             .map_or_else(|| taken.contains(&listed.name.to_lowercase()), |account| !accounts.insert(account.id))
         {
-            let cause = format!(
-                "{} has already entered. If this is someone else, add an initial to tell them apart.",
-                excerpt(&listed.name)
-            );
-            return Err(Unreadable::at(listed.line, cause).into());
+            return Err(Unreadable::at(listed.line, already_entered(&listed.name)).into());
         }
         found.push(account.map(|account| account.id));
     }

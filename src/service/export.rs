@@ -17,9 +17,9 @@ use crate::ledger::store::{self, Found, Stream};
 use crate::matches::{Match, Refusal, require};
 use crate::rules::SetDigest;
 use crate::tournament::{Authority, Tournament};
-use crate::views::{MatchScene, People};
+use crate::views::{Backdrop, MatchScene, People};
 
-const CLOSED: &str = "An export holds names and actions that are not open to you yet.";
+const CLOSED: &str = "An export holds names and actions that are not open to you.";
 const PIECE_BYTES: usize = 256 << 10;
 const PIECE_MATCHES: usize = 100;
 const PIECE_EVENTS: EventNumber = 1_000;
@@ -89,7 +89,9 @@ pub async fn of_tournament(
     let (mut db, mut export) = (app.snapshot().await?, Export::of(id.0));
     let Folded::<Tournament> { state: tournament, stream } = app.load(&mut db, id.0, Access::Read).await?;
     let authority = reader_of(&tournament, &viewer)?;
-    export.add_people(&mut db, tournament.people().collect()).await?;
+    export
+        .add_people(&mut db, Backdrop::cast(&tournament).chain(tournament.departed.iter().copied()).collect())
+        .await?;
     let ids: Vec<Uuid> = tournament.pairings.iter().filter_map(|pairing| Some(pairing.match_id?.0)).collect();
     let matches = store::find_all(&mut db, &ids).await?.into_iter();
     let whole = Whole { app: app.clone(), viewer, authority, tournament, stream, written: 0, matches, export };

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use sqlx::PgConnection;
+
 use super::accounts::person_name;
 use super::cache::Folded;
 use super::execute::execute;
@@ -12,9 +14,11 @@ use crate::accounts::credentials::{self, Kind};
 use crate::accounts::{Token, people};
 use crate::common::{MatchId, PersonId, Viewer};
 use crate::matches::{Match, OnlineTerms, Refusal, Terms, require};
+use crate::queries::{self, Window};
 use crate::rules::landfight::Problem;
 use crate::rules::notation::Script;
 use crate::rules::{GameKind, Seat, SetDigest};
+use crate::tournament::Tournament;
 
 const PRACTICE_OPPONENT: &str = "Practice opponent";
 
@@ -58,6 +62,9 @@ pub async fn create(app: &App, caller: &Caller, friendly: &Friendly) -> Outcome<
         _ => format!("Opponent {number}"),
     }));
     execute(app, caller, async |work| {
+        if practice_opponents == 0 && !caller.viewer.has_account {
+            require_public_name(app, work.db(), opener).await?;
+        }
         let cards = app.chosen_set(work.db(), friendly.cards.as_ref(), game).await?;
         cards.require_game(game).map_err(Refusal::Invalid)?;
         let has_deck = practice_opponents == 0 || !game.has_decks() || cards.is_shipped();
@@ -72,6 +79,16 @@ pub async fn create(app: &App, caller: &Caller, friendly: &Friendly) -> Outcome<
         work.do_duties(id, &given).await.map(|()| id.0)
     })
     .await
+}
+
+/// A guest of an event that hides its names may well be a child, and a friendly match is public.
+async fn require_public_name(app: &App, db: &mut PgConnection, guest: PersonId) -> Outcome<()> {
+    for digest in queries::tournaments::of_person(db, &[guest], Window::ALL).await? {
+        let Folded::<Tournament> { state, .. } = app.load(db, digest.id.0, Access::Read).await?;
+        let hidden = "Your event keeps your name hidden, and a friendly match would show it to everyone. Practise instead, or sign out and play under a nickname.";
+        require(!state.plan.hall_names, Refusal::Forbidden, hidden)?;
+    }
+    Ok(())
 }
 
 /// A fresh token for each guest's seat of a friendly match, for its opener. Once a seat has been dealt in, it gets no more.

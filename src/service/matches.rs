@@ -127,22 +127,28 @@ pub async fn paste(app: &App, caller: &Caller, id: MatchId, game: usize, text: S
     command(app, caller, id, Command::Paste { game, text, names }).await
 }
 
-/// Enters the score on a paper slip, which names its match by round and table.
-pub async fn enter_slip(
-    app: &App,
-    caller: &Caller,
-    id: TournamentId,
-    round: u32,
-    table: u32,
-    score: &str,
-) -> Outcome<MatchScene> {
+/// The score on a paper slip, which names its match by round and table.
+pub struct Slip<'a> {
+    pub round: u32,
+    pub table: u32,
+    pub score: &'a str,
+    /// Its typist has been shown any reason to doubt it.
+    pub insisted: bool,
+}
+
+pub async fn enter_slip(app: &App, caller: &Caller, id: TournamentId, slip: Slip<'_>) -> Outcome<MatchScene> {
+    let Slip { round, table, score, insisted } = slip;
     let event = super::tournaments::staff_scene(app, &caller.viewer, id, Role::Scorekeeper).await?;
     let seated =
         event.current_tables().into_iter().find(|seated| seated.table == table).filter(|_| event.view().round == round);
     let (id, players) = seated
         .and_then(|seated| Some((seated.match_id?, seated.players.len())))
         .ok_or_else(|| Failure::invalid(format!("No match is at table {table} now. Check the slip's round.")))?;
-    command(app, caller, id, Command::ReportResult(Score::read(score, players)?)).await?;
+    let score = Score::read(score, players)?;
+    if let Some(doubt) = scene(app, &caller.viewer, id).await?.doubt_about(&score).filter(|_| !insisted) {
+        return Err(Refusal::NotNow(format!("{doubt} If the slip is right, press Enter again.")).into());
+    }
+    command(app, caller, id, Command::ReportResult(score)).await?;
     scene(app, &caller.viewer, id).await
 }
 

@@ -31,7 +31,10 @@ pub enum Command {
         role: Option<Role>,
     },
     Announce(String),
+    /// Names it by the event that made it.
+    WithdrawAnnouncement(EventNumber),
     Enter(Vec<PersonId>),
+    CheckInEveryone,
     ChangeEntry {
         player: PersonId,
         change: EntryChange,
@@ -120,6 +123,7 @@ impl Tournament {
             Command::Revise { .. }
                 | Command::GiveRole { .. }
                 | Command::Announce(_)
+                | Command::WithdrawAnnouncement(_)
                 | Command::Feature { .. }
                 | Command::Appeal { .. }
                 | Command::AnswerAppeal { .. }
@@ -153,6 +157,12 @@ impl Tournament {
                     text: text.ok_or_else(|| Refusal::Invalid("Write the announcement first.".into()))?,
                 }]
             }
+            &Command::WithdrawAnnouncement(announcement) => {
+                let stands = self.announcements.iter().any(|(made, _)| made.number == announcement);
+                require(stands, Refusal::NotNow, "That announcement is not up.")?;
+                vec![Event::AnnouncementWithdrawn { announcement }]
+            }
+            Command::CheckInEveryone => self.check_in_everyone()?,
             Command::Enter(players) => self.enter(players, given)?,
             Command::ChangeEntry { player, change } => self.change_entry(*player, change, given.authority)?,
             Command::RegisterList { player, text, reason } => self.register_list(*player, text, reason, given)?,

@@ -71,6 +71,13 @@ impl Tournament {
             .collect())
     }
 
+    pub(super) fn check_in_everyone(&self) -> Result<Vec<Event>, Refusal> {
+        let absent = self.active().filter(|entry| !entry.checked_in && self.stages.is_empty());
+        let events: Vec<Event> =
+            absent.map(|entry| Event::CheckInSet { player: entry.player, present: true }).collect();
+        require(!events.is_empty(), Refusal::NotNow, "Nobody is left to check in.").map(|()| events)
+    }
+
     fn room(&self, cap: Option<u32>, leaving: usize) -> usize {
         cap.map_or(usize::MAX, |cap| (cap as usize + leaving).saturating_sub(self.active().count()))
     }

@@ -36,6 +36,10 @@ pub enum Event {
     Announced {
         text: Text,
     },
+    /// `announcement` is the event that made it.
+    AnnouncementWithdrawn {
+        announcement: EventNumber,
+    },
 
     PlayerEntered {
         player: PersonId,
@@ -138,6 +142,10 @@ pub enum Event {
     GuestLinksMade {
         player: Option<PersonId>,
     },
+    /// Names are kept outside the ledger, so this says only that one was changed.
+    GuestRenamed {
+        player: PersonId,
+    },
     /// `lot` is there if the table was drawn.
     DeckCheckOrdered {
         r#match: MatchId,
@@ -208,6 +216,7 @@ impl Event {
                 | Self::StageBegun { .. }
                 | Self::ClockRestarted {}
                 | Self::Announced { .. }
+                | Self::AnnouncementWithdrawn { .. }
                 | Self::TournamentFinished {}
         )
     }
@@ -224,6 +233,7 @@ impl Event {
             | Self::TableFixed { player, .. }
             | Self::ListRegistered { player, .. }
             | Self::PenaltyGiven { player, .. }
+            | Self::GuestRenamed { player }
             | Self::GuestLinksMade { player: Some(player) }
             | Self::SecretSeen { secret: Secret::List { player, .. } } => Some(player),
             _ => None,

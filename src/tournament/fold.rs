@@ -27,7 +27,10 @@ impl Tournament {
             }
             Event::RoleSet { person, role: Some(role) } => drop(self.staff.insert(person, role)),
             Event::RoleSet { person, role: None } => self.departed.extend(self.staff.remove(&person).map(|_| person)),
-            Event::Announced { text } => self.announcements.push((stamp.at, text)),
+            Event::Announced { text } => self.announcements.push((stamp, text)),
+            Event::AnnouncementWithdrawn { announcement } => {
+                self.announcements.retain(|(made, _)| made.number != announcement)
+            }
             Event::PlayerEntered { player, waiting } => {
                 let entry = Entry {
                     player,
@@ -111,7 +114,10 @@ impl Tournament {
                 let pairing = self.pairing_mut(r#match)?;
                 (pairing.result, pairing.recorded) = (result, Some((number, hash)));
             }
-            Event::RulingNoted { .. } | Event::GuestLinksMade { .. } | Event::TextErased { .. } => {}
+            Event::RulingNoted { .. }
+            | Event::GuestLinksMade { .. }
+            | Event::GuestRenamed { .. }
+            | Event::TextErased { .. } => {}
             Event::HidingSet { hidden } => self.hidden = hidden,
             Event::SecretSeen { secret } => self.looks.push((stamp, secret)),
             Event::DeckCheckOrdered { r#match, .. } => self.deck_checks.push((stamp, r#match)),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::standings::{self, Competitor, Played, Row, Tiebreaks};
-use super::{EntryStatus, Format, Pairing, Tournament, round_robin};
+use super::{EntryStatus, Format, NextStep, Pairing, Tournament, round_robin};
 use crate::common::PersonId;
 use crate::matches::Fate;
 use crate::rules::Seat;
@@ -84,13 +84,37 @@ impl Tournament {
         }
     }
 
+    /// Those on both sides of a stage's cut whom only the lot tells apart. Empty until its rounds are over.
+    pub fn level_at_cut(&self, stage: usize) -> Vec<PersonId> {
+        let through = match self.stages.get(stage + 1) {
+            Some(players) => players.clone(),
+            None if self.next_step() == NextStep::BeginStage(stage + 1) => self.qualifiers(stage + 1),
+            None => return Vec::new(),
+        };
+        let rows = self.standings(stage, None);
+        let last = rows.iter().find(|row| Some(&row.player) == through.last());
+        let Some((last, tiebreaks)) = last.zip(self.tiebreaks(stage)) else { return Vec::new() };
+        let level = rows.iter().filter(|row| row.group == last.group && tiebreaks.order(row, last).is_eq());
+        let level: Vec<PersonId> =
+            level.map(|row| row.player).filter(|player| self.is_active(*player) || through.contains(player)).collect();
+        if level.iter().all(|player| through.contains(player)) { Vec::new() } else { level }
+    }
+
     /// Everyone who played and was not disqualified: the last stage's players, then those whom each cut left behind.
     pub fn places(&self) -> Vec<Place> {
         let (mut places, mut placed) = (Vec::<Place>::new(), HashSet::new());
         for stage in (0..self.stages.len()).rev() {
             if let Some(bracket) = self.bracket(stage) {
-                let standing = bracket.places().into_iter().filter(|(player, _)| !self.is_disqualified(*player));
-                places.extend(standing.map(|(player, place)| Place { player, place }));
+                let (gone, standing): (Vec<_>, Vec<_>) =
+                    bracket.places().into_iter().partition(|(player, _)| self.is_disqualified(*player));
+                let vacated = |place: u32| {
+                    gone.iter().filter(|(_, above)| above.is_some_and(|above| above < place)).count() as u32
+                };
+                let moved_up = |(player, place): (PersonId, Option<u32>)| Place {
+                    player,
+                    place: place.map(|place| place - vacated(place)),
+                };
+                places.extend(standing.into_iter().map(moved_up));
             } else {
                 let next =
                     places.iter().filter_map(|above| above.place).max().unwrap_or(0).max(places.len() as u32) + 1;

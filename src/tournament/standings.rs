@@ -1,6 +1,6 @@
 //! Points and tiebreaks, worked out afresh from the results each time.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::HashMap;
 use std::hash::Hash;
 
@@ -83,6 +83,19 @@ impl Tiebreaks {
         } else {
             [scoring.win, scoring.draw, scoring.loss]
         }
+    }
+
+    /// The better row first. The lot decides between those that are equal here.
+    pub(super) fn order<P>(self, one: &Row<P>, other: &Row<P>) -> Ordering {
+        other.points.cmp(&one.points).then_with(|| match self {
+            Self::Swiss => other
+                .omw
+                .compare(&one.omw)
+                .then_with(|| other.gw.compare(&one.gw))
+                .then_with(|| other.ogw.compare(&one.ogw)),
+            Self::Pods => other.omw.compare(&one.omw),
+            Self::RoundRobin => other.among_tied.cmp(&one.among_tied).then_with(|| other.gw.compare(&one.gw)),
+        })
     }
 
     pub fn floor(self, scoring: Scoring) -> Fraction {
@@ -172,18 +185,7 @@ pub fn rank<P: Copy + Eq + Hash>(
         }
     };
     let mut rows: Vec<Row<P>> = competitors.iter().map(row).collect();
-    rows.sort_by(|one, other| {
-        let tiebreak = || match tiebreaks {
-            Tiebreaks::Swiss => other
-                .omw
-                .compare(&one.omw)
-                .then_with(|| other.gw.compare(&one.gw))
-                .then_with(|| other.ogw.compare(&one.ogw)),
-            Tiebreaks::Pods => other.omw.compare(&one.omw),
-            Tiebreaks::RoundRobin => other.among_tied.cmp(&one.among_tied).then_with(|| other.gw.compare(&one.gw)),
-        };
-        other.points.cmp(&one.points).then_with(tiebreak).then(one.ticket.cmp(&other.ticket))
-    });
+    rows.sort_by(|one, other| tiebreaks.order(one, other).then(one.ticket.cmp(&other.ticket)));
     rows
 }
 

@@ -28,7 +28,8 @@ pub struct Tournament {
     pub stages: Vec<Vec<PersonId>>,
     pub draft: Option<Draft>,
     pub pairings: Pairings,
-    pub announcements: Vec<(Time, Text)>,
+    /// Those that still stand.
+    pub announcements: Vec<(Stamp, Text)>,
     pub incidents: Vec<(Stamp, Incident)>,
     /// In the order given, the lifted ones too.
     pub penalties: Arc<Vec<GivenPenalty>>,

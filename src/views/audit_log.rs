@@ -57,6 +57,7 @@ impl TournamentScene {
             event,
             Event::RulingNoted { .. }
                 | Event::SecretSeen { .. }
+                | Event::GuestRenamed { .. }
                 | Event::DeckCheckOrdered { .. }
                 | Event::PenaltyGiven { .. }
                 | Event::AppealAnswered { .. }
@@ -88,6 +89,12 @@ impl TournamentScene {
             Event::RoleSet { person, role: Some(role) } => format!("{} joined the staff as {role}.", name(person)),
             Event::RoleSet { person, role: None } => deed(person, "left the staff", "took off the staff"),
             Event::Announced { text } => format!("{by} announced: {}", text.as_str()),
+            Event::AnnouncementWithdrawn { announcement } => {
+                format!("{by} took down the announcement of event {announcement}.")
+            }
+            Event::GuestRenamed { player } => {
+                format!("{by} changed the name of the guest who is now {}.", name(player))
+            }
             Event::PlayerEntered { player, waiting: false } => deed(player, "entered", "entered"),
             Event::PlayerEntered { player, .. } => format!("{} joined the waiting list.", name(player)),
             Event::PlayerAdmitted { player } => format!("{} came in from the waiting list.", name(player)),

@@ -126,6 +126,10 @@ impl CardSetView {
 }
 
 impl CardSetView {
+    pub fn manual(&self) -> Vec<&str> {
+        self.cards.iter().filter(|card| card.manual).map(|card| card.name.as_str()).collect()
+    }
+
     /// The words of the type lines, each once, for narrowing the set down.
     pub fn traits(&self) -> Vec<&str> {
         let words: std::collections::BTreeSet<&str> =

@@ -26,6 +26,8 @@ pub struct DeskView {
     pub not_checked_in: Vec<PersonView>,
     /// Who would play in the next stage, in seed order.
     pub qualifiers: Vec<PersonView>,
+    /// Says so if only the lot decides who they are.
+    pub cut_by_lot: Option<String>,
     pub draft: Option<DraftView>,
     pub tables_out: Vec<TableOut>,
     /// The tables that are waiting for a judge, the longest wait first.
@@ -73,7 +75,8 @@ pub struct TableOut {
     pub pairing: PairingView,
     #[schema(example = "Reported, not confirmed")]
     pub state: String,
-    pub extra_minutes: u32,
+    /// Given by judges, and for the time that the server was down.
+    pub extra_minutes: i64,
     pub deck_checked: bool,
 }
 
@@ -106,7 +109,7 @@ impl TournamentScene {
         let digests: HashMap<MatchId, &MatchDigest> = digests.iter().map(|digest| (digest.id, digest)).collect();
         let out = |mut pairing: PairingView| {
             let digest = digests.get(&pairing.match_id?)?;
-            pairing.ends_at = pairing.ends_at.map(|ends| ends + chrono::Duration::minutes(digest.extra_minutes.into()));
+            pairing.ends_at = pairing.ends_at.map(|ends| ends + chrono::Duration::seconds(digest.extension_seconds));
             let state = match digest {
                 MatchDigest { open_calls: 1.., .. } => "Waiting for a judge".to_owned(),
                 MatchDigest { unanswered_since: Some(_), .. } => "Reported, not confirmed".to_owned(),
@@ -119,7 +122,7 @@ impl TournamentScene {
                 _ => "Playing".to_owned(),
             };
             let deck_checked = tournament.deck_checks.iter().any(|(_, id)| *id == digest.id);
-            Some(TableOut { pairing, state, extra_minutes: digest.extra_minutes, deck_checked })
+            Some(TableOut { pairing, state, extra_minutes: digest.extension_seconds / 60, deck_checked })
         };
         let waiting = |digest: &&MatchDigest| {
             let (call, page) = (digest.call?, format!("/matches/{}", digest.id));
@@ -158,6 +161,7 @@ impl TournamentScene {
                 tournament.plan.check_in && stage == 0 && !tournament.entries[&player].checked_in
             }),
             qualifiers: qualifiers.into_iter().map(|player| self.people.get(player)).collect(),
+            cut_by_lot: self.cut_by_lot(tournament.stage()),
             draft: self.draft(),
             tables_out: self.tables(tournament.open_pairings()).into_iter().filter_map(out).collect(),
             calls,

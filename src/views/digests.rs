@@ -37,7 +37,7 @@ pub struct MatchDigest {
     pub call: Option<CallDigest>,
     pub rulings: usize,
     pub unanswered_since: Option<Time>,
-    pub extra_minutes: u32,
+    pub extension_seconds: i64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl MatchDigest {
             }),
             rulings: record.rulings.len(),
             unanswered_since: record.unanswered_since(),
-            extra_minutes: record.extra_minutes,
+            extension_seconds: record.extension().num_seconds(),
         }
     }
 }

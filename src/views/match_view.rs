@@ -8,7 +8,7 @@ use super::result::{ResultView, winners_sentence};
 use super::rulings::{CallView, RulingView};
 use super::{MatchScene, PersonView};
 use crate::common::{EventNumber, MatchId, Time, TournamentId};
-use crate::matches::{GameRecord, Party, Role, Score};
+use crate::matches::{GameRecord, Party, Remedy, Role};
 use crate::rules::{GameKind, Seat};
 use crate::tournament::Visibility;
 
@@ -26,6 +26,8 @@ pub struct MatchView {
     pub result: Option<ResultView>,
     pub voided: bool,
     pub games: Vec<GameSummary>,
+    /// A ruling has given it a result that its games do not add up to.
+    pub games_overruled: bool,
     /// The game being played or due next.
     pub current_game: Option<usize>,
     /// How that game can be played.
@@ -66,6 +68,8 @@ pub struct Placement {
     pub who_starts: &'static str,
     #[serde(skip)]
     pub visibility: Visibility,
+    #[serde(skip)]
+    hall_names: bool,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -97,6 +101,8 @@ pub struct GameSummary {
     pub winners: Vec<Seat>,
     /// A game counts once it is confirmed.
     pub confirmed: bool,
+    /// A ruling gave it its result.
+    pub ruled: bool,
     pub sentence: String,
     /// How many actions stand. Absent for a viewer who may not see them.
     pub action_count: Option<usize>,
@@ -126,6 +132,8 @@ pub struct You {
     pub can_invite: bool,
     pub can_watch: bool,
     pub can_call_time: bool,
+    /// Who is ready to play the next game online, while you are not.
+    pub ready_online: Vec<String>,
     /// Your next table in the tournament, once it is up.
     pub next: Option<NextTable>,
     /// What your confirmation would make count.
@@ -198,6 +206,29 @@ impl MatchView {
         self.games.iter().find(|summary| summary.number == game)
     }
 
+    pub fn has_recorded_game(&self) -> bool {
+        self.games.iter().any(GameSummary::is_recorded)
+    }
+
+    pub fn readers(&self) -> &'static str {
+        super::tournament::readers(self.placement.as_ref().is_some_and(|placement| placement.hall_names))
+    }
+
+    pub fn ruling(&self, event: &EventNumber) -> Option<&RulingView> {
+        self.rulings.iter().find(|ruling| ruling.event == *event)
+    }
+
+    pub fn appeal_against(&self, ruling: &RulingView) -> Option<&CallView> {
+        self.calls.iter().find(|call| call.appeal == Some(ruling.event))
+    }
+
+    /// For a player: the last ruling, until play has gone on.
+    pub fn fresh_ruling(&self) -> Option<&RulingView> {
+        self.rulings
+            .last()
+            .filter(|ruling| self.you.seat.is_some() && self.result.is_none() && ruling.event >= self.version)
+    }
+
     pub fn hears_appeals(&self) -> bool {
         self.you.role >= Some(Role::HeadJudge)
     }
@@ -216,6 +247,7 @@ impl GameSummary {
         match self.mode {
             Mode::Online => "Online",
             Mode::Table => "At the table",
+            Mode::ResultOnly if self.ruled => "No moves recorded",
             Mode::ResultOnly => "Result only",
         }
     }
@@ -254,6 +286,7 @@ impl MatchScene {
                 .filter(|(_, game)| !game.is_unbegun())
                 .map(|(number, game)| self.game_summary(number, game, &names))
                 .collect(),
+            games_overruled: result.as_ref().is_some_and(|result| !result.includes(&record.tally(true).0)),
             current_game: record.current_game(),
             modes: self.modes(),
             practice: !record.terms.online.practice.is_empty(),
@@ -291,6 +324,7 @@ impl MatchScene {
             table: pairing.table.number,
             featured: pairing.featured,
             visibility: tournament.visibility(),
+            hall_names: tournament.plan.hall_names,
             results_only: tournament.plan.results_only,
             who_starts: if loser_chooses {
                 "The loser of the last decided game chooses."
@@ -301,8 +335,13 @@ impl MatchScene {
     }
 
     fn game_summary(&self, number: usize, game: &GameRecord, names: &[String]) -> GameSummary {
+        let last_ruling = self.record.rulings.iter().rfind(|ruling| ruling.game() == Some(number));
         GameSummary {
             number,
+            ruled: last_ruling.is_some_and(|ruling| {
+                ruling.verdict.is_none()
+                    && ruling.remedies.iter().any(|remedy| matches!(remedy, Remedy::GameResult { .. }))
+            }),
             mode: match (&game.play, &game.dealer) {
                 (Some(_), Some(_)) => Mode::Online,
                 (Some(_), None) => Mode::Table,
@@ -353,6 +392,7 @@ impl MatchScene {
                 && record.opened.actor.is_some()
                 && record.opened.actor == self.viewer.id
                 && record.open_seats().any(|seat| self.people.get(record.player(seat)).account.is_none()),
+            ready_online: self.ready_without_you(),
             can_watch: self.shows_actions(),
             can_call_time: record.ends(self.given.round_ends).is_some()
                 && record.decide(&crate::matches::Command::CallTime, &self.given).is_ok(),
@@ -361,57 +401,6 @@ impl MatchScene {
                 None => record.games_to_confirm(party).into_iter().filter_map(game).collect(),
             },
         }
-    }
-
-    /// The usual scores of this match that the viewer could give, each as a slip has it and in words.
-    pub fn score_options(&self) -> Vec<(String, String)> {
-        let (terms, names) = (&self.record.terms, self.names());
-        let (players, needed) = (terms.players.len(), terms.wins_needed());
-        let mut slips: Vec<String> = Vec::new();
-        if players > 2 {
-            let won_by = |seat| {
-                terms
-                    .seats()
-                    .map(|other| if other == seat { needed } else { 0 }.to_string())
-                    .collect::<Vec<_>>()
-                    .join("-")
-            };
-            slips.extend(terms.seats().map(won_by));
-            let sharing = (1..1_usize << players).filter(|seats| seats.count_ones() > 1 && terms.single_game);
-            slips.extend(sharing.map(|seats| {
-                terms
-                    .seats()
-                    .filter(|seat| seats >> seat.index() & 1 == 1)
-                    .map(|seat| seat.to_string())
-                    .collect::<String>()
-            }));
-        } else {
-            let won = || {
-                (0..needed)
-                    .map(|lost| format!("{needed}-{lost}"))
-                    .chain((0..needed).map(|lost| format!("{lost}-{needed}")))
-            };
-            slips.extend(won());
-            let short = (0..needed).flat_map(|one| (0..needed).map(move |other| (one, other)));
-            slips.extend(
-                short
-                    .flat_map(|(one, other)| [format!("{one}-{other}"), format!("{one}-{other}-1")])
-                    .chain(won().map(|slip| slip + "-1"))
-                    .chain(["0-0-3".to_owned()]),
-            );
-            if self.given.party.is_staff() {
-                let forfeits = ["no-show", "conceded", "penalty"]
-                    .into_iter()
-                    .flat_map(|why| [format!("{needed}-0 {why}"), format!("0-{needed} {why}")]);
-                slips.extend(forfeits.chain(["0-0 no-show".to_owned(), "0-0 double-loss".to_owned()]));
-            }
-        }
-        let possible = |slip: String| Some((terms.result_of(&Score::read(&slip, players).ok()?).ok()?, slip));
-        slips
-            .into_iter()
-            .filter_map(possible)
-            .map(|(result, slip)| (slip, ResultView::of(&result, &names).sentence))
-            .collect()
     }
 
     /// The viewer's own swap, if one is possible now.

@@ -38,6 +38,7 @@ mod review;
 mod rulings;
 mod series;
 mod settings;
+mod slips;
 mod standings;
 mod statistics;
 mod take_the_land;

@@ -92,6 +92,16 @@ impl MatchScene {
         })
     }
 
+    pub(super) fn ready_without_you(&self) -> Vec<String> {
+        let ready = self.record.current_game().and_then(|game| Some(&self.record.dealer(game)?.ready));
+        let others = ready.filter(|ready| self.own_seat().is_some_and(|seat| !ready.contains_key(&seat)));
+        others
+            .into_iter()
+            .flat_map(|ready| ready.keys())
+            .map(|&seat| self.people.name(self.record.player(seat)))
+            .collect()
+    }
+
     pub(super) fn own_seat(&self) -> Option<Seat> {
         if let Party::Player(seat) = self.given.party { Some(seat) } else { None }
     }

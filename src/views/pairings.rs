@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use super::result::ResultView;
 use super::{PersonView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Time};
+use crate::rules::Seat;
 use crate::tournament::elimination::Shape;
 use crate::tournament::{Incident, Pairing, Tournament};
 
@@ -42,7 +43,8 @@ pub struct Seating {
     pub name: String,
     /// 0 for a bye.
     pub table: u32,
-    pub opponents: String,
+    /// Their opponent, or at a pod their seat.
+    pub detail: String,
 }
 
 impl PairingView {
@@ -131,12 +133,23 @@ impl TournamentScene {
         self.round(self.tournament.last_round()).map(|round| round.pairings).unwrap_or_default()
     }
 
+    /// What the present tables are playing. A bracket can be in several rounds at once.
+    pub fn current_round(&self) -> String {
+        let names: indexmap::IndexSet<String> =
+            self.current_tables().into_iter().map(|table| table.round_name).collect();
+        crate::text::listed(names, "and")
+    }
+
     /// The present tables by player, in the order of their names.
     pub fn seatings(&self) -> Vec<Seating> {
         let seating = |table: &PairingView, (seat, player): (usize, &PersonView)| Seating {
             name: player.name.clone(),
             table: table.table,
-            opponents: table.others(seat),
+            detail: match table.players.len() {
+                1 => String::new(),
+                2 => format!("v {}", table.others(seat)),
+                _ => format!("seat {}", Seat::ALL[seat]),
+            },
         };
         let mut seatings: Vec<Seating> = self
             .current_tables()
@@ -178,7 +191,7 @@ impl TournamentScene {
                 });
                 (
                     format!(
-                        "Correction by {by}. {round}, {}: “{}” is now {after}.",
+                        "{by} made a correction. {round}, {}: “{}” is now {after}.",
                         names.join(" v "),
                         ResultView::of(before, &names).sentence
                     ),

@@ -8,10 +8,10 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use super::pairings::round_name;
-use super::rulings::changes_of;
+use super::rulings::{change_of, changes_of};
 use super::{Board, MatchScene, People, ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId};
-use crate::matches::{Match, Refusal, require};
+use crate::matches::{Match, Refusal, Remedy, require};
 use crate::text::listed;
 use crate::tournament::Tournament;
 
@@ -82,13 +82,19 @@ impl MatchScene {
         let beyond = self
             .pairing()
             .map(|(before, pairing)| after.preview(before, pairing.stage, &pairing.table.players, people));
-        RulingPreview {
-            basis: after.basis(),
-            changes: ruling.map(|ruling| changes_of(ruling, &names, self.shows_actions())).unwrap_or_default(),
-            board,
-            can_pair_again,
-            ..beyond.unwrap_or_default()
-        }
+        let mut changes = ruling.map(|ruling| changes_of(ruling, &names, self.shows_actions())).unwrap_or_default();
+        let overturned =
+            ruling.and_then(|ruling| record.ruling(ruling.verdict.filter(|verdict| !verdict.upheld)?.ruling));
+        let undone = overturned
+            .iter()
+            .flat_map(|ruling| &ruling.remedies)
+            .filter(|remedy| !matches!(remedy, Remedy::MoreTime { .. }));
+        changes.extend(
+            undone.filter_map(|remedy| {
+                Some(format!("No longer so: {}", change_of(remedy, &names, self.shows_actions())?))
+            }),
+        );
+        RulingPreview { basis: after.basis(), changes, board, can_pair_again, ..beyond.unwrap_or_default() }
     }
 }
 
@@ -144,8 +150,21 @@ fn effects(
             pairing.result.as_ref().map(|result| format!(" {} at once.", ResultView::of(result, &names).sentence));
         effects.push(format!("{round}, new match: {}.{}", names.join(" v "), forfeited.unwrap_or_default()));
     }
+    // For the same reason the ranks leave out a round that is paired again, whose bye brings points.
+    let paired_again = after.pairings.starting_at(before.pairings.len()).find(|pairing| pairing.slot.is_none());
+    let through = paired_again.map(|pairing| pairing.round - 1);
+    if let Some(round) = paired_again.map(|pairing| pairing.round) {
+        let byes = after
+            .pairings
+            .touched_since(&before.pairings)
+            .filter(|(was, now)| now.match_id.is_none() && now.voided && !was.voided);
+        effects.extend(byes.map(|(bye, _)| {
+            format!("{}'s bye is given anew, and may go to someone else.", people.name(bye.table.players[0]))
+        }));
+        effects.push(format!("The new tables of round {round} start a fresh clock. Some may seat the same players."));
+    }
     let ranks = |tournament: &Tournament| {
-        tournament.standings(stage, None).into_iter().zip(1..).map(|(row, rank)| (row.player, (rank, row.points)))
+        tournament.standings(stage, through).into_iter().zip(1..).map(|(row, rank)| (row.player, (rank, row.points)))
     };
     let were: HashMap<PersonId, (u32, u32)> = ranks(before).collect();
     let mut moves: Vec<_> = ranks(after)
@@ -154,7 +173,8 @@ fn effects(
     moves.sort_by_key(|&(player, ..)| !concerned.contains(&player));
     for &(player, (was, had), (rank, points)) in moves.iter().take(MOST_MOVES) {
         let points = if had == points { String::new() } else { format!(", points {had} → {points}") };
-        effects.push(format!("{}: rank {was} → {rank}{points}.", people.name(player)));
+        let when = through.map(|round| format!(", after round {round}")).unwrap_or_default();
+        effects.push(format!("{}{when}: rank {was} → {rank}{points}.", people.name(player)));
     }
     effects.extend(
         (moves.len() > MOST_MOVES).then(|| format!("{} more move in the standings.", moves.len() - MOST_MOVES)),

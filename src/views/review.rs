@@ -38,6 +38,8 @@ impl MatchScene {
         flags.extend(written.map(|card| format!("{card} is a write-in, which the engine cannot check")));
         let banned = step.action.cards().into_iter().filter(|card| self.given.banned.contains(card));
         flags.extend(banned.map(|card| format!("{card} is banned")));
+        let restored = self.record.ruling(step.stamp.number).is_some_and(|ruling| ruling.verdict.is_some());
+        flags.extend(restored.then(|| "Put back on appeal".to_owned()));
         flags.extend(step.action.is_adjustment().then(|| "Not checked by the engine".to_owned()));
         flags.extend(
             self.lateness(play, index)

@@ -46,6 +46,7 @@ pub struct RulingView {
     pub changes: Vec<String>,
     /// It changed a result that had stood.
     pub correction: bool,
+    pub overturned: bool,
     /// You may appeal it.
     pub can_appeal: bool,
     /// It serves a penalty that this player got away from the table, which is appealed among their penalties.
@@ -75,7 +76,7 @@ impl MatchScene {
     pub(super) fn rulings(&self) -> Vec<RulingView> {
         let view = |ruling: &Ruling| RulingView {
             event: ruling.stamp.number,
-            by: self.people.actor(ruling.stamp.actor),
+            by: if self.shows_names() { self.people.actor(ruling.stamp.actor) } else { "the staff".to_owned() },
             at: ruling.stamp.at,
             time: self.clock_time(ruling.stamp.at),
             // Free text can name a child.
@@ -88,6 +89,7 @@ impl MatchScene {
             notes: ruling.notes.as_ref().filter(|_| self.given.party.is_judge()).map(|notes| notes.as_str().to_owned()),
             changes: changes_of(ruling, &self.names(), self.shows_actions()),
             correction: ruling.is_correction(),
+            overturned: self.record.is_overturned(ruling),
             serves: ruling
                 .serves
                 .and(ruling.penalty())
@@ -114,8 +116,8 @@ impl MatchScene {
     }
 }
 
-pub(super) fn changes_of(ruling: &Ruling, names: &[String], shows_actions: bool) -> Vec<String> {
-    let remedy = |remedy: &Remedy| match remedy {
+pub(super) fn change_of(remedy: &Remedy, names: &[String], shows_actions: bool) -> Option<String> {
+    match remedy {
         Remedy::Rewind { game, keep: 0 } => Some(format!("Game {game} goes back to its start.")),
         Remedy::Rewind { game, keep } => Some(format!("Game {game} goes back to just after action {keep}.")),
         Remedy::Adjust { game, action } if !action.is_adjustment() => Some(format!("They are out of game {game}.")),
@@ -125,11 +127,14 @@ pub(super) fn changes_of(ruling: &Ruling, names: &[String], shows_actions: bool)
         Remedy::MoreTime { minutes } => Some(format!("The table gets {} more.", count(minutes, "minute"))),
         Remedy::Penalty(penalty) => Some(format!("{} gets {}.", name_of(names, penalty.seat), penalty.sanction())),
         Remedy::MatchResult { .. } | Remedy::Resume {} | Remedy::Restore { .. } => None,
-    };
+    }
+}
+
+pub(super) fn changes_of(ruling: &Ruling, names: &[String], shows_actions: bool) -> Vec<String> {
     let mut changes: Vec<String> = match ruling.verdict {
         Some(verdict) if verdict.upheld => vec!["The earlier ruling is upheld on appeal.".to_owned()],
         Some(_) => vec!["The earlier ruling is overturned on appeal, and what it changed is put back.".to_owned()],
-        None => ruling.remedies.iter().filter_map(remedy).collect(),
+        None => ruling.remedies.iter().filter_map(|remedy| change_of(remedy, names, shows_actions)).collect(),
     };
     let said = |result: &MatchResult| ResultView::of(result, names).sentence;
     changes.extend(match (&ruling.before, &ruling.after) {

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::{PersonView, TournamentScene};
 use crate::common::PersonId;
-use crate::text::count;
+use crate::text::{count, listed};
 use crate::tournament::standings::{Fraction, Opponent, Row, Tiebreaks};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -22,6 +22,8 @@ pub struct StandingsView {
     pub tiebreaks: Vec<TiebreakName>,
     /// How many would go on to the next stage.
     pub cut: Option<usize>,
+    /// Says so if only the lot decides who makes that cut.
+    pub cut_by_lot: Option<String>,
     pub rows: Vec<StandingRow>,
 }
 
@@ -150,11 +152,22 @@ impl TournamentScene {
                 .unwrap_or_default(),
             cut: cut
                 .last()
-                .filter(|_| through.is_none())
+                .filter(|_| round == last)
                 .and_then(|last| rows.iter().position(|row| row.player == *last))
                 .map(|index| index + 1),
+            cut_by_lot: self.cut_by_lot(stage).filter(|_| round == last),
             rows: rows.iter().zip(1..).map(view).collect(),
         })
+    }
+
+    pub(super) fn cut_by_lot(&self, stage: usize) -> Option<String> {
+        const MOST_NAMED: usize = 8;
+        let who = match self.tournament.level_at_cut(stage) {
+            level if level.is_empty() => return None,
+            level if level.len() > MOST_NAMED => count(level.len(), "player"),
+            level => listed(self.people.names(&level), "and"),
+        };
+        Some(format!("{who} are level on points and every tiebreak, so the lot decides who makes the cut."))
     }
 
     fn working(&self, row: &Row<PersonId>, tiebreaks: Tiebreaks) -> Vec<Working> {
@@ -197,6 +210,12 @@ impl TournamentScene {
             Working { name: name.name, figure: printed(name, value), method: method.to_owned(), lines }
         };
         figures(row, tiebreaks).into_iter().map(explain).collect()
+    }
+
+    /// They have no place, and everyone below them moves up.
+    pub fn disqualified(&self) -> Vec<String> {
+        let players = self.tournament.entries.keys().filter(|&&player| self.tournament.is_disqualified(player));
+        players.map(|&player| self.people.name(player)).collect()
     }
 
     pub fn places(&self) -> Vec<PlaceView> {

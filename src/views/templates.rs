@@ -29,7 +29,11 @@ impl Template {
             results_only: true,
             self_registration: false,
             lists: ListPolicy::Off,
-            ..with(vec![StageSettings { minutes: Some(15), ..stage(FormatName::Pods) }])
+            ..with(
+                [stage(FormatName::Pods), top(4, FormatName::PodPlayoff)]
+                    .map(|stage| StageSettings { minutes: Some(15), ..stage })
+                    .into(),
+            )
         };
         let championship = Settings {
             lists: ListPolicy::Required,
@@ -63,7 +67,7 @@ impl Template {
             (
                 "children",
                 "Children's event",
-                "Take The Land in pods: unlisted, results only, 15-minute rounds, and only players and staff see names.",
+                "Take The Land in 15-minute pods, and a final. Results only, and only players and staff see names.",
                 children,
             ),
         ]

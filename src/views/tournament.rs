@@ -7,10 +7,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Backdrop, EntryView, PairingView, People, PersonView, Settings, TournamentDigest};
-use crate::common::{EventNumber, Time, Viewer};
+use crate::common::{EventNumber, MatchId, Stamp, Time, Viewer};
 use crate::matches::Role;
 use crate::rules::{CardSet, Name};
-use crate::tournament::{Authority, Status, Timing, Tournament};
+use crate::tournament::{Authority, Incident, Status, Timing, Tournament};
 
 /// Past this many entries, a page does not show the whole field unless that is its subject.
 const LARGE: usize = 256;
@@ -87,6 +87,7 @@ pub struct StaffView {
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Notice {
+    pub event: EventNumber,
     #[schema(value_type = String, format = DateTime)]
     pub at: Time,
     #[serde(skip)]
@@ -94,7 +95,7 @@ pub struct Notice {
     pub text: String,
     /// The match that it is about.
     #[serde(rename = "match")]
-    pub match_id: Option<crate::common::MatchId>,
+    pub match_id: Option<MatchId>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -123,6 +124,10 @@ impl TournamentView {
 
     pub fn hides_names(&self) -> bool {
         self.settings.hall_names && self.you.role.is_none() && self.you.entry.is_none()
+    }
+
+    pub fn readers(&self) -> &'static str {
+        readers(self.settings.hall_names)
     }
 
     pub fn is_in_bracket(&self) -> bool {
@@ -164,13 +169,17 @@ impl TournamentView {
             (self.is_staff() && self.summary.status == Status::Running, "/slips", "Results"),
             (self.is_organizer(), "/staff", "Staff"),
             (self.is_organizer(), "/settings", "Settings"),
-            (self.is_organizer(), "/webhooks", "Webhooks"),
         ];
         tabs.into_iter()
             .filter(|(shown, ..)| *shown)
             .map(|(_, path, name)| (format!("/tournaments/{}{path}", self.summary.id), name))
             .collect()
     }
+}
+
+/// Who can read a ruling's reason.
+pub(super) fn readers(hall_names: bool) -> &'static str {
+    if hall_names { "players and staff" } else { "everyone" }
 }
 
 pub(super) fn local_time(at: Time, zone: Tz) -> String {
@@ -234,12 +243,6 @@ impl TournamentScene {
 
     pub fn view(&self) -> TournamentView {
         let (tournament, authority, facts) = (&self.tournament, self.authority, self.backdrop.facts());
-        let notice = |at: Time, text: String, match_id| Notice {
-            at,
-            time: local_time(at, tournament.details.time_zone),
-            text,
-            match_id,
-        };
         let staff = tournament.staff.iter().filter(|_| tournament.shows_names_to(authority));
         let mut staff: Vec<StaffView> =
             staff.map(|(&person, &role)| StaffView { person: self.people.get(person), role }).collect();
@@ -263,17 +266,9 @@ impl TournamentScene {
                 .iter()
                 .filter(|_| tournament.shows_names_to(authority))
                 .rev()
-                .map(|(at, text)| notice(*at, text.as_str().to_owned(), None))
+                .map(|(stamp, text)| self.notice(*stamp, (text.as_str().to_owned(), None)))
                 .collect(),
-            notices: tournament
-                .incidents
-                .iter()
-                .rev()
-                .map(|(stamp, incident)| {
-                    let (text, about) = self.incident(stamp.actor, incident);
-                    notice(stamp.at, text, about)
-                })
-                .collect(),
+            notices: self.notices(),
             you: You {
                 role: authority.role,
                 entry: authority.player.and_then(|player| self.entry(player)),
@@ -286,6 +281,22 @@ impl TournamentScene {
             head: self.backdrop.head,
             zone: tournament.details.time_zone,
         }
+    }
+
+    fn notice(&self, stamp: Stamp, (text, match_id): (String, Option<MatchId>)) -> Notice {
+        Notice { event: stamp.number, at: stamp.at, time: self.clock_time(stamp.at), text, match_id }
+    }
+
+    /// Pairing a round again voids many tables at one stroke, which is one piece of news.
+    fn notices(&self) -> Vec<Notice> {
+        let runs = self.tournament.incidents.chunk_by(|one, next| {
+matches!((one, next), ((one, Incident::Voided(_)), (next, Incident::Voided(_))) if one.at == next.at)
+});
+        let notice = |run: &[(Stamp, Incident)]| match run {
+            [(stamp, incident)] => self.notice(*stamp, self.incident(stamp.actor, incident)),
+            _ => self.notice(run[0].0, (format!("{} matches are void after a correction.", run.len()), None)),
+        };
+        runs.rev().map(notice).collect()
     }
 
     fn stage_view(&self, index: usize) -> StageView {

@@ -55,10 +55,10 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await ana.getByText("Appeal to the head judge").last().click();
   await press(ana, "Appeal");
   await judge.reload();
-  assert.equal(await judge.getByRole("button", { name: "Overturn" }).count(), 0);
+  assert.equal(await judge.getByRole("button", { name: "Overturn the ruling" }).count(), 0);
   await head.goto(match);
   await head.getByLabel("Your reason").fill("The Land was face up.");
-  await press(head, "Overturn");
+  await press(head, "Overturn the ruling");
   await sees(head, "Final: Ben v Dai");
   await press(head, "Confirm the ruling");
 
@@ -108,7 +108,7 @@ test("a disqualification between rounds is appealed from a phone and overturned"
   await head.goto(`${front}/desk`);
   await head.locator("#calls a").click();
   await head.getByLabel("Your reason").fill("They were worn, not marked.");
-  await press(head, "Overturn");
+  await press(head, "Overturn the ruling");
   await sees(head, "Ana is back in the tournament.");
   await press(head, "Confirm the ruling");
   await sees(ana, "Overturned by Olive");

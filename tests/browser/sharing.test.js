@@ -47,6 +47,7 @@ test("a webhook that is added on its page passes the Standard Webhooks library's
     response.end();
   });
   await createTournament(page, "Cup");
+  await press(page, "Settings");
   await press(page, "Webhooks");
   await page.getByLabel("Its address").fill(`http://127.0.0.1:${port}/`);
   await press(page, "Add the webhook");

@@ -8,6 +8,7 @@ mod cases;
 mod compatibility;
 mod crowds;
 mod data;
+mod desk;
 mod download;
 mod faults;
 mod history;

@@ -93,13 +93,22 @@ fn effects_of(text: &str, types: &[String]) -> Option<Vec<Value>> {
     Some(effects)
 }
 
+fn amount(word: &str) -> Option<i32> {
+    let words = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    let spelled = (1..).zip(words).find_map(|(number, spelling)| (spelling == word).then_some(number));
+    if word == "a" { Some(1) } else { spelled.or_else(|| signed_number(word)) }
+}
+
 fn effect(sentence: &str, types: &[String]) -> Option<Table> {
+    let sentence = sentence.trim_start_matches("you ");
     let does = |verb: &str, key: &str, value: Value| table([("do", Some(verb.into())), (key, Some(value))]);
     let cards = |lead: &str| {
         let count = sentence.strip_prefix(lead)?.trim_end_matches('s').strip_suffix(" card")?;
-        Some(Value::from(if count == "a" { 1 } else { signed_number(count)? }))
+        Some(Value::from(amount(count)?))
     };
-    let life = |lead: &str| Some(Value::from(signed_number(sentence.strip_prefix(lead)?.strip_suffix(" land life")?)?));
+    let life = |lead: &str| {
+        Some(Value::from(amount(sentence.strip_prefix(lead)?.strip_suffix(" life")?.trim_end_matches(" land"))?))
+    };
     let narrowed =
         |mut effect: Table, words: &str| filter(words, types).map(|filter| effect.extend(filter)).map(|()| effect);
     let fetch = |verb: &str, lead: &str, link: &str| {

@@ -58,7 +58,8 @@ pub fn fill_land(land: &mut toml::Table, row: &CardRow, wording: Wording) {
                     only.split([',', ' ']).filter(|word| !["", "or"].contains(word)).map(signed_number).collect();
                 Some(("only".to_owned(), numbers?.into()))
             }
-            None => (sentence == "the lowest number wins").then(|| ("wins".to_owned(), "lowest".into())),
+            None => matches!(sentence.trim_start_matches("the "), "lowest number wins" | "lowest wins")
+                .then(|| ("wins".to_owned(), "lowest".into())),
         };
     let text = fold(&row.text);
     let understood: Option<toml::Table> =

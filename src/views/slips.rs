@@ -1,0 +1,78 @@
+//! A match's score as a slip has it: the usual ones to choose from, and reasons to doubt one.
+
+use super::MatchScene;
+use super::pairings::round_name;
+use super::result::ResultView;
+use crate::matches::Score;
+
+impl MatchScene {
+    /// The usual scores of this match that the viewer could give, each as a slip has it and in words.
+    pub fn score_options(&self) -> Vec<(String, String)> {
+        let (terms, names) = (&self.record.terms, self.names());
+        let (players, needed) = (terms.players.len(), terms.wins_needed());
+        let mut slips: Vec<String> = Vec::new();
+        if players > 2 {
+            let won_by = |seat| {
+                terms
+                    .seats()
+                    .map(|other| if other == seat { needed } else { 0 }.to_string())
+                    .collect::<Vec<_>>()
+                    .join("-")
+            };
+            slips.extend(terms.seats().map(won_by));
+            let sharing = (1..1_usize << players).filter(|seats| seats.count_ones() > 1 && terms.single_game);
+            slips.extend(sharing.map(|seats| {
+                terms
+                    .seats()
+                    .filter(|seat| seats >> seat.index() & 1 == 1)
+                    .map(|seat| seat.to_string())
+                    .collect::<String>()
+            }));
+        } else {
+            let won = || {
+                (0..needed)
+                    .map(|lost| format!("{needed}-{lost}"))
+                    .chain((0..needed).map(|lost| format!("{lost}-{needed}")))
+            };
+            slips.extend(won());
+            let short = (0..needed).flat_map(|one| (0..needed).map(move |other| (one, other)));
+            slips.extend(
+                short
+                    .flat_map(|(one, other)| [format!("{one}-{other}"), format!("{one}-{other}-1")])
+                    .chain(won().map(|slip| slip + "-1"))
+                    .chain(["0-0-3".to_owned()]),
+            );
+            if self.given.party.is_staff() {
+                let forfeits = ["no-show", "conceded", "penalty"]
+                    .into_iter()
+                    .flat_map(|why| [format!("{needed}-0 {why}"), format!("0-{needed} {why}")]);
+                slips.extend(forfeits.chain(["0-0 no-show".to_owned(), "0-0 double-loss".to_owned()]));
+            }
+        }
+        let out = if self.record.result().is_none() { self.record.barred(None) } else { Vec::new() };
+        let possible = |slip: String| Some((terms.result_of(&Score::read(&slip, players).ok()?).ok()?, slip));
+        slips
+            .into_iter()
+            .filter_map(possible)
+            .filter(|(result, _)| !result.winners.iter().any(|winner| out.contains(winner)))
+            .map(|(result, slip)| (slip, ResultView::of(&result, &names).sentence))
+            .collect()
+    }
+
+    /// Why whoever types this slip should look at it again.
+    pub fn doubt_about(&self, score: &Score) -> Option<String> {
+        let (record, (tournament, pairing)) = (&self.record, self.pairing()?);
+        let (typed, names) = (record.terms.result_of(score).ok().filter(|_| record.result().is_none())?, self.names());
+        if let Some((seat, reported)) = record.reports.iter().find(|(_, reported)| !reported.same_score(&typed)) {
+            let [reported, typed] = [reported, &typed].map(|result| ResultView::of(result, &names).sentence);
+            return Some(format!("{} reported “{reported}”, and this slip says “{typed}”.", names[seat.index()]));
+        }
+        // A bracket's tables are used again as its matches end, so a slip that is typed twice would decide another match.
+        let table = pairing.table.number;
+        let mut earlier =
+            tournament.pairings_of(pairing.stage).filter(|other| other.slot.is_some() && other.table.number == table);
+        earlier.rfind(|other| !other.is_open())?.result.as_ref().filter(|last| last.same_score(&typed))?;
+        let now = format!("{} ({})", names.join(" v "), round_name(tournament, pairing));
+        Some(format!("The last match at table {table} had this same score, and the table now seats {now}."))
+    }
+}

@@ -1,0 +1,121 @@
+//! The small jobs of an event day.
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, Server, items, text};
+
+fn enter(olive: &Client, settings: Value, roster: &str) -> (String, Vec<String>) {
+    let event = olive.create(settings);
+    olive.send("POST", &format!("{event}/roster"), roster).expect(201);
+    let entries = olive.get(&format!("{event}/entries"));
+    let paths = items(&entries).iter().map(|entry| format!("{event}/entries/{}", text(&entry["player"]["id"])));
+    (event.clone(), paths.collect())
+}
+
+fn publish(olive: &Client, event: &str) {
+    let version = olive.get(&format!("{event}/desk"))["draft"]["version"].clone();
+    olive.post(&format!("{event}/draft/publish"), json!({"version": version})).expect(201);
+}
+
+fn first_seats_win(olive: &Client, event: &str) {
+    for table in olive.open_matches(event) {
+        olive.post(&format!("{table}/reports"), json!({"wins": [2, 0]})).expect(201);
+    }
+}
+
+#[test]
+fn a_guest_is_renamed_an_announcement_is_taken_down_and_everyone_is_checked_in() {
+    let server = Server::start();
+    let (olive, stranger) = (server.account("olive"), server.client(""));
+    let (event, entries) = enter(&olive, json!({"name": "Cup", "check_in": true}), "Aan\nBen\n@olive");
+    let rename = |entry: &str, name| olive.send("PUT", &format!("{entry}/name"), json!({"name": name}).to_string());
+    rename(&entries[0], "BEN").expect(422);
+    rename(&entries[2], "Oli").expect(422);
+    rename(&entries[0], "Anabel").expect(201);
+    assert_eq!(stranger.get(&format!("{event}/entries"))["items"][0]["player"]["name"], "Anabel");
+    assert_eq!(
+        stranger.get(&format!("{event}/log"))["items"][0]["text"],
+        "olive changed the name of the guest who is now Anabel."
+    );
+    assert!(items(&stranger.get("/players?q=anabel")).is_empty());
+
+    for text in ["Lunch at noon", "Lunch at one"] {
+        olive.post(&format!("{event}/announcements"), json!({"text": text})).expect(201);
+    }
+    let noon = format!("{event}/announcements/{}", stranger.get(&event)["announcements"][1]["event"]);
+    olive.send("DELETE", &noon, "").expect(201);
+    olive.send("DELETE", &noon, "").expect(409);
+    let left = stranger.get(&event)["announcements"].clone();
+    assert_eq!((left.as_array().unwrap().len(), &left[0]["text"]), (1, &json!("Lunch at one")));
+
+    olive.send("POST", &format!("{event}/check-ins"), "").expect(201);
+    assert!(items(&stranger.get(&format!("{event}/entries"))).iter().all(|entry| entry["checked_in"] == true));
+    olive.send("POST", &format!("{event}/check-ins"), "").expect(409);
+    assert!(server.command(&["admin", "verify"]).status.success());
+}
+
+#[test]
+fn a_guest_whose_name_is_hidden_can_practise_but_opens_no_public_match() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    for (hall_names, status) in [(true, 403), (false, 201)] {
+        let (event, _) = enter(&olive, json!({"name": "Cup", "hall_names": hall_names}), "Zelda");
+        let links = olive.post(&format!("{event}/guest-links"), json!({})).expect(201);
+        let zelda = server.client(&text(&links["items"][0]["token"]));
+        let terms = |guests: &[&str], opponents| json!({"game": "take-the-land", "mode": "online", "best_of": 1, "seated": true, "guests": guests, "practice_opponents": opponents});
+        zelda.post("/matches", terms(&[], 1)).expect(201);
+        zelda.post("/matches", terms(&["Ben"], 0)).expect(status);
+    }
+}
+
+#[test]
+fn a_cut_that_only_the_lot_decides_says_so() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    for (top, by_lot) in [(2, false), (3, true)] {
+        let stages = json!([{"format": "swiss", "rounds": 1}, {"format": "single-elimination", "cut_top": top}]);
+        let (event, _) = enter(&olive, json!({"name": "Cup", "stages": stages}), "Ana\nBen\nCy\nDai");
+        let said = || ["desk", "standings"].map(|page| olive.get(&format!("{event}/{page}"))["cut_by_lot"].is_string());
+        olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+        publish(&olive, &event);
+        assert_eq!(said(), [false; 2]);
+        first_seats_win(&olive, &event);
+        assert_eq!(said(), [by_lot; 2]);
+    }
+}
+
+#[test]
+fn those_below_a_player_who_is_disqualified_from_a_bracket_move_up() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let (event, entries) = enter(&olive, json!({"name": "Cup"}), "Ana\nBen\nCy\nDai\nEli\nFay\nGus\nHal");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    first_seats_win(&olive, &event);
+    let penalty = json!({"severity": "disqualification", "infraction": "conduct", "reason": "Cheating"});
+    olive.post(&format!("{}/penalties", entries[3]), penalty).expect(201);
+    (0..2).for_each(|_| first_seats_win(&olive, &event));
+    let places = olive.get(&format!("{event}/places"));
+    assert_eq!(items(&places).iter().map(|row| row["place"].clone()).collect::<Vec<_>>(), [1, 2, 3, 4, 4, 4, 4]);
+    assert!(olive.page(&format!("{event}/standings")).body.contains("Disqualified, and so not ranked: Dai."));
+}
+
+#[test]
+fn the_preview_of_pairing_again_gives_nothing_of_the_lot_away() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let (event, _) =
+        enter(&olive, json!({"name": "Cup", "stages": [{"format": "swiss"}]}), "Ana\nBen\nCy\nDai\nEli\nFay\nGus");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    publish(&olive, &event);
+    let wrong = olive.open_matches(&event).remove(0);
+    first_seats_win(&olive, &event);
+    olive.post(&format!("{event}/draft"), json!({"round": 2})).expect(201);
+    publish(&olive, &event);
+    let ruling = json!({"reason": "The slip was misread", "score": {"wins": [0, 2]}, "pair_again": true});
+    let preview = || olive.post(&format!("{wrong}/rulings/preview"), ruling.clone()).expect(200);
+    let first = preview();
+    assert!(first["effects"].to_string().contains("bye is given anew"), "{first}");
+    (0..8).for_each(|_| assert_eq!(preview(), first));
+    olive.post(&format!("{wrong}/rulings"), ruling).expect(201);
+    assert_eq!(olive.get(&event)["notices"][0]["text"], "3 matches are void after a correction.");
+}
