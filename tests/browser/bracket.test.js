@@ -87,6 +87,9 @@ test("five players go from registration to a champion", async (t) => {
     await press(organizer, "Enter");
   }
 
+  await sees(organizer, "had this same score, and the table now seats Dai v Ben (Final).");
+  await press(organizer, "Enter");
+
   const stranger = await site.visitor(LAPTOP);
   await stranger.goto(front);
   await sees(stranger, "Champion: Dai");

@@ -92,6 +92,8 @@ test("thirteen players play Swiss and a top 4 on a day that goes badly", async (
   const places = await leaving.locator("td.number").allTextContents();
   assert.deepEqual(places.map(Number), [1, 2, 3, 3, 5, 6, 7, 8, 9, 10, 11, 12, 13]);
   await press(leaving, "Standings");
+  assert.equal(await leaving.getByRole("link", { name: "Final places" }).getAttribute("aria-current"), "page");
+  await press(leaving, "4");
   await press(leaving, "Mina");
   await sees(leaving, "1 missed round lost 0–2");
 });
