@@ -1,4 +1,5 @@
-//! Closed enums over the games, so that nothing above `rules` is generic. A new game adds an arm to each.
+//! Closed enums over the games, so that nothing above `rules` is generic. No match over them has a wildcard, so the
+//! compiler names each place where a new game must answer.
 
 use std::fmt;
 use std::str::FromStr;
@@ -269,19 +270,18 @@ impl Action {
 
     /// Whether this changes the board in a way that the engine cannot check.
     pub fn is_adjustment(&self) -> bool {
-        matches!(
-            self,
-            Self::LandFight(landfight::Action::Adjust { .. }) | Self::TakeTheLand(take_the_land::Action::Adjust { .. })
-        )
+        match self {
+            Self::LandFight(action) => matches!(action, landfight::Action::Adjust { .. }),
+            Self::TakeTheLand(action) => matches!(action, take_the_land::Action::Adjust { .. }),
+        }
     }
 
     /// An adjustment that cites no card has only a judge's word behind it.
     pub fn needs_a_judge(&self) -> bool {
-        matches!(
-            self,
-            Self::LandFight(landfight::Action::Adjust { cites: None, .. })
-                | Self::TakeTheLand(take_the_land::Action::Adjust { cites: None, .. })
-        )
+        match self {
+            Self::LandFight(action) => matches!(action, landfight::Action::Adjust { cites: None, .. }),
+            Self::TakeTheLand(action) => matches!(action, take_the_land::Action::Adjust { cites: None, .. }),
+        }
     }
 }
 
@@ -314,7 +314,7 @@ impl Position {
             (Cards::TakeTheLand(lands), Setup::TakeTheLand(setup)) => {
                 TakeTheLand::start(lands.clone(), setup).map(Self::TakeTheLand)
             }
-            _ => Err(other_game()),
+            (Cards::LandFight(_) | Cards::TakeTheLand(_), _) => Err(other_game()),
         }
     }
 
@@ -323,7 +323,7 @@ impl Position {
         match (self, &cards.cards) {
             (Self::LandFight(game), Cards::LandFight(cards)) => game.cards = cards.clone(),
             (Self::TakeTheLand(game), Cards::TakeTheLand(lands)) => game.lands = lands.clone(),
-            _ => {}
+            (Self::LandFight(_) | Self::TakeTheLand(_), _) => {}
         }
     }
 
@@ -336,7 +336,7 @@ impl Position {
         match (self, action) {
             (Self::LandFight(game), Action::LandFight(action)) => game.take(action),
             (Self::TakeTheLand(game), Action::TakeTheLand(action)) => game.take(action),
-            _ => Err(other_game()),
+            (Self::LandFight(_) | Self::TakeTheLand(_), _) => Err(other_game()),
         }
     }
 
@@ -383,7 +383,7 @@ impl Position {
             (Self::TakeTheLand(game), Action::TakeTheLand(take_the_land::Action::Play { .. })) => {
                 game.implied_turn().map(Action::TakeTheLand)
             }
-            _ => None,
+            (Self::LandFight(_) | Self::TakeTheLand(_), _) => None,
         }
     }
 

@@ -221,7 +221,7 @@ impl CardSet {
             (Cards::TakeTheLand(lands), Cards::TakeTheLand(written)) => {
                 Cards::TakeTheLand(Arc::new(lands.with_write_ins(&written)))
             }
-            (_, other) => other,
+            (Cards::LandFight(_) | Cards::TakeTheLand(_), other) => other,
         };
         Ok(Self { cards, write_ins: fresh.into(), ..self.clone() })
     }

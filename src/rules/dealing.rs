@@ -38,12 +38,15 @@ impl Action {
         match self {
             Self::LandFight(landfight::Action::Deal { seat, card }) => Some((Pile::Deck(*seat), card.as_ref())),
             Self::TakeTheLand(take_the_land::Action::Turn { land }) => Some((Pile::Lands, Some(land))),
-            _ => None,
+            Self::LandFight(_) | Self::TakeTheLand(_) => None,
         }
     }
 
     pub fn rolled(&self) -> Option<u32> {
-        if let Self::LandFight(landfight::Action::Roll { value }) = self { Some(*value) } else { None }
+        match self {
+            Self::LandFight(landfight::Action::Roll { value }) => Some(*value),
+            Self::LandFight(_) | Self::TakeTheLand(_) => None,
+        }
     }
 
     /// The action as the table sees it, and whose secret it keeps, if it is of a kind that has one.
@@ -55,29 +58,31 @@ impl Action {
             Self::TakeTheLand(take_the_land::Action::FaceDown { seat, .. }) => {
                 Some((Self::TakeTheLand(take_the_land::Action::FaceDown { seat, number: None }), seat))
             }
-            _ => None,
+            Self::LandFight(_) | Self::TakeTheLand(_) => None,
         }
     }
 
     /// A pass or a face-down play, which changes nothing that another player decides by.
     pub fn is_quiet(&self) -> bool {
-        matches!(
-            self,
-            Self::LandFight(landfight::Action::Pass { .. }) | Self::TakeTheLand(take_the_land::Action::FaceDown { .. })
-        )
+        match self {
+            Self::LandFight(action) => matches!(action, landfight::Action::Pass { .. }),
+            Self::TakeTheLand(action) => matches!(action, take_the_land::Action::FaceDown { .. }),
+        }
     }
 
     /// The seat in whose hand or deck this adjustment names a card. Whether it is refused tells if the card is there.
     pub fn asks_about(&self) -> Option<Seat> {
-        if let Self::LandFight(action) = self { action.asks_about() } else { None }
+        match self {
+            Self::LandFight(action) => action.asks_about(),
+            Self::TakeTheLand(_) => None,
+        }
     }
 
     pub fn is_concession(&self) -> bool {
-        matches!(
-            self,
-            Self::LandFight(landfight::Action::Concede { .. })
-                | Self::TakeTheLand(take_the_land::Action::Concede { .. })
-        )
+        match self {
+            Self::LandFight(action) => matches!(action, landfight::Action::Concede { .. }),
+            Self::TakeTheLand(action) => matches!(action, take_the_land::Action::Concede { .. }),
+        }
     }
 
     /// The line that a player sends for it. A Number is played as at the table, and goes face down by itself.
@@ -86,7 +91,7 @@ impl Action {
             Self::TakeTheLand(take_the_land::Action::FaceDown { seat, number: Some(number) }) => {
                 format!("{seat} play {number}")
             }
-            other => other.to_string(),
+            Self::LandFight(_) | Self::TakeTheLand(_) => self.to_string(),
         }
     }
 }
@@ -105,7 +110,7 @@ impl Position {
         let mut cards = match (self, pile) {
             (Self::LandFight(game), Pile::Deck(seat)) => game.undealt(seat)?,
             (Self::TakeTheLand(game), Pile::Lands) => game.face_down().map(|land| land.name.clone()).collect(),
-            _ => return None,
+            (Self::LandFight(_) | Self::TakeTheLand(_), _) => return None,
         };
         cards.sort_unstable();
         Some(cards)
@@ -115,7 +120,7 @@ impl Position {
     pub fn disturbed_by(&self, action: &Action) -> Option<Pile> {
         match (self, action) {
             (Self::LandFight(game), Action::LandFight(action)) => game.disturbed_by(action).map(Pile::Deck),
-            _ => None,
+            (Self::LandFight(_) | Self::TakeTheLand(_), _) => None,
         }
     }
 
@@ -133,7 +138,7 @@ impl Position {
         match (self, known) {
             (Self::LandFight(game), Self::LandFight(known)) => Self::LandFight(game.with_own(seat, known)),
             (Self::TakeTheLand(game), Self::TakeTheLand(known)) => Self::TakeTheLand(game.with_own(seat, known)),
-            _ => self.clone(),
+            (Self::LandFight(_) | Self::TakeTheLand(_), _) => self.clone(),
         }
     }
 
@@ -148,14 +153,17 @@ impl Position {
                 vec![Action::TakeTheLand(take_the_land::Action::FaceDown { seat, number: Some(number) })]
             }
             Action::LandFight(action) => action.steps().into_iter().map(Action::LandFight).collect(),
-            other => vec![other],
+            Action::TakeTheLand(_) => vec![action],
         };
         steps.iter().try_fold(self.clone(), |position, step| position.after(step)).map(|_| steps)
     }
 
     /// A seat's pass, where another player has offered to leave the phase.
     pub fn answering_pass(&self, seat: Seat) -> Option<Action> {
-        let Self::LandFight(game) = self else { return None };
+        let game = match self {
+            Self::LandFight(game) => game,
+            Self::TakeTheLand(_) => return None,
+        };
         let pass = Action::LandFight(landfight::Action::Pass { seat });
         (game.turn().1 != seat && self.after(&pass).is_ok()).then_some(pass)
     }

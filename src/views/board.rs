@@ -62,7 +62,7 @@ impl Board {
             (TableView::TakeTheLand(table), Position::TakeTheLand(game)) => {
                 seats.iter().for_each(|seat| table.sides[seat.index()].face_down = game.lying(*seat).flatten());
             }
-            _ => {}
+            (_, Position::LandFight(_) | Position::TakeTheLand(_)) => {}
         }
     }
 }
@@ -85,7 +85,9 @@ pub fn narrate(
             take_the_land::words::changes(before, after, names),
             take_the_land::words::provision(action, after),
         ),
-        _ => (action.to_string(), Vec::new(), Provision::adjustment()),
+        (Action::LandFight(_) | Action::TakeTheLand(_), ..) => {
+            (action.to_string(), Vec::new(), Provision::adjustment())
+        }
     }
 }
 
