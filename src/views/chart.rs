@@ -13,6 +13,8 @@ pub struct Chart {
     pub targets: Vec<Target>,
     /// Where the point that is being shown lies.
     pub cursor: Option<f64>,
+    /// No value ever changes, so there is nothing to see.
+    pub flat: bool,
 }
 
 #[derive(Debug)]
@@ -48,7 +50,8 @@ impl Chart {
             Line { name: name.clone(), points, value: shown.map_or(baseline, |row| row[column]) }
         };
         let lines = names.iter().enumerate().map(line).collect();
-        Self { title: title.into(), lines, top, bottom, targets: Vec::new(), cursor: cursor.map(|at| at as f64 * step) }
+        let (cursor, flat) = (cursor.map(|at| at as f64 * step), values.windows(2).all(|pair| pair[0] == pair[1]));
+        Self { title: title.into(), lines, top, bottom, targets: Vec::new(), cursor, flat }
     }
 
     /// `target` gives the link and the label of each of so many points.
