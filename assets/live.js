@@ -69,8 +69,8 @@ export async function whileSettling(task) {
  * @param {RequestInit} init
  */
 export async function visit(url, init) {
-  const unreachable = "The server cannot be reached. Check the Wi-Fi and try again: nothing is entered twice.";
-  await whileSettling(() => load(url, init, false).catch(() => complain(unreachable, true)));
+  const unreachable = "The server could not be reached. If your tap does not show, make it again: nothing is entered twice.";
+  await whileSettling(() => load(url, init, false).catch(() => complain(unreachable)));
 }
 
 /** Pages that show the answer to a post, such as a preview or a new link, would lose it in a refresh. */
@@ -106,7 +106,7 @@ async function refreshIfOwed() {
   [refreshOwed, refreshing] = [false, true];
   const failed = await load(location.href, {}, true).catch(() => (refreshOwed = true));
   // The table recorder has its own way of saying so.
-  if (failed && ++failedRefreshes === 2 && !document.querySelector("[data-queue]")) {
+  if (failed && ++failedRefreshes === 2 && !document.querySelector("[data-queue], #said .bad")) {
     complain("No connection, so this page may be out of date. It will catch up by itself.", true);
   }
   // A busy hall changes many times a second, and each page keeps to a few refreshes.

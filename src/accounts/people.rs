@@ -108,6 +108,12 @@ pub async fn claim(db: &mut PgConnection, guest: PersonId, account: PersonId) ->
     Ok(claimed.execute(db).await?.rows_affected() == 1)
 }
 
+/// False if nobody had claimed the guest.
+pub async fn undo_claim(db: &mut PgConnection, guest: PersonId) -> sqlx::Result<bool> {
+    let undone = sqlx::query!("UPDATE people SET claimed_by = NULL WHERE id = $1 AND claimed_by IS NOT NULL", guest.0);
+    Ok(undone.execute(db).await?.rows_affected() == 1)
+}
+
 pub async fn is_admin(db: &mut PgConnection, id: PersonId) -> sqlx::Result<bool> {
     sqlx::query_scalar!("SELECT is_admin FROM people WHERE id = $1", id.0).fetch_one(db).await
 }

@@ -13,7 +13,7 @@ use crate::common::{PersonId, TournamentId, Viewer};
 use crate::service::accounts::{self, NewAccount, TokenView};
 use crate::service::history;
 use crate::service::personal_data::{self, PersonalData};
-use crate::service::{Caller, friendly, links};
+use crate::service::{Caller, claims, friendly, links};
 use crate::views::LinkView;
 use crate::views::{Listing, MatchSummary, TournamentDigest};
 
@@ -208,7 +208,7 @@ async fn read_link(call: Call) -> Reply {
 #[utoipa::path(tag = "Accounts", request_body = LinkToken, responses((status = 204)))]
 #[post("/api/v1/me/claims")]
 async fn claim_guest(call: Call) -> Reply {
-    links::claim(call.app(), &call.caller, &Token(call.json::<LinkToken>()?.token)).await.map(done)
+    claims::claim(call.app(), &call.caller, &Token(call.json::<LinkToken>()?.token)).await.map(done)
 }
 
 #[derive(Serialize, ToSchema)]

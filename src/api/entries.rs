@@ -1,7 +1,7 @@
 //! A tournament's players: entering, seeds, drops, lists and guests' links.
 
 use actix_web::web::{Path, Query};
-use actix_web::{HttpResponse, get, post, put};
+use actix_web::{HttpResponse, delete, get, post, put};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -11,7 +11,7 @@ use super::tournaments::command;
 use crate::common::{PersonId, TournamentId};
 use crate::http::tokens;
 use crate::service::entries;
-use crate::service::{Failure, decks, links, looks, tournaments};
+use crate::service::{Failure, claims, decks, links, looks, tournaments};
 use crate::tournament::{Command, EntryChange};
 use crate::views::{EntryView, ListChange, ListCheck, ListView, Listing, PairingView, RosterLine};
 
@@ -25,6 +25,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(change_entry)
         .service(check_in_everyone)
         .service(rename_guest)
+        .service(undo_claim)
         .service(list_pairings)
         .service(check_list)
         .service(get_list)
@@ -189,6 +190,17 @@ struct GuestName {
 #[put("/api/v1/tournaments/{id}/entries/{player}/name")]
 async fn rename_guest(call: Call, path: Path<(TournamentId, PersonId)>) -> Reply {
     entries::rename_guest(call.app(), &call.caller, path.0, path.1, &call.json::<GuestName>()?.name).await.map(accepted)
+}
+
+/// Make a claimed entry a guest's again
+#[utoipa::path(
+    tag = "Entries",
+    params(("id" = TournamentId, Path), ("player" = PersonId, Path)),
+    responses((status = 201, body = Accepted)),
+)]
+#[delete("/api/v1/tournaments/{id}/entries/{player}/claim")]
+async fn undo_claim(call: Call, path: Path<(TournamentId, PersonId)>) -> Reply {
+    claims::undo(call.app(), &call.caller, path.0, path.1).await.map(accepted)
 }
 
 /// See a player's list

@@ -278,20 +278,21 @@ impl Match {
         let record = self.change_quietly(game, stamp, action.seat().filter(|_| action.is_quiet()))?;
         let play = record.play.as_mut().ok_or("an action comes before its game")?;
         play.take(stamp, action, hidden).map_err(|error| format!("it breaks the rule {}: {error}", error.rule))?;
-        let winners = play.winners(&play.position, must_decide);
-        record.ending =
-            winners.map(|winners| Ending { winners, entered_by: stamp.actor, confirmed: false, declared: false });
+        record.ending = play.ending(must_decide);
         Ok(())
     }
 
     fn rewind(&mut self, game: usize, stamp: Stamp, keep: usize) -> Result<(), String> {
-        let record = self.change_game(game, stamp)?;
-        record.ending = None;
+        self.change_game(game, stamp)?.ending = None;
+        let (must_decide, record) = (self.must_decide(), self.game_mut(game)?);
         let Some(play) = &mut record.play else { return Ok(()) };
         if let Some(dealer) = &mut record.dealer {
             play.standing().skip(keep).filter_map(|step| step.pile).for_each(|pile| dealer.disturb(pile));
         }
-        play.rewind(keep, stamp.number).map_err(|error| error.message)
+        play.rewind(keep, stamp.number).map_err(|error| error.message)?;
+        // Taking back a ruled result can strike nothing, and leave a board that was played to its end.
+        record.ending = play.ending(must_decide);
+        Ok(())
     }
 
     fn declare_game(&mut self, game: usize, stamp: Stamp, winners: Vec<Seat>, confirmed: bool) -> Result<(), String> {

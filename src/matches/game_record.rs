@@ -239,6 +239,12 @@ impl Play {
         self.last_turn = self.position.timed_turn().map(|turn| turn + u32::from(extra_turns));
     }
 
+    /// The ending that the board gives, on the word of whoever entered its last action.
+    pub(super) fn ending(&self, must_decide: bool) -> Option<Ending> {
+        let (winners, last) = (self.winners(&self.position, must_decide)?, self.standing().next_back()?);
+        Some(Ending { winners, entered_by: last.stamp.actor, confirmed: false, declared: false })
+    }
+
     /// The winners, by the rules or by the end-of-time procedure, in which those who are out share no draw.
     /// `must_decide` when a draw would leave a bracket match level.
     pub(super) fn winners(&self, position: &Position, must_decide: bool) -> Option<Vec<Seat>> {

@@ -81,6 +81,7 @@ impl Score {
         let unreadable = || Refusal::Invalid(format!("{} is not a score. {hint}.", excerpt(&text)));
         let seats: Option<Vec<Seat>> = text
             .chars()
+            .filter(|letter| !" ,+&".contains(*letter))
             .map(|letter| letter.to_string().parse().ok().filter(|seat: &Seat| seat.index() < players))
             .collect();
         if let Some(seats) = seats.filter(|seats| !seats.is_empty()) {

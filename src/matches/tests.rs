@@ -72,6 +72,13 @@ impl Table {
 }
 
 #[test]
+fn a_shared_win_is_read_however_its_seats_are_parted() {
+    for slip in ["ac", "a c", "A, C", "A+C", "c & a"] {
+        assert_eq!(Score::read(slip, 3).unwrap().wins, [1, 0, 1], "{slip}");
+    }
+}
+
+#[test]
 fn no_player_writes_a_result_alone() {
     let mut table = Table::new(true);
     table.begin(&["B concede"]);
@@ -196,6 +203,24 @@ fn an_overturned_match_loss_is_put_back_and_cannot_be_appealed_again() {
     table.send(head, overturn).unwrap();
     assert_eq!((table.0.result(), table.0.open_calls().count()), (before, 0));
     assert!(table.send(BEN, appeal(ruling)).is_err() && table.send(BEN, appeal(table.1)).is_err());
+}
+
+#[test]
+fn a_game_that_was_played_out_has_its_winner_again_once_a_game_loss_is_taken_back() {
+    let mut table = Table::new(true);
+    table.begin(&["B concede"]);
+    let order = Order { reason: "Because".into(), game: Some(1), ..Order::default() };
+    let penalty = Some(Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Play });
+    table.send(JUDGE, Command::Rule(Order { penalty, ..order.clone() })).unwrap();
+    let (mut rewound, ruling) = (Table(table.0.clone(), table.1), table.1);
+    rewound.send(JUDGE, Command::Rule(Order { keep: Some(1), ..order.clone() })).unwrap();
+    table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+    let verdict = Some(Verdict { ruling, upheld: false });
+    table.send(Party::Staff(Role::HeadJudge), Command::Rule(Order { verdict, ..order })).unwrap();
+    for Table(record, _) in [table, rewound] {
+        assert_eq!((record.tally(false).0, record.tally(true).0), (vec![1, 0], vec![0, 0]));
+        assert_eq!((record.games_to_confirm(ANA), record.games_to_confirm(BEN)), (vec![], vec![1]));
+    }
 }
 
 #[test]

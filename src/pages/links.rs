@@ -8,7 +8,7 @@ use askama::Template;
 use super::page::{Page, Reply};
 use crate::accounts::Token;
 use crate::matches::Role;
-use crate::service::{accounts, history, links};
+use crate::service::{accounts, claims, history, links};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(guest).service(join).service(reset);
@@ -37,7 +37,7 @@ async fn guest(mut page: Page, token: Path<String>) -> Reply {
         .map(|own| format!("/matches/{}{}", own.id, if own.online { "/play" } else { "" }));
     let home = tournament.or(friendly).unwrap_or_else(|| "/".to_owned());
     if page.posted && page.deed() == "claim" {
-        let outcome = links::claim(page.app(), &page.caller, &token).await;
+        let outcome = claims::claim(page.app(), &page.caller, &token).await;
         if page.settle(outcome)?.is_some() {
             return Ok(page.go(&home, "The entry is now yours."));
         }

@@ -10,7 +10,7 @@ use crate::common::{PersonId, TournamentId};
 use crate::http::tokens;
 use crate::matches::Role;
 use crate::service::entries;
-use crate::service::{Failure, Outcome, links, tournaments};
+use crate::service::{Failure, Outcome, claims, links, tournaments};
 use crate::tournament::{Command, EntryChange};
 use crate::views::{EntryView, PairingView, RosterLine, TournamentView};
 
@@ -125,6 +125,11 @@ async fn change_entry(page: &Page, id: TournamentId, player: PersonId) -> Outcom
             return entries::rename_guest(page.app(), &page.caller, id, player, form.get("name"))
                 .await
                 .map(|_| "The name is saved.");
+        }
+        "unclaim" => {
+            return claims::undo(page.app(), &page.caller, id, player)
+                .await
+                .map(|_| "They are a guest again, and need a new link.");
         }
         "check-in" => (EntryChange::CheckIn(true), ""),
         "check-out" => (EntryChange::CheckIn(false), ""),

@@ -105,6 +105,14 @@ impl CardSet {
         self.digest == Self::shipped(self.game()).digest
     }
 
+    /// Whether the players carry out this card's text.
+    pub(crate) fn is_manual(&self, name: &str) -> bool {
+        match &self.cards {
+            Cards::LandFight(cards) => cards.find(name).is_some_and(|id| cards[id].is_manual()),
+            Cards::TakeTheLand(lands) => lands.find(name).is_some_and(|id| !lands[id].manual.is_empty()),
+        }
+    }
+
     /// The cards that decks are built from, in a game that has decks.
     pub(crate) fn deck_cards(&self) -> Option<&Arc<landfight::Cards>> {
         match &self.cards {

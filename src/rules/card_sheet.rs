@@ -288,7 +288,8 @@ mod tests {
             texts(GameKind::LandFight, "name,kind,text\nBalm,boost,You gain 3 life.\nPeek,boost,Draw two cards"),
             ["Gain 3 Land Life.", "Draw 2 cards."]
         );
-        assert_eq!(texts(GameKind::TakeTheLand, "name,text\nBog,Lowest number wins."), ["The lowest Number wins."]);
+        let lands = "name,text\nBog,Lowest number wins.\nFen,The lowest number wins this Land.\nPit,Smallest takes it";
+        assert_eq!(texts(GameKind::TakeTheLand, lands), ["The lowest Number wins."; 3]);
     }
 
     #[test]

@@ -5,6 +5,7 @@ use sqlx::PgConnection;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::execute::Work;
 use super::{App, Caller, Failure, Outcome};
 use crate::accounts::credentials::{self, Issued, Kind};
 use crate::accounts::people::{self, Login};
@@ -115,19 +116,19 @@ pub async fn sign_up(app: &App, viewer: &Viewer, new: &NewAccount) -> Outcome<Pe
     let NewAccount { username: typed, name, password, invitation } = new;
     let username = username(typed)?;
     let (name, hash) = (person_name(if name.trim().is_empty() { typed } else { name })?, hashed(password).await?);
-    let mut transaction = app.begin().await?;
+    let mut work = Work::begin(app).await?;
     let admitted = viewer.is_admin
-        || oversight::is_registration_open(&mut transaction).await?
-        || invitations::admit_one(&mut transaction, &Token(invitation.clone().unwrap_or_default())).await?;
+        || oversight::is_registration_open(work.db()).await?
+        || invitations::admit_one(work.db(), &Token(invitation.clone().unwrap_or_default())).await?;
     let closed = "This site is not taking new accounts. Ask its administrator, or play as a guest.";
     require(admitted, Refusal::Forbidden, closed)?;
-    let account = people::create_account(&mut transaction, &name, Some(&username), Some(&hash)).await?;
+    let account = people::create_account(work.db(), &name, Some(&username), Some(&hash)).await?;
     let account = account
         .ok_or_else(|| Refusal::NotNow(format!("The username “{username}” is taken. Choose another, or sign in.")))?;
     if let Some(guest) = viewer.id.filter(|_| !viewer.has_account) {
-        super::links::take_over(&mut transaction, guest, account).await?;
+        work.take_over(guest, account, &Viewer::default()).await?;
     }
-    transaction.commit().await?;
+    work.commit(&[]).await?;
     Ok(account)
 }
 

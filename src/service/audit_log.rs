@@ -45,7 +45,7 @@ pub async fn read(
     let scene = TournamentScene::new(Backdrop::new(state, stream.head.number, people, cards), viewer)
         .ok_or(Failure::NotFound("tournament"))?;
     scene.require_log()?;
-    let items = events.iter().rev().map(|(stamp, event)| scene.log_entry(*stamp, event, &ruled)).collect();
+    let items = scene.log_entries(&events, &ruled).into_iter().rev().collect();
     let damaged = queries::checks::damaged_in(&mut db, id).await?;
     Ok((scene, AuditLog { items, next: (after > 0).then(|| after.to_string()), damaged }))
 }

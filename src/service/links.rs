@@ -1,9 +1,5 @@
 //! Links that carry a right: a guest's, an invitation to the staff, and the first administrator's.
 
-use std::collections::HashSet;
-
-use sqlx::PgConnection;
-
 use super::cache::Folded;
 use super::execute::execute;
 use super::load::Access;
@@ -13,7 +9,6 @@ use crate::accounts::invitations::{self, Invitation};
 use crate::accounts::{Token, people};
 use crate::common::{PersonId, TournamentId, Viewer};
 use crate::matches::{Refusal, Role, require};
-use crate::queries::{self, Window};
 use crate::tournament::{Event, Tournament};
 use crate::views::LinkView;
 
@@ -50,32 +45,6 @@ pub async fn guest_links(
 
 pub async fn guest_of(app: &App, token: &Token) -> Outcome<Viewer> {
     Ok(accounts::holder(app, token, &[Kind::GuestLink]).await?.ok_or(SPENT)?.0)
-}
-
-/// Makes a guest's entry and matches the caller's own.
-pub async fn claim(app: &App, caller: &Caller, token: &Token) -> Outcome<()> {
-    let (account, guest) = (caller.account()?, guest_of(app, token).await?.id.ok_or(SPENT)?);
-    let mut transaction = app.begin().await?;
-    for digest in queries::tournaments::of_person(&mut transaction, &[guest], Window::ALL).await? {
-        let Folded::<Tournament> { state, .. } = app.load(&mut transaction, digest.id.0, Access::Lock).await?;
-        require(
-            state.authority(&caller.viewer).player.is_none(),
-            Refusal::NotNow,
-            "You already have an entry in this guest's tournament.",
-        )?;
-    }
-    let own: HashSet<PersonId> = caller.viewer.ids().collect();
-    let matches = queries::matches::of_person(&mut transaction, &[guest], Window::ALL).await?;
-    let faced = matches.iter().any(|listed| listed.summary.players.iter().any(|player| own.contains(player)));
-    require(!faced, Refusal::NotNow, "You already have a seat in this guest's match.")?;
-    take_over(&mut transaction, guest, account).await?;
-    Ok(transaction.commit().await?)
-}
-
-pub(super) async fn take_over(db: &mut PgConnection, guest: PersonId, account: PersonId) -> Outcome<()> {
-    require(people::claim(db, guest, account).await?, Refusal::NotNow, "Someone has already claimed this entry.")?;
-    queries::statistics::outdate_person(db, guest).await?;
-    Ok(credentials::sign_out_everywhere(db, guest).await?)
 }
 
 pub async fn invite(app: &App, caller: &Caller, id: TournamentId, role: Role) -> Outcome<Token> {

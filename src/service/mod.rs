@@ -9,6 +9,7 @@ pub mod card_history;
 pub mod card_sets;
 pub mod checks;
 pub mod chores;
+pub mod claims;
 mod clocks;
 mod commit;
 pub mod decks;

@@ -146,6 +146,14 @@ pub enum Event {
     GuestRenamed {
         player: PersonId,
     },
+    /// An account took the entry over. Accounts are kept outside the ledger, so this does not say which.
+    GuestClaimed {
+        player: PersonId,
+    },
+    /// The entry is a guest's again.
+    ClaimUndone {
+        player: PersonId,
+    },
     /// `lot` is there if the table was drawn.
     DeckCheckOrdered {
         r#match: MatchId,
@@ -234,6 +242,8 @@ impl Event {
             | Self::ListRegistered { player, .. }
             | Self::PenaltyGiven { player, .. }
             | Self::GuestRenamed { player }
+            | Self::GuestClaimed { player }
+            | Self::ClaimUndone { player }
             | Self::GuestLinksMade { player: Some(player) }
             | Self::SecretSeen { secret: Secret::List { player, .. } } => Some(player),
             _ => None,

@@ -117,6 +117,8 @@ impl Tournament {
             Event::RulingNoted { .. }
             | Event::GuestLinksMade { .. }
             | Event::GuestRenamed { .. }
+            | Event::GuestClaimed { .. }
+            | Event::ClaimUndone { .. }
             | Event::TextErased { .. } => {}
             Event::HidingSet { hidden } => self.hidden = hidden,
             Event::SecretSeen { secret } => self.looks.push((stamp, secret)),

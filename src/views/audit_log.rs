@@ -46,7 +46,38 @@ impl TournamentScene {
     }
 
     /// `ruled` holds the matches whose rulings these events note.
-    pub fn log_entry(&self, stamp: Stamp, event: &Event, ruled: &HashMap<MatchId, Arc<Match>>) -> LogEntry {
+    pub fn log_entries<'a>(&self, events: &'a [(Stamp, Event)], ruled: &HashMap<MatchId, Arc<Match>>) -> Vec<LogEntry> {
+        let mut results = HashMap::new();
+        let entry = |&(stamp, ref event): &'a (Stamp, Event)| {
+            let entry = self.log_entry(stamp, event, ruled);
+            match event {
+                Event::MatchRecorded { r#match, result: result @ Some(_), .. }
+                    if results.get(r#match) == Some(&result) =>
+                {
+                    let text =
+                        format!("{} has the same result, and more in its record, such as a call.", self.table(r#match));
+                    LogEntry { text, ..entry }
+                }
+                Event::MatchRecorded { r#match, result, .. } => {
+                    results.insert(r#match, result);
+                    entry
+                }
+                _ => entry,
+            }
+        };
+        events.iter().map(entry).collect()
+    }
+
+    fn seated(&self, id: &MatchId) -> Vec<String> {
+        self.tournament.pairing(*id).map(|pairing| self.people.names(&pairing.table.players)).unwrap_or_default()
+    }
+
+    fn table(&self, id: &MatchId) -> String {
+        let round = self.tournament.pairing(*id).map(|pairing| round_name(&self.tournament, pairing));
+        format!("{} ({})", self.seated(id).join(" v "), round.unwrap_or_default())
+    }
+
+    fn log_entry(&self, stamp: Stamp, event: &Event, ruled: &HashMap<MatchId, Arc<Match>>) -> LogEntry {
         let incidents = &self.tournament.incidents;
         let incident = incidents.binary_search_by_key(&stamp.number, |(stamp, _)| stamp.number).ok();
         let (text, match_id) = match incident {
@@ -58,6 +89,8 @@ impl TournamentScene {
             Event::RulingNoted { .. }
                 | Event::SecretSeen { .. }
                 | Event::GuestRenamed { .. }
+                | Event::GuestClaimed { .. }
+                | Event::ClaimUndone { .. }
                 | Event::DeckCheckOrdered { .. }
                 | Event::PenaltyGiven { .. }
                 | Event::AppealAnswered { .. }
@@ -70,13 +103,7 @@ impl TournamentScene {
 
     fn sentence(&self, by: &str, stamp: Stamp, event: &Event, ruled: &HashMap<MatchId, Arc<Match>>) -> String {
         let name = |player: &PersonId| self.people.name(*player);
-        let names = |id: &MatchId| {
-            self.tournament.pairing(*id).map(|pairing| self.people.names(&pairing.table.players)).unwrap_or_default()
-        };
-        let table = |id: &MatchId| {
-            let round = self.tournament.pairing(*id).map(|pairing| round_name(&self.tournament, pairing));
-            format!("{} ({})", names(id).join(" v "), round.unwrap_or_default())
-        };
+        let (names, table) = (|id| self.seated(id), |id| self.table(id));
         let penalized = |given: &EventNumber| {
             self.tournament.penalty(*given).map(|penalty| name(&penalty.player)).unwrap_or_default()
         };
@@ -95,6 +122,10 @@ impl TournamentScene {
             Event::GuestRenamed { player } => {
                 format!("{by} changed the name of the guest who is now {}.", name(player))
             }
+            Event::GuestClaimed { player } => {
+                format!("A guest's entry was claimed for an account. It is now {}'s.", name(player))
+            }
+            Event::ClaimUndone { player } => format!("{by} undid the claim on {}'s entry.", name(player)),
             Event::PlayerEntered { player, waiting: false } => deed(player, "entered", "entered"),
             Event::PlayerEntered { player, .. } => format!("{} joined the waiting list.", name(player)),
             Event::PlayerAdmitted { player } => format!("{} came in from the waiting list.", name(player)),

@@ -15,17 +15,17 @@ const CONTEXT: usize = 3;
 pub struct DisputeReport {
     pub calls: Vec<CallView>,
     pub rulings: Vec<RulingView>,
-    /// Around the action that was last called about, or else last rewound.
+    /// Around the action that was last called about, or else last rewound, or else last entered before the dispute.
     pub excerpt: Option<Excerpt>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Excerpt {
     pub game: usize,
-    /// The disputed action's event.
-    pub disputed: u32,
+    /// The disputed action's event. Null if no call or ruling named one.
+    pub disputed: Option<u32>,
     pub steps: Vec<StepView>,
-    /// As the disputed action left it.
+    /// As that action left it.
     pub board: Board,
 }
 
@@ -47,11 +47,21 @@ impl MatchScene {
                 })
             })
         };
-        let (raised, game, place) = called.or_else(rewound)?;
+        let latest = || {
+            let calls = self.record.calls.iter().map(|call| call.stamp);
+            let raised =
+                calls.chain(self.record.rulings.iter().map(|ruling| ruling.stamp)).max_by_key(|stamp| stamp.number)?;
+            (1..=self.record.games.len()).rev().find_map(|game| {
+                let last = self.record.play(game)?.standing().rfind(|step| step.stamp.number < raised.number)?;
+                Some((raised, game, last.place))
+            })
+        };
+        let named = called.or_else(rewound);
+        let (raised, game, place) = named.or_else(latest)?;
         // A place is used again after a rewind, so the action meant is the last one there before the call.
         let steps = &self.record.play(game)?.steps;
         let index = steps.iter().rposition(|step| step.place == place && step.stamp.number < raised.number)?;
-        let disputed = steps[index].stamp.number;
+        let disputed = named.map(|_| steps[index].stamp.number);
         let replay = self.replay(game, Moment::Step(index)).ok()??;
         let shown = replay.steps.into_iter().take(index + CONTEXT + 1).skip(index.saturating_sub(CONTEXT));
         let steps = shown.map(|step| StepView { flags: Vec::new(), ..step }).collect();

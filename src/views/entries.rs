@@ -61,6 +61,11 @@ impl EntryView {
     pub fn is(&self, status: &str) -> bool {
         self.status.id() == status
     }
+
+    /// It was a guest's, and is now an account's.
+    pub fn is_claimed(&self) -> bool {
+        self.player.account.is_some() && self.player.account != self.player.id
+    }
 }
 
 impl TournamentScene {

@@ -62,6 +62,13 @@ pub(super) fn looks_into<'a>(
     })
 }
 
+/// A guest who practises may be a child whose event hides its names.
+fn hides_guests(record: &Match, people: &People, party: Party) -> bool {
+    let practice = &record.terms.online.practice;
+    let is_guest = |seat: Seat| !practice.contains(&seat) && people.get(record.player(seat)).account.is_none();
+    party == Party::Spectator && !practice.is_empty() && record.terms.seats().any(is_guest)
+}
+
 impl MatchScene {
     /// `None` if the viewer may not know of the match.
     pub fn new(
@@ -76,6 +83,9 @@ impl MatchScene {
         let given = conditions(&record, tournament.as_deref(), viewer, cards, now);
         let people = match &tournament {
             Some(tournament) => super::tournament::people_seen_by(tournament, viewer, people)?,
+            None if hides_guests(&record, &people, given.party) => {
+                People::numbered(record.terms.players.iter().copied())
+            }
             None => people,
         };
         Some(Self { record, tournament, viewer: viewer.clone(), people, given, head })
@@ -151,7 +161,10 @@ impl MatchScene {
     }
 
     pub(super) fn shows_names(&self) -> bool {
-        self.tournament.as_ref().is_none_or(|tournament| tournament.shows_names_to(tournament.authority(&self.viewer)))
+        match &self.tournament {
+            Some(tournament) => tournament.shows_names_to(tournament.authority(&self.viewer)),
+            None => !hides_guests(&self.record, &self.people, self.given.party),
+        }
     }
 
     pub(super) fn shows_list(&self, seat: Seat) -> bool {

@@ -229,6 +229,10 @@ impl MatchView {
             .filter(|ruling| self.you.seat.is_some() && self.result.is_none() && ruling.event >= self.version)
     }
 
+    pub fn awaits_your_ruling(&self) -> bool {
+        self.you.can_rule && self.placement.is_some() && self.calls.iter().any(|call| call.open)
+    }
+
     pub fn hears_appeals(&self) -> bool {
         self.you.role >= Some(Role::HeadJudge)
     }

@@ -29,6 +29,9 @@ pub struct PairingView {
     /// Where the viewer sits, if here.
     #[serde(skip)]
     pub own_seat: Option<usize>,
+    /// The seats of those who were disqualified while the others play on.
+    #[serde(skip)]
+    pub out: Vec<usize>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -60,6 +63,10 @@ impl PairingView {
 
     pub fn opponents(&self) -> String {
         self.own_seat.map(|seat| self.others(seat)).unwrap_or_default()
+    }
+
+    pub fn is_out(&self, index: usize) -> bool {
+        self.out.contains(&index)
     }
 
     pub fn is_winner(&self, index: usize) -> bool {
@@ -99,6 +106,9 @@ impl TournamentScene {
             result: pairing.result.as_ref().map(|result| ResultView::of(result, &self.people.names(players))),
             ends_at: pairing.ends.filter(|_| pairing.is_open()),
             own_seat: players.iter().position(|&player| Some(player) == self.authority.player),
+            out: (0..players.len())
+                .filter(|&seat| pairing.is_open() && self.tournament.is_disqualified(players[seat]))
+                .collect(),
         }
     }
 

@@ -74,7 +74,7 @@ impl MatchScene {
         let (record, names) = (after.record.as_ref().unwrap_or(&self.record), self.names());
         let ruling = record.rulings.last();
         let board = game.filter(|_| self.shows_actions()).and_then(|game| {
-            let (play, made) = (record.play(game)?, ruling?.stamp.number);
+            let (play, made) = (record.play(game)?, ruling.filter(|ruling| ruling.game() == Some(game))?.stamp.number);
             // What the dealer did next is left out: a preview of it would show a roll or a Land in advance.
             let position = play.position_at(play.standing().filter(|step| step.stamp.number <= made).count()).ok()?;
             Some(Board::of(&position, &names))

@@ -33,9 +33,15 @@ impl MatchScene {
                 format!("{card} is more than {}'s list allows", self.people.name(self.record.player(seat)))
             }));
         }
-        let written =
-            step.action.cards().into_iter().filter(|card| play.cards.write_ins.iter().any(|row| row.name == ***card));
-        flags.extend(written.map(|card| format!("{card} is a write-in, which the engine cannot check")));
+        let (written, printed): (Vec<_>, Vec<_>) = step
+            .action
+            .cards()
+            .into_iter()
+            .partition(|card| play.cards.write_ins.iter().any(|row| row.name == ***card));
+        flags.extend(written.iter().map(|card| format!("{card} is a write-in, which the engine cannot check")));
+        let adjusted = || play.standing().any(|later| later.place >= step.place && later.action.is_adjustment());
+        let ignored = printed.iter().filter(|card| play.cards.is_manual(card) && !adjusted());
+        flags.extend(ignored.map(|card| format!("{card} is manual, and no adjustment follows it")));
         let banned = step.action.cards().into_iter().filter(|card| self.given.banned.contains(card));
         flags.extend(banned.map(|card| format!("{card} is banned")));
         let restored = self.record.ruling(step.stamp.number).is_some_and(|ruling| ruling.verdict.is_some());

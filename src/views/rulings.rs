@@ -40,7 +40,8 @@ pub struct RulingView {
     pub at: Time,
     #[serde(skip)]
     pub time: String,
-    pub reason: String,
+    /// Null where names are hidden from you, since it may hold one.
+    pub reason: Option<String>,
     /// For judges alone.
     pub notes: Option<String>,
     pub changes: Vec<String>,
@@ -51,6 +52,12 @@ pub struct RulingView {
     pub can_appeal: bool,
     /// It serves a penalty that this player got away from the table, which is appealed among their penalties.
     pub serves: Option<PersonId>,
+}
+
+impl RulingView {
+    pub fn quoted(&self) -> String {
+        self.reason.as_ref().map(|reason| format!("“{reason}”")).unwrap_or_default()
+    }
 }
 
 impl MatchScene {
@@ -79,13 +86,7 @@ impl MatchScene {
             by: if self.shows_names() { self.people.actor(ruling.stamp.actor) } else { "the staff".to_owned() },
             at: ruling.stamp.at,
             time: self.clock_time(ruling.stamp.at),
-            // Free text can name a child.
-            reason: if self.shows_names() {
-                ruling.reason.as_str()
-            } else {
-                "The reason is shown to players and staff."
-            }
-            .to_owned(),
+            reason: self.shows_names().then(|| ruling.reason.as_str().to_owned()),
             notes: ruling.notes.as_ref().filter(|_| self.given.party.is_judge()).map(|notes| notes.as_str().to_owned()),
             changes: changes_of(ruling, &self.names(), self.shows_actions()),
             correction: ruling.is_correction(),

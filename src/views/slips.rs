@@ -3,7 +3,7 @@
 use super::MatchScene;
 use super::pairings::round_name;
 use super::result::ResultView;
-use crate::matches::Score;
+use crate::matches::{Command, Score};
 
 impl MatchScene {
     /// The usual scores of this match that the viewer could give, each as a slip has it and in words.
@@ -63,6 +63,8 @@ impl MatchScene {
     pub fn doubt_about(&self, score: &Score) -> Option<String> {
         let (record, (tournament, pairing)) = (&self.record, self.pairing()?);
         let (typed, names) = (record.terms.result_of(score).ok().filter(|_| record.result().is_none())?, self.names());
+        // A slip that will be refused is not first questioned.
+        record.decide(&Command::ReportResult(score.clone()), &self.given).ok()?;
         if let Some((seat, reported)) = record.reports.iter().find(|(_, reported)| !reported.same_score(&typed)) {
             let [reported, typed] = [reported, &typed].map(|result| ResultView::of(result, &names).sentence);
             return Some(format!("{} reported “{reported}”, and this slip says “{typed}”.", names[seat.index()]));

@@ -64,3 +64,76 @@ test("eleven children fit on the projector, which shows the standings between ro
   for (const table of [1, 2, 3]) await typeSlip(organizer, table, "b");
   await sees(projector, "Standings after round 1");
 });
+
+test("an entry that the finder of a phone signed up with is taken back", async (t) => {
+  const site = await openSite(t);
+  const [organizer, finder] = [await site.account("Olive", LAPTOP), await site.visitor(PHONE)];
+  const front = await createTournament(organizer, "Club");
+  await addPlayers(organizer, ["Chloé"]);
+  await press(organizer, "More");
+  await press(organizer, "Make a link");
+  await finder.goto(await organizer.locator(".code a").textContent());
+  await press(finder, "Continue as Chloé");
+  await finder.goto("/sign-up");
+  await finder.getByLabel("Username").fill("Star");
+  await finder.getByLabel("Password").fill("correct horse");
+  await press(finder, "Create account");
+
+  await organizer.goto(`${front}/log`);
+  await sees(organizer, "It is now Star's.");
+  await organizer.goto(`${front}/players`);
+  await press(organizer, "Claimed");
+  await press(organizer, "Make them a guest again");
+  await sees(organizer, "Chloé");
+  await finder.goto(front);
+  assert.equal(await finder.locator("#you").count(), 0);
+});
+
+test("a manual Land is pointed out at the table, and in the replay until it is carried out", async (t) => {
+  const site = await openSite(t);
+  const ana = await site.account("Ana", PHONE);
+  await ana.goto("/cards");
+  await ana.getByLabel("The set's name").fill("Club");
+  await ana.getByLabel("Game").selectOption("take-the-land");
+  await ana.getByLabel("Paste the cells").fill(`name,worth,text\nSwamp,2,The youngest scores 1.\n${NAMES.map((name) => `${name}'s Hill,1,`).join("\n")}`);
+  await press(ana, "Upload");
+  await sees(ana, "“The lowest Number wins.”");
+  await ana.goto("/matches/new");
+  await ana.getByLabel("Game").selectOption("take-the-land");
+  await ana.getByLabel("Where").selectOption("table");
+  await ana.getByLabel("Your opponent's name").fill("Ben");
+  await ana.getByText("More players, other cards").click();
+  await ana.getByLabel("Card set").selectOption({ index: 1 });
+  await press(ana, "Open the match");
+  await press(ana, "Open the match");
+  await press(ana, "Record game 1");
+  await press(ana, "Begin the game");
+  await press(ana, "Swamp");
+  await sees(ana, "Carry out Swamp yourselves");
+  await press(ana, "Replay");
+  await sees(ana, "Swamp is manual, and no adjustment follows it");
+  await ana.goBack();
+  await ana.reload();
+  await ana.getByText("Carry out Swamp", { exact: true }).click();
+  await press(ana, "+1");
+  await sees(ana, "Ana's score changes by +1");
+  await press(ana, "Replay");
+  await sees(ana, "Not checked by the engine");
+  assert.equal(await ana.getByText("no adjustment follows").count(), 0);
+});
+
+test("the Numbers stay on a phone's screen until the last turn of four players", async (t) => {
+  const site = await openSite(t);
+  const page = await site.visitor(PHONE);
+  await page.goto("/matches/new");
+  await page.getByLabel("Opponents").selectOption("3");
+  for (const name of ["Practise Take The Land", "I'm ready"]) await press(page, name);
+  const number = page.locator("#choices button").first();
+  for (let turn = 1; !(await page.locator("#result").count()); turn++) {
+    await sees(page, `Turn ${turn} of`);
+    const { y, height } = await number.boundingBox();
+    assert.ok(y + height <= PHONE.height, `turn ${turn}: ${y}`);
+    await number.click();
+    await page.getByText(`Turn ${turn + 1} of`).or(page.locator("#result")).waitFor();
+  }
+});

@@ -63,7 +63,12 @@ fn a_guest_whose_name_is_hidden_can_practise_but_opens_no_public_match() {
         let links = olive.post(&format!("{event}/guest-links"), json!({})).expect(201);
         let zelda = server.client(&text(&links["items"][0]["token"]));
         let terms = |guests: &[&str], opponents| json!({"game": "take-the-land", "mode": "online", "best_of": 1, "seated": true, "guests": guests, "practice_opponents": opponents});
-        zelda.post("/matches", terms(&[], 1)).expect(201);
+        let practice = format!("/matches/{}", text(&zelda.post("/matches", terms(&[], 1)).expect(201)["id"]));
+        let stranger = server.client("");
+        let seen =
+            [zelda.get(&practice).to_string(), stranger.get(&practice).to_string(), stranger.page(&practice).body];
+        assert_eq!(seen.map(|seen| seen.contains("Zelda")), [true, false, false]);
+        stranger.send("GET", &format!("{practice}/export"), "").expect(403);
         zelda.post("/matches", terms(&["Ben"], 0)).expect(status);
     }
 }
@@ -118,4 +123,41 @@ fn the_preview_of_pairing_again_gives_nothing_of_the_lot_away() {
     (0..8).for_each(|_| assert_eq!(preview(), first));
     olive.post(&format!("{wrong}/rulings"), ruling).expect(201);
     assert_eq!(olive.get(&event)["notices"][0]["text"], "3 matches are void after a correction.");
+}
+
+#[test]
+fn a_claim_is_in_the_log_and_the_organizer_can_undo_it() {
+    let server = Server::start();
+    let (olive, thief) = (server.account("olive"), server.account("thief"));
+    let (event, entries) = enter(&olive, json!({"name": "Cup"}), "Zelda\n@olive");
+    let links = olive.post(&format!("{event}/guest-links"), json!({})).expect(201);
+    let latest = || olive.get(&format!("{event}/log"))["items"][0]["text"].clone();
+    let claimed = thief.post("/me/claims", json!({"token": links["items"][0]["token"]}));
+    assert!(claimed.status < 300, "{}", claimed.body);
+    assert_eq!(latest(), "A guest's entry was claimed for an account. It is now thief's.");
+
+    let undo = |entry: &str| olive.send("DELETE", &format!("{entry}/claim"), "");
+    undo(&entries[1]).expect(409);
+    undo(&entries[0]).expect(201);
+    undo(&entries[0]).expect(409);
+    assert_eq!(latest(), "olive undid the claim on Zelda's entry.");
+    assert!(thief.get(&event)["you"]["entry"].is_null());
+    assert!(server.command(&["admin", "verify"]).status.success());
+}
+
+#[test]
+fn a_call_after_the_result_is_not_logged_as_another_result_and_its_report_has_the_board() {
+    let server = Server::start();
+    let (olive, ana) = (server.account("olive"), server.account("ana"));
+    let (event, _) = enter(&olive, json!({"name": "Cup", "game": "take-the-land"}), "@ana\nBen");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    let table = olive.open_matches(&event).remove(0);
+    ana.send("POST", &format!("{table}/games/1/notation"), "Game: Take The Land\nA: ana\nB: Ben\nB concede")
+        .expect(201);
+    first_seats_win(&olive, &event);
+    ana.post(&format!("{table}/calls"), json!({})).expect(201);
+    let log = olive.get(&format!("{event}/log")).to_string();
+    assert_eq!((log.matches("ana wins 2–0").count(), log.matches("has the same result").count()), (1, 1), "{log}");
+    let excerpt = &olive.get(&format!("{table}/dispute-report"))["excerpt"];
+    assert_eq!((&excerpt["disputed"], &excerpt["board"]["winners"]), (&json!(null), &json!(["A"])));
 }

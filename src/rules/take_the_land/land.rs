@@ -49,18 +49,21 @@ impl Land {
     }
 }
 
+/// One folded sentence as a field of a Land, whether or not it ends by naming the Land.
+fn instruction(sentence: &str) -> Option<(String, toml::Value)> {
+    let endings = [" this land", " the land", " this card", " it", " here"];
+    let sentence = endings.iter().find_map(|ending| sentence.strip_suffix(ending)).unwrap_or(sentence);
+    if let Some(only) = sentence.strip_prefix("only ").and_then(|rest| rest.strip_suffix(" can win")) {
+        let numbers: Option<Vec<i32>> =
+            only.split([',', ' ']).filter(|word| !["", "or"].contains(word)).map(signed_number).collect();
+        return Some(("only".to_owned(), numbers?.into()));
+    }
+    let words: Vec<&str> = sentence.split(' ').filter(|word| !["the", "number", "card"].contains(word)).collect();
+    matches!(words[..], ["lowest" | "smallest", "wins" | "takes"]).then(|| ("wins".to_owned(), "lowest".into()))
+}
+
 /// The reverse of [`Land::rules_text`]. Text that is worded in any other way is `manual`.
 pub fn fill_land(land: &mut toml::Table, row: &CardRow, wording: Wording) {
-    let instruction =
-        |sentence: &str| match sentence.strip_prefix("only ").and_then(|rest| rest.strip_suffix(" can win")) {
-            Some(only) => {
-                let numbers: Option<Vec<i32>> =
-                    only.split([',', ' ']).filter(|word| !["", "or"].contains(word)).map(signed_number).collect();
-                Some(("only".to_owned(), numbers?.into()))
-            }
-            None => matches!(sentence.trim_start_matches("the "), "lowest number wins" | "lowest wins")
-                .then(|| ("wins".to_owned(), "lowest".into())),
-        };
     let text = fold(&row.text);
     let understood: Option<toml::Table> =
         text.split('.').map(str::trim).filter(|sentence| !sentence.is_empty()).map(instruction).collect();

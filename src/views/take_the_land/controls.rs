@@ -28,6 +28,11 @@ pub fn controls(ask: &Ask, game: &TakeTheLand) -> Controls {
             }
         }
     }
+    let latest = game.turns().last().map(|turn| &game.lands()[turn.land]);
+    if let Some(land) = latest.filter(|land| !land.manual.is_empty() && ask.own.is_none()) {
+        let when = if game.turns().len() == game.length() { " Do it before you enter the last Number." } else { "" };
+        controls.prompt = format!("Carry out {} yourselves, below: Landledger ignores its text.{when}", land.name);
+    }
     let adjustments = |land: &Land| {
         let group = |seat| {
             let change =
