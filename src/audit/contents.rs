@@ -88,7 +88,12 @@ impl Contents {
         })?;
         self.counts.add(&record);
         let names = self.people.names(&record.terms.players);
-        for ruling in &record.rulings {
+        // A penalty that was only served here is listed with the tournament's.
+        let served = |number| {
+            let mut penalties = self.tournament.iter().flat_map(|replay| replay.tournament.penalties.iter());
+            penalties.any(|penalty| penalty.case.is_some() && penalty.ruling == Some((record.id, number)))
+        };
+        for ruling in record.rulings.iter().filter(|ruling| !served(ruling.stamp.number)) {
             let kind = if ruling.is_correction() { "Correction" } else { "Ruling" };
             let (judge, reason) = (self.people.actor(ruling.stamp.actor), tidy(ruling.reason.as_str()));
             let lifted = if record.is_overturned(ruling) { ", overturned on appeal" } else { "" };

@@ -46,6 +46,12 @@ pub(super) fn manual(text: &str) -> Value {
     Table::from_iter([("do".into(), "manual".into()), ("text".into(), text.into())]).into()
 }
 
+pub(super) fn no_kind(typed: &str) -> String {
+    let cause =
+        if typed.trim().is_empty() { "The kind is missing".into() } else { excerpt(typed) + " names no kind of card" };
+    format!("{cause}. Write land, creature, boost or interrupt.")
+}
+
 impl CardRow {
     /// `face` holds the kind, size, type and number in any order, as in `Medium Earth creature 4`.
     pub fn new(name: &str, face: &str, text: &str) -> Result<Self, String> {
@@ -60,7 +66,7 @@ impl CardRow {
         }
         row.r#type = (!rest.is_empty()).then(|| rest.join(" "));
         if row.kind.is_empty() {
-            return Err(format!("{} names no kind of card. Write land, creature, boost or interrupt.", excerpt(face)));
+            return Err(no_kind(face));
         }
         Ok(row)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::card_row::{CardRow, MOST_WRITE_INS, Wording, signed_number, too_many};
+use super::card_row::{CardRow, MOST_WRITE_INS, Wording, no_kind, signed_number, too_many};
 use super::catalog::MOST_CARDS;
 use super::landfight::{self, DeckList};
 use super::{CardSet, Cards, GameKind, Name};
@@ -115,7 +115,7 @@ fn row_of(game: GameKind, Row { line, cells }: &Row<6>) -> Result<CardRow, Unrea
     };
     let kind = if game.has_decks() { kind } else { "land" };
     let row = CardRow::new(name, &format!("{kind} {size} {of}"), text)
-        .map_err(|cause| Unreadable::at(*line, format!("{name}: {cause}")))?;
+        .map_err(|_| Unreadable::at(*line, format!("{name}: {}", no_kind(kind))))?;
     Ok(CardRow { strength, ..row })
 }
 
@@ -328,6 +328,14 @@ mod tests {
             .map(|mistake| mistake.line)
             .collect();
         assert_eq!(lines, [2, 4, 5, 6].map(Some));
+    }
+
+    #[test]
+    fn a_mistyped_kind_is_quoted_without_the_cells_beside_it() {
+        let sheet = "name,kind,size,type,strength\nOx,cretaure,small,Earth,4\nElk,,small,Forest,2\nZap,boost";
+        let mistakes = CardSet::from_sheet(sheet, GameKind::LandFight, "x").unwrap_err();
+        assert!(mistakes[0].message.starts_with("Ox: “cretaure” names no kind"), "{mistakes:?}");
+        assert!(mistakes[1].message.starts_with("Elk: The kind is missing"), "{mistakes:?}");
     }
 
     #[test]

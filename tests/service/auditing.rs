@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::{Server, landledger, text};
 
-fn verify(server: &Server, export: &str, flags: &[&str]) -> (i32, String) {
+pub fn verify(server: &Server, export: &str, flags: &[&str]) -> (i32, String) {
     let file = server.data.path().join("export.jsonl");
     std::fs::write(&file, export).unwrap();
     let output = landledger().arg("verify").arg(file).args(flags).output().unwrap();

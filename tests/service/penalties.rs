@@ -87,6 +87,9 @@ fn a_game_loss_before_round_one_is_served_there_and_its_overturning_gives_the_ga
     };
     let viewers = [&event.server.client(""), &event.ana, &event.jude];
     assert_eq!(viewers.map(secrets), [[true, false, false], [true, true, false], [true; 3]]);
+    let export = event.olive.send("GET", &format!("{}/export", event.path), "").body;
+    let (status, findings) = crate::auditing::verify(&event.server, &export, &[]);
+    assert_eq!((status, findings.matches("A late list").count()), (0, 1), "{findings}");
     event.assert_sound();
 }
 
