@@ -24,6 +24,8 @@ export async function load(url, init, isRefresh) {
   if (response.status >= 502) throw new Error("the server is down");
   failedRefreshes = 0;
   document.querySelector("#unreachable")?.remove();
+  const back = { className: "note good", textContent: "Connected again. If your last tap does not show, make it again." };
+  document.querySelector("#unanswered")?.replaceWith(Object.assign(document.createElement("p"), back));
   if (ticket !== latestLoad || (isRefresh && !response.ok)) return;
   if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
   for (const selector of isRefresh ? ["main"] : ["main", "#said"]) {
@@ -70,7 +72,12 @@ export async function whileSettling(task) {
  */
 export async function visit(url, init) {
   const unreachable = "The server could not be reached. If your tap does not show, make it again: nothing is entered twice.";
-  await whileSettling(() => load(url, init, false).catch(() => complain(unreachable)));
+  const fail = () => {
+    complain(unreachable);
+    document.querySelector("#said .bad")?.setAttribute("id", "unanswered");
+    refreshOwed = true;
+  };
+  await whileSettling(() => load(url, init, false).catch(fail));
 }
 
 /** Pages that show the answer to a post, such as a preview or a new link, would lose it in a refresh. */

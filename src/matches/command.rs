@@ -162,6 +162,11 @@ impl Match {
             "Only this match's players and the staff can do that.",
         )?;
         require(!self.voided, Refusal::NotNow, "This match was voided by a correction, so it takes no more entries.")?;
+        require(
+            matches!(command, Command::CallJudge { .. } | Command::Appeal { .. }) || !self.has_left(given.party),
+            Refusal::Forbidden,
+            "You are out of this match, so the others enter it. You can still call a judge.",
+        )?;
         match command {
             Command::Swap(deck) => self.swap(deck, given),
             Command::Begin { game, lands, first } => self.begin(*game, lands, *first, given),

@@ -1,4 +1,4 @@
-//! What follows by itself in an online game: the dealer's work, automatic passes, and the practice opponent's moves.
+//! What follows by itself in a game: seats going out, the dealer's work, automatic passes and the practice opponent's moves.
 
 use super::chance::Seed;
 use super::{Conditions, Event, Match, Play, Stage};
@@ -25,7 +25,7 @@ impl Match {
         if self.voided || self.result().is_some() {
             return None;
         }
-        if let Some(duty) = self.confirmation() {
+        if let Some(duty) = self.confirmation().or_else(|| self.removal_at_table()) {
             return Some(duty);
         }
         let game = self.current_game().filter(|&game| self.terms.online.required || self.dealer(game).is_some())?;
@@ -45,7 +45,8 @@ impl Match {
             }
             Stage::Starting => self.begin_dealt(game, None, given).ok().map(Duty::from),
             Stage::Playing => {
-                self.deal(game, self.play(game)?).or_else(|| self.stand_in(game, self.play(game)?, fresh))
+                let play = self.play(game)?;
+                self.deal(game, play).or_else(|| self.removal(game, play)).or_else(|| self.stand_in(game, play, fresh))
             }
             Stage::Readying | Stage::Cutting | Stage::Choosing(_) => {
                 let (barred, mut waiting) = (self.barred(Some(game)), self.waiting_for(game).into_iter());
@@ -107,12 +108,20 @@ impl Match {
         Some(self.taken(game, action).into())
     }
 
-    /// Acts for the seats that are out of the match, that pass automatically, or that the server plays.
+    /// Takes out a seat that cannot win, however it came to be in the game: by its start, a paste or a rewind.
+    fn removal(&self, game: usize, play: &Play) -> Option<Duty> {
+        let action = self.barred(Some(game)).into_iter().find_map(|seat| play.position.concession(seat))?;
+        Some(self.taken(game, action).into())
+    }
+
+    fn removal_at_table(&self) -> Option<Duty> {
+        let game = self.current_game()?;
+        self.removal(game, self.play(game).filter(|play| !play.setup.is_dealt())?)
+    }
+
+    /// Acts for the seats that pass automatically, or that the server plays.
     fn stand_in(&self, game: usize, play: &Play, fresh: Seed) -> Option<Duty> {
-        let concession = self.barred(Some(game)).into_iter().find_map(|seat| play.position.concession(seat));
-        if let Some(action) =
-            concession.or_else(|| self.passing.iter().find_map(|&seat| play.position.answering_pass(seat)))
-        {
+        if let Some(action) = self.passing.iter().find_map(|&seat| play.position.answering_pass(seat)) {
             return Some(self.taken(game, action).into());
         }
         if let Some(request) = self.game(game)?.undo.as_ref() {

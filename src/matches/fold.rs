@@ -202,10 +202,14 @@ impl Match {
                 self.banks.ready_from = stamp.at;
             }
             Remedy::Adjust { game, action } => self.impose(game, stamp, action, None)?,
-            Remedy::Restore { game, step } => {
+            Remedy::Restore { game, step: index } => {
                 let step =
-                    self.play(game).and_then(|play| play.steps.get(step)).ok_or("it restores no action")?.clone();
+                    self.play(game).and_then(|play| play.steps.get(index)).ok_or("it restores no action")?.clone();
                 self.impose(game, stamp, step.action.clone(), step.hidden.clone())?;
+                self.game_mut(game)?
+                    .play
+                    .iter_mut()
+                    .for_each(|play| play.mark_restored(step.restores.unwrap_or(index)));
             }
             Remedy::GameResult { game, winners } => {
                 self.declare(stamp, None);

@@ -77,6 +77,8 @@ pub struct Step {
     pub place: usize,
     /// The undo or ruling that struck it.
     pub struck_by: Option<EventNumber>,
+    /// If an appeal put it back: its index as it was first entered.
+    pub restores: Option<usize>,
     /// The start that it was played from, which differs if the game was set up again after it was struck.
     start: Arc<Position>,
 }
@@ -218,9 +220,30 @@ impl Play {
             pile,
             place: self.length,
             struck_by: None,
+            restores: None,
             start: self.start.clone(),
         }));
         Ok(())
+    }
+
+    /// Who entered a step and when, though an appeal may have put it back since.
+    pub fn entry_of(&self, step: &Step) -> Stamp {
+        step.restores.and_then(|first| self.steps.get(first)).map_or(step.stamp, |first| first.stamp)
+    }
+
+    pub(super) fn mark_restored(&mut self, first: usize) {
+        self.steps.last_mut().into_iter().for_each(|step| Arc::make_mut(step).restores = Some(first));
+    }
+
+    /// The `manual` cards of a step, unless an adjustment follows it.
+    pub fn unheeded<'a>(&self, step: &'a Step) -> Vec<&'a Name> {
+        let adjusted = || self.standing().any(|later| later.place >= step.place && later.action.is_adjustment());
+        let printed = |card: &Name| self.cards.write_ins.iter().all(|row| row.name != **card);
+        step.action
+            .cards()
+            .into_iter()
+            .filter(|card| self.cards.is_manual(card) && printed(card) && !adjusted())
+            .collect()
     }
 
     pub(super) fn rewind(&mut self, keep: usize, by: EventNumber) -> Result<(), Violation> {

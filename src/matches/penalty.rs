@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Match, MatchResult, Reason, Refusal, Remedy, Ruling, require};
+use super::{Match, MatchResult, Party, Reason, Refusal, Remedy, Ruling, require};
 use crate::rules::Seat;
 
 /// How hard a penalty is.
@@ -102,9 +102,9 @@ impl Match {
         }
     }
 
-    /// At a table of 3 or 4, the seats that cannot win this game, or with `None` the match.
-    pub fn barred(&self, game: Option<usize>) -> Vec<Seat> {
-        let bars = |ruling: &Ruling| {
+    /// The seats that a penalty or a forfeit has put out of this game, or with `None` of the match.
+    fn put_out(&self, game: Option<usize>) -> impl Iterator<Item = Seat> {
+        let bars = move |ruling: &Ruling| {
             let penalty = ruling.penalty().filter(|_| self.terms.players.len() > 2 && !self.is_overturned(ruling))?;
             let of_this_game =
                 self.terms.best_of == 1 || (game.is_some() && ruling.game().or(ruling.found.game) == game);
@@ -114,13 +114,23 @@ impl Match {
                 Severity::MatchLoss | Severity::Disqualification => Some(penalty.seat),
             }
         };
+        self.rulings.iter().filter_map(bars).chain(self.retired.iter().copied())
+    }
+
+    /// Whether this is a player who is out of a match that the others play on.
+    pub fn has_left(&self, party: Party) -> bool {
+        self.put_out(None).any(|seat| party == Party::Player(seat))
+    }
+
+    /// At a table of 3 or 4, the seats that cannot win this game, or with `None` the match.
+    pub fn barred(&self, game: Option<usize>) -> Vec<Seat> {
         // A playoff pod's shared win is played again by those who shared it.
         let earlier = self.games.iter().take(game.map_or(usize::MAX, |game| game.saturating_sub(1)));
         let shared = earlier
             .filter_map(|game| game.ending.as_ref())
             .filter(|ending| self.terms.decisive && ending.winners.len() > 1);
         let beaten = shared.flat_map(|ending| self.terms.seats().filter(|seat| !ending.winners.contains(seat)));
-        self.rulings.iter().filter_map(bars).chain(self.retired.iter().copied()).chain(beaten).collect()
+        self.put_out(game).chain(beaten).collect()
     }
 
     /// Whether these seats are out already, and several others are left.

@@ -64,9 +64,7 @@ impl Match {
         let (mut events, cards) = self.write_in_all(&open_write_ins(given), given)?;
         let cards = given.cards.with_write_ins(&cards.write_ins).map_err(Refusal::Invalid)?;
         let setup = Setup::at_table(&cards, self.terms.players.len(), self.terms.options, lands, first)?;
-        let (begun, start) = self.begun(game, &cards, setup, given)?;
-        events.push(begun);
-        events.extend(self.concessions(game, &start, &self.barred(Some(game))));
+        events.push(self.begun(game, &cards, setup, given)?.0);
         Ok(events)
     }
 
@@ -216,6 +214,7 @@ impl Match {
         };
         start.use_cards(&cards);
         let Reading { actions, position, stopped, .. } = lines.play(setup, start)?;
+        self.require_unbarred(&position.winners().unwrap_or_default(), Some(game))?;
         let kept = recorded.map_or(0, |play| play.length);
         let continues =
             recorded.is_none_or(|play| play.standing().map(|step| &step.action).eq(actions.iter().take(kept)));

@@ -3,7 +3,7 @@
 use super::game_record::Ending;
 use super::{Conditions, Event, GameRecord, Match, MatchResult, Party, Play, Reason, Refusal, Score, require};
 use crate::common::{Audience, EventNumber, Text, Time};
-use crate::rules::{Position, Seat};
+use crate::rules::Seat;
 
 impl Match {
     /// The finished games that this party's word would make count.
@@ -16,7 +16,11 @@ impl Match {
             })
         };
         let open = self.result().is_none() && !self.voided;
-        (1..).zip(&self.games).filter(|(_, game)| open && waits(game)).map(|(number, _)| number).collect()
+        let can_stand = |number, game: &GameRecord| {
+            game.ending.iter().all(|ending| self.require_unbarred(&ending.winners, Some(number)).is_ok())
+        };
+        let games = (1..).zip(&self.games).filter(|&(number, game)| open && waits(game) && can_stand(number, game));
+        games.map(|(number, _)| number).collect()
     }
 
     /// Online, the last action may be the dealer's or the loser's, so it does not tell whose word the ending rests on.
@@ -30,10 +34,17 @@ impl Match {
         }
     }
 
+    /// The reports that nobody has agreed to yet, less those by or for someone who has been put out since.
+    pub fn standing_reports(&self) -> impl Iterator<Item = (&Seat, &MatchResult)> {
+        self.reports.iter().filter(|&(&seat, result)| {
+            !self.has_left(Party::Player(seat)) && self.require_unbarred(&result.winners, None).is_ok()
+        })
+    }
+
     /// The reported result that this party's word would make stand.
     pub fn report_to_confirm(&self, party: Party) -> Option<&MatchResult> {
         let mut others =
-            self.reports.iter().filter(|(seat, _)| party != Party::Player(**seat)).map(|(_, result)| result);
+            self.standing_reports().filter(|(seat, _)| party != Party::Player(**seat)).map(|(_, result)| result);
         let agreed =
             others.next().filter(|first| party != Party::Spectator && others.all(|other| other.same_score(first)));
         agreed.filter(|result| result.includes(&self.tally(false).0))
@@ -42,8 +53,9 @@ impl Match {
     /// When something was last entered that is waiting for the other side, unless it is in dispute.
     pub fn unanswered_since(&self) -> Option<Time> {
         let staff = Party::Staff(super::Role::Organizer);
-        let games_wait =
-            self.reports.is_empty() && self.current_game().is_none() && !self.games_to_confirm(staff).is_empty();
+        let games_wait = self.standing_reports().next().is_none()
+            && self.current_game().is_none()
+            && !self.games_to_confirm(staff).is_empty();
         let disputed = self.calls.iter().any(|call| call.answered_by.is_none() || call.stamp.number > self.version);
         ((self.report_to_confirm(staff).is_some() || games_wait) && !disputed).then_some(self.changed_at)
     }
@@ -109,7 +121,7 @@ impl Match {
             Refusal::Forbidden,
             "Only staff enter a no-show, a penalty or a double loss. Call a judge.",
         )?;
-        let mut others = self.reports.iter().filter(|(other, _)| **other != seat).peekable();
+        let mut others = self.standing_reports().filter(|(other, _)| **other != seat).peekable();
         if others.peek().is_none() {
             let denies_games = !result.includes(&self.tally(false).0) && !self.games_to_confirm(given.party).is_empty();
             Ok([Event::ResultReported { seat, result }]
@@ -177,22 +189,7 @@ impl Match {
             Refusal::NotNow,
             "The others at the table play on. Report the winner when they have finished.",
         )?;
-        let mut events = vec![Event::SeatsRetired { seats: seats.to_vec(), reason }];
-        // Online, the dealer concedes for them.
-        if let Some((game, play)) = self.current_game().and_then(|game| Some((game, self.play(game)?)))
-            && !play.setup.is_dealt()
-        {
-            events.extend(self.concessions(game, &play.position, seats));
-        }
-        Ok(events)
-    }
-
-    /// Takes these seats out of a game at the table. The last one in it has won.
-    pub(super) fn concessions(&self, game: usize, position: &Position, seats: &[Seat]) -> Vec<Event> {
-        let possible: Vec<_> = self.terms.seats().filter_map(|seat| Some((seat, position.concession(seat)?))).collect();
-        let most = possible.len().saturating_sub(1);
-        let leaving = possible.into_iter().filter(|(seat, _)| seats.contains(seat)).take(most);
-        leaving.map(|(_, action)| self.taken(game, action)).collect()
+        Ok(vec![Event::SeatsRetired { seats: seats.to_vec(), reason }])
     }
 
     /// The result once these seats have gone, unless several others are left to play on.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Refusal, Terms, require};
 use crate::rules::Seat;
-use crate::text::excerpt;
+use crate::text::{excerpt, listed};
 
 const MOST_DRAWN_GAMES: u8 = 9;
 
@@ -74,9 +74,10 @@ impl Score {
     pub fn read(text: &str, players: usize) -> Result<Self, Refusal> {
         let text = text.trim().to_lowercase();
         let hint = if players > 2 {
-            "Write the winning seat, such as B, or several for a shared win"
+            let seats = listed(Seat::first(players), "or");
+            format!("Write the winner's seat, which at this table is {seats}, or several seats for a shared win")
         } else {
-            "Write it as 2-1, or 1-1-1 with a drawn game"
+            "Write it as 2-1, or 1-1-1 with a drawn game".to_owned()
         };
         let unreadable = || Refusal::Invalid(format!("{} is not a score. {hint}.", excerpt(&text)));
         let seats: Option<Vec<Seat>> = text

@@ -133,6 +133,14 @@ impl Match {
             .filter(|result| out_of_time && (!self.terms.decisive || result.winner().is_some()))
     }
 
+    /// Whether a ruling has given it a result that its games do not add up to.
+    pub fn is_overruled(&self) -> bool {
+        let by_games = self.result_of_games(true);
+        self.result().is_some_and(|result| {
+            !result.includes(&self.tally(true).0) || by_games.is_some_and(|played| played.winners != result.winners)
+        })
+    }
+
     /// The game being played or due next. There is none once the games entered would settle the match.
     pub fn current_game(&self) -> Option<usize> {
         let over = self.voided || self.declared.is_some() || self.result_of_games(false).is_some();

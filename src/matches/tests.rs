@@ -51,6 +51,12 @@ impl Table {
             self.1 += 1;
             self.0.apply(Stamp { number: self.1, at: given.now, actor }, event, &sets).unwrap();
         }
+        while let Some(duty) = self.0.duty(&given, Seed([0; 32])) {
+            for event in duty.events {
+                self.1 += 1;
+                self.0.apply(Stamp { number: self.1, at: given.now, actor: duty.actor }, event, &sets).unwrap();
+            }
+        }
         Ok(())
     }
 
@@ -302,6 +308,76 @@ fn whoever_is_out_of_a_pod_shares_no_draw_reported_or_at_time() {
         }
         assert_eq!(table.0.result().unwrap().winners, [Seat::A, Seat::C, Seat::D]);
     }
+}
+
+fn disqualify(seat: Seat) -> Command {
+    let penalty = Some(Penalty { seat, severity: Severity::Disqualification, infraction: Infraction::Conduct });
+    Command::Rule(Order { reason: "Because".into(), penalty, ..Order::default() })
+}
+
+#[test]
+fn whoever_is_put_out_of_a_pod_enters_nothing_and_no_undo_or_rewind_brings_them_back() {
+    let mut table = pod(false);
+    table.send(JUDGE, disqualify(Seat::B)).unwrap();
+    let ruling = table.1;
+    assert!(matches!(table.send(BEN, Command::ReportResult(Score::read("A", 4).unwrap())), Err(Refusal::Forbidden(_))));
+    begin_pod(&mut table, 1);
+    for party in [ANA, BEN, JUDGE] {
+        assert!(table.send(party, Command::Undo { game: 1, version: table.0.games[0].version }).is_err());
+    }
+    let rewind = Order { reason: "Because".into(), game: Some(1), keep: Some(0), ..Order::default() };
+    table.send(JUDGE, Command::Rule(rewind)).unwrap();
+    let play = table.0.play(1).unwrap();
+    assert_eq!((play.steps.len(), play.position.concession(Seat::B)), (2, None));
+    table.send(BEN, Command::Appeal { ruling, message: String::new() }).unwrap();
+}
+
+#[test]
+fn a_win_of_someone_who_is_put_out_of_a_pod_is_neither_confirmed_nor_pasted() {
+    let wins =
+        [Command::ReportGame { game: 1, winners: vec![Seat::B] }, Command::ReportResult(Score::read("B", 4).unwrap())];
+    for win in wins {
+        let mut table = pod(false);
+        table.send(BEN, win).unwrap();
+        table.send(JUDGE, disqualify(Seat::B)).unwrap();
+        assert!(table.send(ANA, Command::Confirm { version: None }).is_err() && table.0.unanswered_since().is_none());
+        for party in [ANA, Party::Player(Seat::C)] {
+            table.send(party, Command::ReportResult(Score::read("C", 4).unwrap())).unwrap();
+        }
+        assert_eq!(table.0.result().unwrap().winners, [Seat::C]);
+    }
+    let names = ["Ana", "Ben", "Cy", "Dai"].map(String::from).to_vec();
+    let lands: String = Seat::ALL.map(|seat| format!("Land {seat}: Glass Lagoon\n")).concat();
+    let text =
+        format!("Game: LandFight\nA: Ana\nB: Ben\nC: Cy\nD: Dai\n{lands}First: A\n\nA concede\nC concede\nD concede");
+    let (mut table, paste) = (pod(false), Command::Paste { game: 1, text, names });
+    table.send(JUDGE, disqualify(Seat::B)).unwrap();
+    assert_eq!(table.send(JUDGE, paste).unwrap_err().to_string(), "Seat B is out, and cannot be a winner.");
+}
+
+#[test]
+fn a_shared_win_given_by_a_ruling_overrules_the_game_that_one_of_them_won() {
+    let mut table = pod(false);
+    table.send(JUDGE, Command::ReportGame { game: 1, winners: vec![Seat::B] }).unwrap();
+    assert!(!table.0.is_overruled());
+    let score = Score::read("AB", 4).ok();
+    table.send(JUDGE, Command::Rule(Order { reason: "Because".into(), score, ..Order::default() })).unwrap();
+    assert!(table.0.is_overruled());
+}
+
+#[test]
+fn an_action_that_an_appeal_puts_back_is_still_whose_it_was() {
+    let mut table = Table::new(true);
+    table.begin(&["B concede"]);
+    let (entered, order) = (table.1, Order { reason: "Because".into(), ..Order::default() });
+    table.send(JUDGE, Command::Rule(Order { game: Some(1), keep: Some(0), ..order.clone() })).unwrap();
+    let ruling = table.1;
+    table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+    let overturn = Order { verdict: Some(Verdict { ruling, upheld: false }), ..order };
+    table.send(Party::Staff(Role::HeadJudge), Command::Rule(overturn)).unwrap();
+    let play = table.0.play(1).unwrap();
+    let entry = play.entry_of(play.standing().next().unwrap());
+    assert_eq!((entry.number, entry.actor), (entered, Some(table.0.player(Seat::A))));
 }
 
 #[test]

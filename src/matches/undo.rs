@@ -35,6 +35,11 @@ impl Match {
             Refusal::NotNow,
             "A judge entered that. Appeal the ruling instead.",
         )?;
+        require(
+            last.stamp.actor.is_some() || !last.action.is_concession(),
+            Refusal::NotNow,
+            "That player was put out of the game. Only a judge can change that.",
+        )?;
         let keep = play.length - 1;
         if self.entered_last(play, given.party) {
             return Ok(vec![Event::ActionsUndone { game, keep }]);

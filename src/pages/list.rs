@@ -39,7 +39,9 @@ async fn deck_list(mut page: Page, path: Path<(TournamentId, PersonId)>) -> Repl
     } else if page.posted {
         let outcome = register(&mut page, id, player).await;
         if let Some(said) = page.settle(outcome)? {
-            return Ok(page.go(&page.path, said));
+            // Staff go on to the next player. To be shown this list again would be a recorded look.
+            let next = if page.viewer().is(player) { page.path.clone() } else { format!("/tournaments/{id}/players") };
+            return Ok(page.go(&next, said));
         }
     }
     let scene = looks::at_list(page.app(), page.viewer(), id, player).await?;

@@ -33,6 +33,7 @@ struct Front<'a> {
     is_large: bool,
     seasons: Vec<SeriesSummary>,
     tables: Vec<PairingView>,
+    own_tables: Vec<PairingView>,
     places: Vec<PlaceView>,
 }
 
@@ -60,6 +61,8 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         page.keep = receipt.map(|receipt| (receipt, format!("Your match in {}", t.summary.name)));
     }
     let seasons = series::list(page.app(), Some(*id), None).await?.items;
+    let own_tables =
+        t.you.entry.as_ref().and_then(|entry| entry.player.id).map(|own| scene.pairings_of(own)).unwrap_or_default();
     page.show(&Front {
         page: &page,
         t,
@@ -67,6 +70,7 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         is_large,
         seasons,
         tables,
+        own_tables,
         places: if finished && !is_large { scene.places() } else { Vec::new() },
     })
 }

@@ -64,11 +64,11 @@ impl GameKind {
         }
     }
 
-    /// Lines such as a judge would type.
-    pub(crate) fn sample_adjustments(self) -> &'static str {
+    /// A line to show where one can be typed.
+    pub(crate) fn sample_adjustment(self) -> &'static str {
         match self {
-            Self::LandFight => "“adjust A life +3” or “adjust B2 ready”",
-            Self::TakeTheLand => "“adjust A score +1”",
+            Self::LandFight => "adjust A1 strength +2 until end of turn",
+            Self::TakeTheLand => "adjust A score +1",
         }
     }
 

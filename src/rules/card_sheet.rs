@@ -116,6 +116,12 @@ fn row_of(game: GameKind, Row { line, cells }: &Row<6>) -> Result<CardRow, Unrea
     let kind = if game.has_decks() { kind } else { "land" };
     let row = CardRow::new(name, &format!("{kind} {size} {of}"), text)
         .map_err(|_| Unreadable::at(*line, format!("{name}: {}", no_kind(kind))))?;
+    if row.kind == "creature" && row.size.is_none() && !size.is_empty() {
+        return Err(Unreadable::at(
+            *line,
+            format!("{name}: {} is no size. Write small, medium or large.", excerpt(size)),
+        ));
+    }
     Ok(CardRow { strength, ..row })
 }
 
@@ -331,11 +337,12 @@ mod tests {
     }
 
     #[test]
-    fn a_mistyped_kind_is_quoted_without_the_cells_beside_it() {
-        let sheet = "name,kind,size,type,strength\nOx,cretaure,small,Earth,4\nElk,,small,Forest,2\nZap,boost";
+    fn a_mistyped_kind_or_size_is_quoted_without_the_cells_beside_it() {
+        let sheet = "name,kind,size,type,strength\nOx,cretaure,small,Earth,4\nElk,,small,Forest,2\nZap,boost\nWurm,creature,Huge,Sand,9";
         let mistakes = CardSet::from_sheet(sheet, GameKind::LandFight, "x").unwrap_err();
         assert!(mistakes[0].message.starts_with("Ox: “cretaure” names no kind"), "{mistakes:?}");
         assert!(mistakes[1].message.starts_with("Elk: The kind is missing"), "{mistakes:?}");
+        assert!(mistakes[2].message.starts_with("Wurm: “Huge” is no size"), "{mistakes:?}");
     }
 
     #[test]

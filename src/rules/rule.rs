@@ -65,6 +65,7 @@ impl fmt::Display for Rule {
 }
 
 impl Rule {
+    #[cold]
     pub(crate) fn broken(self, message: impl Into<String>) -> Violation {
         Violation { rule: self, message: message.into() }
     }

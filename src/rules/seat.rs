@@ -21,6 +21,12 @@ pub enum Seat {
 impl Seat {
     pub(crate) const ALL: [Seat; 4] = [Seat::A, Seat::B, Seat::C, Seat::D];
 
+    /// Each choice of one or more of the first so many seats.
+    pub(crate) fn subsets(players: usize) -> impl Iterator<Item = Vec<Seat>> {
+        (1..1_usize << players)
+            .map(move |bits| Self::first(players).filter(|seat| bits >> seat.index() & 1 == 1).collect())
+    }
+
     /// The seats of a game with this many players.
     pub(crate) fn first(players: usize) -> impl Iterator<Item = Seat> + Clone {
         Self::ALL.into_iter().take(players)

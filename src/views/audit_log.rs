@@ -10,7 +10,7 @@ use super::pairings::round_name;
 use super::rulings::changes_of;
 use super::{ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time};
-use crate::matches::{Match, Refusal, Sanction, require};
+use crate::matches::{Match, Refusal, Sanction, Severity, require};
 use crate::text::count;
 use crate::tournament::{Event, Secret};
 
@@ -45,27 +45,33 @@ impl TournamentScene {
         require(shown, Refusal::Forbidden, "The log holds names, which only this event's players and staff see.")
     }
 
-    /// `ruled` holds the matches whose rulings these events note.
-    pub fn log_entries<'a>(&self, events: &'a [(Stamp, Event)], ruled: &HashMap<MatchId, Arc<Match>>) -> Vec<LogEntry> {
-        let mut results = HashMap::new();
-        let entry = |&(stamp, ref event): &'a (Stamp, Event)| {
-            let entry = self.log_entry(stamp, event, ruled);
+    /// `ruled` holds the matches whose rulings these events note. An event that repeats another has no entry.
+    pub fn log_entries(&self, events: &[(Stamp, Event)], ruled: &HashMap<MatchId, Arc<Match>>) -> Vec<LogEntry> {
+        let (mut results, mut entries) = (HashMap::new(), Vec::new());
+        for (index, &(stamp, ref event)) in events.iter().enumerate() {
+            let mut entry = self.log_entry(stamp, event, ruled);
             match event {
-                Event::MatchRecorded { r#match, result: result @ Some(_), .. }
-                    if results.get(r#match) == Some(&result) =>
+                Event::MatchRecorded { r#match, result, number, .. } => {
+                    let is_news = results.insert(r#match, result) != Some(result) && result.is_some();
+                    let mut calls = ruled.get(r#match).into_iter().flat_map(|record| &record.calls);
+                    if let Some(appeal) = calls.find(|call| call.stamp.number == *number && call.appeal.is_some()) {
+                        let by = self.people.actor(appeal.stamp.actor);
+                        (entry.text, entry.notable) =
+                            (format!("{by} appealed a ruling on {}.", self.table(r#match)), true);
+                    } else if !is_news && !entry.notable {
+                        continue;
+                    }
+                }
+                // The penalty just before it has said so.
+                Event::PlayerDisqualified { player, .. } if matches!(events[..index].last(), Some((_, Event::PenaltyGiven { player: given, severity: Severity::Disqualification, .. })) if given == player) =>
                 {
-                    let text =
-                        format!("{} has the same result, and more in its record, such as a call.", self.table(r#match));
-                    LogEntry { text, ..entry }
+                    continue;
                 }
-                Event::MatchRecorded { r#match, result, .. } => {
-                    results.insert(r#match, result);
-                    entry
-                }
-                _ => entry,
+                _ => {}
             }
-        };
-        events.iter().map(entry).collect()
+            entries.push(entry);
+        }
+        entries
     }
 
     fn seated(&self, id: &MatchId) -> Vec<String> {

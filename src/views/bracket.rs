@@ -53,6 +53,8 @@ pub struct SlotSeat {
     pub bye: bool,
     pub wins: Option<u8>,
     pub won: bool,
+    /// They have dropped or been disqualified, and will forfeit here.
+    pub gone: bool,
     #[serde(skip)]
     pub own: bool,
 }
@@ -166,6 +168,10 @@ impl TournamentScene {
                     bye: *occupant == Occupant::Nobody,
                     wins,
                     won: wins.is_some() && standing.winner == *occupant,
+                    gone: pairing.is_none()
+                        && after.is_none()
+                        && standing.winner != *occupant
+                        && player.is_some_and(|player| !self.tournament.is_active(player)),
                     own: player.is_some() && player == self.authority.player,
                 }
             };

@@ -155,7 +155,8 @@ impl TournamentScene {
                 .then_some(stage + 1),
             can_finish: between_rounds && self.authority.has(Role::Organizer),
             without_list: lacking(&|player| {
-                tournament.plan.lists != ListPolicy::Off && !tournament.has_legal_list(player, &self.cards)
+                let is_cut = stage > 1 && !tournament.stages[stage - 1].contains(&player);
+                tournament.plan.lists != ListPolicy::Off && !is_cut && !tournament.has_legal_list(player, &self.cards)
             }),
             not_checked_in: lacking(&|player| {
                 tournament.plan.check_in && stage == 0 && !tournament.entries[&player].checked_in

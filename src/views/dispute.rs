@@ -64,7 +64,8 @@ impl MatchScene {
         let disputed = named.map(|_| steps[index].stamp.number);
         let replay = self.replay(game, Moment::Step(index)).ok()??;
         let shown = replay.steps.into_iter().take(index + CONTEXT + 1).skip(index.saturating_sub(CONTEXT));
-        let steps = shown.map(|step| StepView { flags: Vec::new(), ..step }).collect();
+        let mut steps: Vec<StepView> = shown.collect();
+        steps.iter_mut().for_each(|step| step.flags.retain(|flag| flag == super::review::RESTORED));
         Some(Excerpt { game, disputed, steps, board: replay.state.board })
     }
 }

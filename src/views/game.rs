@@ -1,6 +1,6 @@
 //! One recorded game: its state at any action, its replay, and its notation.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -14,7 +14,7 @@ use super::review::Scribe;
 use super::{Board, Chart, MatchScene};
 use crate::common::{EventNumber, Time};
 use crate::matches::{Command, GameRecord, Party, Play, Refusal, require};
-use crate::rules::{Position, Seat, notation};
+use crate::rules::{Name, Position, Seat, notation};
 use crate::text::count;
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -67,6 +67,9 @@ pub struct Replay {
     /// The step that the state is after.
     #[serde(skip)]
     pub shown: Option<usize>,
+    /// The `manual` cards that no adjustment follows.
+    #[serde(skip)]
+    pub unheeded: BTreeSet<Name>,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -187,7 +190,8 @@ impl MatchScene {
     }
 
     pub(super) fn can_record(&self, number: usize) -> bool {
-        self.given.party != Party::Spectator && self.record.current_game() == Some(number)
+        let party = self.given.party;
+        party != Party::Spectator && !self.record.has_left(party) && self.record.current_game() == Some(number)
     }
 
     fn legal_lines(&self, position: &Position) -> Vec<String> {
@@ -207,7 +211,7 @@ impl MatchScene {
         play.retrace(|step, before, after| {
             let shown_secret =
                 step.hidden.as_ref().filter(|hidden| hidden.veiled().is_some_and(|(_, seat)| self.shows_hand(seat)));
-            let (sentence, changes, rule) = narrate(shown_secret.unwrap_or(&step.action), before, after, &names);
+            let (mut sentence, changes, rule) = narrate(shown_secret.unwrap_or(&step.action), before, after, &names);
             let flags = self.flags(play, steps.len(), before, after);
             match moment {
                 Moment::Step(index) if index == steps.len() => {
@@ -220,6 +224,11 @@ impl MatchScene {
                 _ => {}
             }
             let ruled = |event| self.record.rulings.iter().any(|ruling| ruling.stamp.number == event);
+            let entry = play.entry_of(step);
+            let imposed = step.action.is_concession() && (entry.actor.is_none() || ruled(entry.number));
+            if let Some(seat) = step.action.seat().filter(|_| imposed) {
+                sentence = format!("{} is put out of the game.", super::result::name_of(&names, seat));
+            }
             steps.push(StepView {
                 event: step.stamp.number,
                 place: step.place,
@@ -227,9 +236,9 @@ impl MatchScene {
                 sentence,
                 changes,
                 rule,
-                entered_by: self.people.actor(step.stamp.actor),
-                entered_at: step.stamp.at,
-                time: self.clock_time(step.stamp.at),
+                entered_by: self.people.actor(entry.actor),
+                entered_at: entry.at,
+                time: self.clock_time(entry.at),
                 struck: step
                     .struck_by
                     .map(|event| if ruled(event) { "Struck by a ruling" } else { "Undone" }.to_owned()),
@@ -246,6 +255,7 @@ impl MatchScene {
             decks: self.held_decks(number, play),
             scribes: self.scribes(play),
             scores: play.scores()?,
+            unheeded: play.standing().flat_map(|step| play.unheeded(step)).cloned().collect(),
             shown,
         }))
     }

@@ -202,6 +202,16 @@ impl MatchView {
         self.modes.contains(&Mode::Table)
     }
 
+    /// Each way in which a game can end, as a form sends it and in words.
+    pub fn game_endings(&self) -> Vec<(String, String)> {
+        let names: Vec<String> = self.seats.iter().map(|seat| seat.player.name.clone()).collect();
+        let mut endings: Vec<Vec<Seat>> =
+            Seat::subsets(names.len()).filter(|seats| seats.len() < names.len()).collect();
+        endings.sort_by_key(Vec::len);
+        let option = |seats: Vec<Seat>| (seats.iter().map(Seat::to_string).collect(), winners_sentence(&seats, &names));
+        endings.into_iter().map(option).chain([("drawn".to_owned(), "Drawn".to_owned())]).collect()
+    }
+
     pub fn summary_of(&self, game: usize) -> Option<&GameSummary> {
         self.games.iter().find(|summary| summary.number == game)
     }
@@ -290,14 +300,14 @@ impl MatchScene {
                 .filter(|(_, game)| !game.is_unbegun())
                 .map(|(number, game)| self.game_summary(number, game, &names))
                 .collect(),
-            games_overruled: result.as_ref().is_some_and(|result| !result.includes(&record.tally(true).0)),
+            games_overruled: record.is_overruled(),
             current_game: record.current_game(),
             modes: self.modes(),
             practice: !record.terms.online.practice.is_empty(),
             ends_at: record.ends(self.given.round_ends).filter(|_| result.is_none() && !record.voided),
             time_called: record.time_called,
             extra_turns: record.terms.extra_turns,
-            reports: record.reports.iter().filter(|_| self.given.party != Party::Spectator).map(report).collect(),
+            reports: record.standing_reports().filter(|_| self.given.party != Party::Spectator).map(report).collect(),
             calls: self.calls(),
             rulings: self.rulings(),
             penalties: self.penalties(),
@@ -377,7 +387,8 @@ impl MatchScene {
 
     fn you(&self, names: &[String]) -> You {
         let (record, party) = (&self.record, self.given.party);
-        let can_record = party != Party::Spectator && record.result().is_none() && !record.voided;
+        let can_record =
+            party != Party::Spectator && !record.has_left(party) && record.result().is_none() && !record.voided;
         let game = |number| {
             Some(format!("Game {number}: {}", winners_sentence(&record.game(number)?.ending.as_ref()?.winners, names)))
         };
@@ -401,6 +412,7 @@ impl MatchScene {
             can_call_time: record.ends(self.given.round_ends).is_some()
                 && record.decide(&crate::matches::Command::CallTime, &self.given).is_ok(),
             to_confirm: match record.report_to_confirm(party) {
+                _ if !can_record => Vec::new(),
                 Some(result) => vec![ResultView::of(result, names).sentence],
                 None => record.games_to_confirm(party).into_iter().filter_map(game).collect(),
             },

@@ -196,12 +196,12 @@ impl TournamentScene {
         match incident {
             Incident::Corrected { id, before, after } => {
                 let (round, names) = table(*id);
-                let after = after.as_ref().map_or("being played again".to_owned(), |after| {
-                    format!("“{}”", ResultView::of(after, &names).sentence)
+                let after = after.as_ref().map_or("was withdrawn, and the match went on".to_owned(), |after| {
+                    format!("is now “{}”", ResultView::of(after, &names).sentence)
                 });
                 (
                     format!(
-                        "{by} made a correction. {round}, {}: “{}” is now {after}.",
+                        "{by} made a correction. {round}, {}: “{}” {after}.",
                         names.join(" v "),
                         ResultView::of(before, &names).sentence
                     ),

@@ -8,10 +8,11 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use super::pairings::round_name;
+use super::result::winners_sentence;
 use super::rulings::{change_of, changes_of};
 use super::{Board, MatchScene, People, ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId};
-use crate::matches::{Match, Refusal, Remedy, require};
+use crate::matches::{Match, Refusal, Remedy, Ruling, require};
 use crate::text::listed;
 use crate::tournament::Tournament;
 
@@ -94,6 +95,7 @@ impl MatchScene {
                 Some(format!("No longer so: {}", change_of(remedy, &names, self.shows_actions())?))
             }),
         );
+        changes.extend(overturned.and(ruling).and_then(Ruling::game).map(|game| state_of(record, game, &names)));
         RulingPreview { basis: after.basis(), changes, board, can_pair_again, ..beyond.unwrap_or_default() }
     }
 }
@@ -125,6 +127,16 @@ impl TournamentScene {
             ..after.preview(before, before.stage(), &[penalty.player], &self.people)
         })
     }
+}
+
+/// How a game stands, and with it a match that goes on.
+fn state_of(record: &Match, game: usize, names: &[String]) -> String {
+    let ending = record.game(game).and_then(|game| game.ending.as_ref());
+    let state = ending.map_or("It is unfinished".to_owned(), |ending| winners_sentence(&ending.winners, names));
+    let wins: Vec<String> =
+        names.iter().zip(record.tally(true).0).map(|(name, wins)| format!("{name} {wins}")).collect();
+    let tally = record.result().is_none().then(|| format!(" Games won: {}.", wins.join(", ")));
+    format!("Game {game} now: {state}.{}", tally.unwrap_or_default())
 }
 
 fn table(tournament: &Tournament, id: MatchId, people: &People) -> Option<String> {
@@ -192,7 +204,12 @@ fn effects(
     for &player in concerned {
         match (before.is_active(player), after.is_active(player)) {
             (true, false) if after.is_disqualified(player) => {
-                effects.push(format!("{} leaves the tournament.", people.name(player)))
+                effects.push(format!("{} leaves the tournament.", people.name(player)));
+                let forfeits =
+                    "Any match that the bracket gives them goes to their opponent. Nobody whom they beat comes back.";
+                effects.extend(
+                    (after.stage_plan().format.is_bracket() && after.finished.is_none()).then(|| forfeits.to_owned()),
+                );
             }
             (true, false) => effects.push(format!("{} is dropped.", people.name(player))),
             (false, true) => effects.push(format!("{} is back in the tournament.", people.name(player))),

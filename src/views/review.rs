@@ -5,12 +5,14 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::MatchScene;
-use crate::matches::{Play, Step};
+use crate::matches::Play;
 use crate::rules::Position;
 use crate::text::count;
 
 /// No turn takes this long, so an entry after such a gap was probably made from memory.
 const LONG_AFTER: Duration = Duration::minutes(15);
+
+pub(super) const RESTORED: &str = "Put back on appeal";
 
 /// One person's part in recording a game.
 #[derive(Debug, Serialize, ToSchema)]
@@ -33,19 +35,13 @@ impl MatchScene {
                 format!("{card} is more than {}'s list allows", self.people.name(self.record.player(seat)))
             }));
         }
-        let (written, printed): (Vec<_>, Vec<_>) = step
-            .action
-            .cards()
-            .into_iter()
-            .partition(|card| play.cards.write_ins.iter().any(|row| row.name == ***card));
-        flags.extend(written.iter().map(|card| format!("{card} is a write-in, which the engine cannot check")));
-        let adjusted = || play.standing().any(|later| later.place >= step.place && later.action.is_adjustment());
-        let ignored = printed.iter().filter(|card| play.cards.is_manual(card) && !adjusted());
-        flags.extend(ignored.map(|card| format!("{card} is manual, and no adjustment follows it")));
+        let written =
+            step.action.cards().into_iter().filter(|card| play.cards.write_ins.iter().any(|row| row.name == ***card));
+        flags.extend(written.map(|card| format!("{card} is a write-in, which the engine cannot check")));
+        flags.extend(play.unheeded(step).iter().map(|card| format!("{card} is manual, and no adjustment follows it")));
         let banned = step.action.cards().into_iter().filter(|card| self.given.banned.contains(card));
         flags.extend(banned.map(|card| format!("{card} is banned")));
-        let restored = self.record.ruling(step.stamp.number).is_some_and(|ruling| ruling.verdict.is_some());
-        flags.extend(restored.then(|| "Put back on appeal".to_owned()));
+        flags.extend(step.restores.map(|_| RESTORED.to_owned()));
         flags.extend(step.action.is_adjustment().then(|| "Not checked by the engine".to_owned()));
         flags.extend(
             self.lateness(play, index)
@@ -77,7 +73,9 @@ impl MatchScene {
 
     pub(super) fn scribes(&self, play: &Play) -> Vec<Scribe> {
         let mut scribes = indexmap::IndexMap::new();
-        for Step { stamp, action, .. } in play.standing().filter(|_| !play.setup.is_dealt()) {
+        let entries =
+            play.standing().filter(|_| !play.setup.is_dealt()).map(|step| (play.entry_of(step), &step.action));
+        for (stamp, action) in entries.filter(|(stamp, _)| stamp.actor.is_some()) {
             let scribe = || Scribe { name: self.people.actor(stamp.actor), actions: 0, for_others: 0 };
             let scribe = scribes.entry(stamp.actor).or_insert_with(scribe);
             scribe.actions += 1;

@@ -4,6 +4,7 @@ use super::MatchScene;
 use super::pairings::round_name;
 use super::result::ResultView;
 use crate::matches::{Command, Score};
+use crate::rules::Seat;
 
 impl MatchScene {
     /// The usual scores of this match that the viewer could give, each as a slip has it and in words.
@@ -20,14 +21,8 @@ impl MatchScene {
                     .join("-")
             };
             slips.extend(terms.seats().map(won_by));
-            let sharing = (1..1_usize << players).filter(|seats| seats.count_ones() > 1 && terms.single_game);
-            slips.extend(sharing.map(|seats| {
-                terms
-                    .seats()
-                    .filter(|seat| seats >> seat.index() & 1 == 1)
-                    .map(|seat| seat.to_string())
-                    .collect::<String>()
-            }));
+            let sharing = Seat::subsets(players).filter(|seats| seats.len() > 1 && terms.single_game);
+            slips.extend(sharing.map(|seats| seats.iter().map(Seat::to_string).collect::<String>()));
         } else {
             let won = || {
                 (0..needed)
@@ -65,7 +60,7 @@ impl MatchScene {
         let (typed, names) = (record.terms.result_of(score).ok().filter(|_| record.result().is_none())?, self.names());
         // A slip that will be refused is not first questioned.
         record.decide(&Command::ReportResult(score.clone()), &self.given).ok()?;
-        if let Some((seat, reported)) = record.reports.iter().find(|(_, reported)| !reported.same_score(&typed)) {
+        if let Some((seat, reported)) = record.standing_reports().find(|(_, reported)| !reported.same_score(&typed)) {
             let [reported, typed] = [reported, &typed].map(|result| ResultView::of(result, &names).sentence);
             return Some(format!("{} reported “{reported}”, and this slip says “{typed}”.", names[seat.index()]));
         }

@@ -114,6 +114,10 @@ test("a manual Land is pointed out at the table, and in the replay until it is c
   await sees(ana, "Swamp is manual, and no adjustment follows it");
   await ana.goBack();
   await ana.reload();
+  await ana.locator("#concede summary").click();
+  await ana.locator("#concede button").last().click();
+  await sees(ana, "Nothing was entered for the text of Swamp.");
+  await press(ana, "Undo");
   await ana.getByText("Carry out Swamp", { exact: true }).click();
   await press(ana, "+1");
   await sees(ana, "Ana's score changes by +1");

@@ -60,6 +60,7 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await head.getByLabel("Your reason").fill("The Land was face up.");
   await press(head, "Overturn the ruling");
   await sees(head, "Final: Ben v Dai");
+  await sees(head, "Game 2 now: It is unfinished. Games won: Ana 0, Dai 1.");
   await press(head, "Confirm the ruling");
 
   const stranger = await site.visitor(PHONE);
@@ -72,11 +73,14 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await sees(stranger, "to be decided");
   await press(stranger, "Log");
   for (const text of ["Jude ruled on Ana v Dai", "Played before the Land was turned.", "is void after a correction"]) await sees(stranger, text);
+  for (const text of ["Ana appealed a ruling on Ana v Dai", "was withdrawn, and the match went on."]) await sees(stranger, text);
+  assert.equal(await stranger.getByText("no result yet").count(), 0);
   assert.ok(!(await stranger.content()).includes("Watch this table."));
 
   await judge.goto(match);
   await press(judge, "Dispute report");
   await sees(judge.locator("tr.own"), "Ana plays the 13.");
+  await sees(judge.locator("tr", { hasText: "Put back on appeal" }), "Ana, ");
   assert.ok(!(await judge.content()).includes("Watch this table."));
   const sheets = (await judge.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
   assert.ok(sheets <= 2, `${sheets} sheets`);
@@ -112,4 +116,31 @@ test("a disqualification between rounds is appealed from a phone and overturned"
   await sees(head, "Ana is back in the tournament.");
   await press(head, "Confirm the ruling");
   await sees(ana, "Overturned by Olive");
+});
+
+test("a player who is disqualified from a pod is put out of its game, and their phone enters nothing", async (t) => {
+  const site = await openSite(t);
+  const [head, ana] = [await site.account("Olive", LAPTOP), await site.account("Ana", PHONE)];
+  const front = await createTournament(head, "Club", { template: "children", choose: () => head.locator("[name=results_only]").evaluate((box) => (box.checked = false)) });
+  await addPlayers(head, ["@ana", "Ben", "Cy", "Dai"]);
+  await press(head, "Desk");
+  await press(head, "Start the tournament");
+  await press(head, "Publish round 1");
+  await ana.goto(front);
+  await press(ana, "Open your match");
+  await head.goto(`${ana.url()}/ruling`);
+  await head.getByText("Penalty, game result").click();
+  assert.equal(await head.locator("[name=winners] option", { hasText: "share the win" }).count(), 10);
+  await head.locator("[name=severity]").selectOption("disqualification");
+  await head.locator("[name=penalized]").selectOption({ label: "Ana" });
+  await head.getByLabel("Reason").fill("Peeking.");
+  await press(head, "Preview");
+  await press(head, "Confirm the ruling");
+  await sees(ana, "Ana is out, and the others play on.");
+  assert.equal(await ana.locator("#report, #game-1").count(), 0);
+
+  await press(head, "Record game 1");
+  await press(head, "Begin the game");
+  await sees(head, "Ana is put out of the game.");
+  assert.equal(await head.getByRole("button", { name: "Undo" }).count(), 0);
 });

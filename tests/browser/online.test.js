@@ -111,6 +111,12 @@ test("four players finish Take The Land, and nobody sees a Number before all are
   const pages = await friendly(site, "take-the-land", "1", ["Ana", "Ben", "Chloé", "Dai"]);
   for (const page of pages) await press(page, "I'm ready");
   const numbers = [[13, 12, 11, 10, 9, 8, 7], [4, 5, 6, 7, 8, 9, 10], [4, 5, 6, 7, 8, 9, 10], [5, 4, 7, 6, 10, 11, 12]];
+  await sees(pages[0], "Turn 1 of 7");
+  await pages[0].context().setOffline(true);
+  await press(pages[0], "13");
+  await sees(pages[0], "The server could not be reached.");
+  await pages[0].context().setOffline(false);
+  await sees(pages[0], "Connected again. If your last tap does not show");
   for (let turn = 0; turn < 7; turn++) {
     for (const page of pages) await sees(page, `Turn ${turn + 1} of 7`);
     await press(pages[0], String(numbers[0][turn]));

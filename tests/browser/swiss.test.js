@@ -91,6 +91,8 @@ test("thirteen players play Swiss and a top 4 on a day that goes badly", async (
   await sees(leaving, `“${one} wins 2–0” is now “${other} wins 2–0”`);
   const places = await leaving.locator("td.number").allTextContents();
   assert.deepEqual(places.map(Number), [1, 2, 3, 3, 5, 6, 7, 8, 9, 10, 11, 12, 13]);
+  await leaving.getByText("All your matches").click();
+  await sees(leaving.locator("#own-tables"), "Round 1");
   await press(leaving, "Standings");
   assert.equal(await leaving.getByRole("link", { name: "Final places" }).getAttribute("aria-current"), "page");
   await press(leaving, "4");

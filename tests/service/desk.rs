@@ -155,9 +155,10 @@ fn a_call_after_the_result_is_not_logged_as_another_result_and_its_report_has_th
     ana.send("POST", &format!("{table}/games/1/notation"), "Game: Take The Land\nA: ana\nB: Ben\nB concede")
         .expect(201);
     first_seats_win(&olive, &event);
-    ana.post(&format!("{table}/calls"), json!({})).expect(201);
     let log = olive.get(&format!("{event}/log")).to_string();
-    assert_eq!((log.matches("ana wins 2–0").count(), log.matches("has the same result").count()), (1, 1), "{log}");
+    assert_eq!(log.matches("ana wins 2–0").count(), 1, "{log}");
+    ana.post(&format!("{table}/calls"), json!({})).expect(201);
+    assert_eq!(olive.get(&format!("{event}/log")).to_string(), log);
     let excerpt = &olive.get(&format!("{table}/dispute-report"))["excerpt"];
     assert_eq!((&excerpt["disputed"], &excerpt["board"]["winners"]), (&json!(null), &json!(["A"])));
 }

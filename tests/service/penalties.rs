@@ -119,6 +119,7 @@ fn an_overturned_disqualification_reopens_the_final_that_it_decided() {
     let view = event.ana.get(&event.path);
     assert_eq!([&view["status"], &view["you"]["entry"]["status"]], ["running", "active"]);
     assert_eq!(event.olive.open_matches(&event.path), [event.anas_match().0]);
+    assert_eq!(event.ana.get(&format!("{}/log", event.path)).to_string().matches("A late list").count(), 1);
     event.assert_sound();
 }
 

@@ -20,7 +20,12 @@ pub fn write_setup(setup: &Setup) -> Vec<(String, String)> {
 }
 
 pub fn read_action(line: &str, players: usize, lands: &Lands) -> Result<Action, String> {
-    let unknown = || format!("{} is not an action. Write, for example, “land Land 3” or “A play 12”.", excerpt(line));
+    let unknown = || {
+        format!(
+            "{} is not an action. Write, for example, “land Land 3”, “A play 12” or “adjust A score +1”.",
+            excerpt(line)
+        )
+    };
     if let Some(land) = keyword(line, "land").filter(|land| !land.is_empty()) {
         return Ok(Action::Turn { land: lands.spell(land) });
     }

@@ -16,7 +16,7 @@ pub fn controls(ask: &Ask, game: &LandFight, lit: &mut Lit) -> Controls {
             let labelled = |label: &str| Move { label: label.to_owned(), line: line.clone() };
             match action {
                 Action::Summon { card, sacrifice: Some(zone), .. } => {
-                    plays.push((card, labelled(&format!("Destroy {}", creature_in(game, zone)))))
+                    plays.push((card, labelled(&format!("Summon, destroying {}", creature_in(game, zone)))))
                 }
                 Action::Summon { card, .. } => plays.push((card, labelled("Summon"))),
                 Action::Play { card, .. } => plays.push((card, labelled("Play"))),
