@@ -64,6 +64,8 @@ test("a table game with a write-in card is recorded in few taps, and through a n
   assert.ok((await ana.locator(".hand li").first().textContent()).includes("seen before"));
   counted.cardWithChoice = await taps(ana, ["Summon: Kindle Newt", "Ana"], "B2");
   await ana.locator(".side-B .card").nth(1).waitFor();
+  // The card is on the board already while its choice is asked for.
+  await ana.getByRole("link", { name: "Cancel" }).waitFor({ state: "detached" });
   assert.deepEqual(counted, { card: 1, attack: 2, undo: 1, end: 1, cardWithChoice: 2 });
   assert.deepEqual(await ana.locator(".life").allTextContents(), ["35", "33"]);
   await ana.locator(".hand li").nth(8).scrollIntoViewIfNeeded();
