@@ -2,18 +2,20 @@
 import { recall, store } from "./stored.js";
 
 export function keepReceipts() {
-  /** @type {{label: string, day: string, receipt: {hash: string}}[]} */
+  /** @type {{label: string, day: string, receipt: {hash: string, number: number}}[]} */
   const kept = recall("receipts");
   for (const shown of document.querySelectorAll("[data-receipt]")) {
     const receipt = JSON.parse(shown.getAttribute("data-receipt") ?? "");
     if (kept.some((old) => old.receipt.hash === receipt.hash)) continue;
-    kept.push({ label: shown.getAttribute("data-label") ?? "", day: new Date().toLocaleDateString(), receipt });
+    kept.push({ label: shown.getAttribute("data-label") ?? "", day: new Date().toLocaleDateString("en-GB", { dateStyle: "medium" }), receipt });
     store("receipts", kept);
   }
   const form = document.querySelector("form#kept");
   if (!form || kept.length === 0) return;
   const lines = kept.map(({ receipt }) => `${JSON.stringify(receipt)}\n`);
-  const items = kept.map(({ label, day }) => Object.assign(document.createElement("li"), { textContent: `${label}, ${day}` }));
+  const items = kept.map(({ label, day, receipt }) =>
+    Object.assign(document.createElement("li"), { textContent: `${label}, through event ${receipt.number}, ${day}` }),
+  );
   form.removeAttribute("hidden");
   form.querySelector("ul")?.replaceChildren(...items.reverse());
   form.querySelector("[name=text]")?.setAttribute("value", lines.slice(-1000).reverse().join(""));

@@ -176,7 +176,7 @@ impl Counts {
         let checked = [
             Some(format!("The chains hold: {} in {}.", count(events, "event"), count(streams, "stream"))),
             Some(format!(
-                "The rules allow every move: {} in {}.",
+                "The rules allow every move, struck ones too: {} in {}.",
                 count(actions, "action"),
                 count(games, "recorded game")
             )),

@@ -48,6 +48,7 @@ async fn play(mut page: Page, id: Path<MatchId>) -> Reply {
         decks = decks::choices(page.app(), page.viewer(), scene.cards()).await?;
     }
     super::matches::keep_receipt(&mut page, &m).await?;
+    page.problem.iter_mut().for_each(|problem| problem.name_seats(&scene.names()));
     page.show(&Play { page: &page, m, state, controls, replay, decks })
 }
 

@@ -38,7 +38,11 @@ async fn record(mut page: Page, path: Path<(MatchId, usize)>) -> Reply {
     if page.posted && page.form.has("key") {
         return Ok(match from_queue(&mut page, id, number).await {
             Ok(receipt) => HttpResponse::Ok().json(receipt),
-            Err(failure) => Problem::of(&failure).response(),
+            Err(failure) => {
+                let (mut problem, scene) = (Problem::of(&failure), matches::scene(page.app(), page.viewer(), id).await);
+                scene.iter().for_each(|scene| problem.name_seats(&scene.names()));
+                problem.response()
+            }
         });
     }
     if page.posted {
@@ -63,6 +67,7 @@ async fn record(mut page: Page, path: Path<(MatchId, usize)>) -> Reply {
     if page.deed() != "begin" {
         m.seats.iter().zip(&setup.likely).for_each(|(seat, land)| page.form.set(format!("land-{}", seat.seat), land));
     }
+    page.problem.iter_mut().for_each(|problem| problem.name_seats(&scene.names()));
     page.show(&Record { page: &page, m, number, replay, controls, setup, unplayed })
 }
 

@@ -26,6 +26,9 @@ const COLUMNS: [Column; 6] = [
             "effect",
             "effects",
             "rules",
+            "rule",
+            "specialrule",
+            "specialrules",
             "instructions",
             "cardtext",
             "abilitytext",
@@ -67,7 +70,11 @@ fn card_rows(text: &str, game: GameKind) -> Result<Vec<Row<6>>, Unreadable> {
     let header = header_of(game);
     let headings = listed(header.iter().filter(|heading| !heading.is_empty()), "and");
     let unheaded = || Unreadable::whole(format!("No row names the columns. Head them {headings}."));
-    let Survey { mut rows, found, unread } = table::survey(text, &COLUMNS)?.ok_or_else(unheaded)?;
+    let mut columns = COLUMNS;
+    if !game.has_decks() {
+        columns[0].headings = &["name", "cardname", "card", "landname", "land"];
+    }
+    let Survey { mut rows, found, unread } = table::survey(text, &columns)?.ok_or_else(unheaded)?;
     if let (Some(missing), Some(unread)) = ((4..6).find(|&column| !found[column]), unread.first()) {
         let (missing, unread) = (header[missing], excerpt(unread));
         let mend = format!("Rename it, or add an empty column headed {missing}.");
@@ -318,6 +325,7 @@ mod tests {
             "Name,Points,Ability text\nBog,2,-\nFen,1E+01,n/a\nTotal,12,",
             "```\n| name | worth | text |\n|---|--:|---|\n| Bog | 2 | |\n| Fen | 10 | |\n```",
             "name,worth,text,artist\nBog,2,,Me\nFen,10,,Me",
+            "Land,Points,Special rule\nBog,2,\nFen,10,",
         ] {
             assert_eq!(read(sheet).unwrap(), clean, "{sheet}");
         }

@@ -1,6 +1,6 @@
 //! Rounds that are drafted, edited and published: Swiss, pods and round robin.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::lot::Seed;
 use super::plan::MOST_ROUNDS;
@@ -253,10 +253,20 @@ impl Tournament {
             && self.open_pairings().any(|pairing| pairing.round == round)
             && players.len() >= 2;
         require(possible && self.draft.is_none(), Refusal::NotNow, "There are no tables that could be paired again.")?;
-        let tables = self.number_tables(
-            self.pair_by_points(&players, round, lot),
-            kept.iter().map(|pairing| pairing.table.number).collect(),
-        );
+        // Those who are drawn together once more keep their table and their seats.
+        let company = |players: &[PersonId]| players.iter().copied().collect::<BTreeSet<_>>();
+        let were: HashMap<_, _> =
+            again.iter().map(|pairing| (company(&pairing.table.players), &pairing.table)).collect();
+        let (mut tables, mut moved) = (Vec::new(), Vec::new());
+        for group in self.pair_by_points(&players, round, lot) {
+            match were.get(&company(&group)) {
+                Some(&table) => tables.push(table.clone()),
+                None => moved.push(group),
+            }
+        }
+        let taken = kept.iter().map(|pairing| &pairing.table).chain(&tables).map(|table| table.number).collect();
+        tables.extend(self.number_tables(moved, taken));
+        tables.sort_by_key(|table| (table.number == 0, table.number));
         let published = published(&tables, new_match);
         Ok(again
             .into_iter()

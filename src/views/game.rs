@@ -10,7 +10,7 @@ use super::cards::{Copies, sorted_copies};
 use super::online::OnlineView;
 use super::provisions::Provision;
 use super::result::winners_sentence;
-use super::review::Scribe;
+use super::review::{RESTORED, Scribe};
 use super::{Board, Chart, MatchScene};
 use crate::common::{EventNumber, Time};
 use crate::matches::{Command, GameRecord, Party, Play, Refusal, require};
@@ -114,7 +114,10 @@ pub struct Recap {
 
 impl Replay {
     pub fn flagged(&self) -> Vec<&StepView> {
-        self.steps.iter().filter(|step| step.struck.is_none() && !step.flags.is_empty()).collect()
+        self.steps
+            .iter()
+            .filter(|step| step.struck.is_none() && step.flags.iter().any(|flag| flag != RESTORED))
+            .collect()
     }
 
     /// What last happened that was more than a pass or a draw, with the card that asked if it was a choice.
@@ -207,6 +210,7 @@ impl MatchScene {
         else {
             return Ok(None);
         };
+        let restored: HashSet<usize> = play.steps.iter().filter_map(|step| step.restores).collect();
         let (names, mut steps, mut shown) = (self.names(), Vec::new(), None);
         play.retrace(|step, before, after| {
             let shown_secret =
@@ -239,9 +243,11 @@ impl MatchScene {
                 entered_by: self.people.actor(entry.actor),
                 entered_at: entry.at,
                 time: self.clock_time(entry.at),
-                struck: step
-                    .struck_by
-                    .map(|event| if ruled(event) { "Struck by a ruling" } else { "Undone" }.to_owned()),
+                struck: step.struck_by.map(|event| match (restored.contains(&steps.len()), ruled(event)) {
+                    (true, _) => "Struck, and put back on appeal".to_owned(),
+                    (_, true) => "Struck by a ruling".to_owned(),
+                    _ => "Undone".to_owned(),
+                }),
                 flags,
             });
         })?;

@@ -8,7 +8,7 @@ use super::result::{ResultView, winners_sentence};
 use super::rulings::{CallView, RulingView};
 use super::{MatchScene, PersonView};
 use crate::common::{EventNumber, MatchId, Time, TournamentId};
-use crate::matches::{GameRecord, Party, Remedy, Role};
+use crate::matches::{GameRecord, Party, Reason, Remedy, Role};
 use crate::rules::{GameKind, Seat};
 use crate::tournament::Visibility;
 
@@ -237,6 +237,17 @@ impl MatchView {
         self.rulings
             .last()
             .filter(|ruling| self.you.seat.is_some() && self.result.is_none() && ruling.event >= self.version)
+    }
+
+    pub fn are_you_out(&self) -> bool {
+        self.seats.iter().any(|seat| seat.out && Some(seat.seat) == self.you.seat)
+    }
+
+    /// Whether the result counts more games than are listed.
+    pub fn has_unlisted_games(&self) -> bool {
+        let played = |result: &ResultView| result.wins.iter().sum::<u8>() + result.draws;
+        let reported = self.result.as_ref().filter(|result| result.reason == Reason::Played && self.seats.len() == 2);
+        !self.games.is_empty() && reported.is_some_and(|result| usize::from(played(result)) > self.games.len())
     }
 
     pub fn awaits_your_ruling(&self) -> bool {

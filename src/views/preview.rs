@@ -8,12 +8,12 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use super::pairings::round_name;
-use super::result::winners_sentence;
-use super::rulings::{change_of, changes_of};
+use super::result::{name_of, winners_sentence};
+use super::rulings::changes_of;
 use super::{Board, MatchScene, People, ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId};
-use crate::matches::{Match, Refusal, Remedy, Ruling, require};
-use crate::text::listed;
+use crate::matches::{Match, Refusal, Ruling, require};
+use crate::text::{count, listed};
 use crate::tournament::Tournament;
 
 #[derive(Debug, Default, Serialize, ToSchema)]
@@ -86,16 +86,11 @@ impl MatchScene {
         let mut changes = ruling.map(|ruling| changes_of(ruling, &names, self.shows_actions())).unwrap_or_default();
         let overturned =
             ruling.and_then(|ruling| record.ruling(ruling.verdict.filter(|verdict| !verdict.upheld)?.ruling));
-        let undone = overturned
-            .iter()
-            .flat_map(|ruling| &ruling.remedies)
-            .filter(|remedy| !matches!(remedy, Remedy::MoreTime { .. }));
+        let lifted = overturned.and_then(Ruling::penalty);
         changes.extend(
-            undone.filter_map(|remedy| {
-                Some(format!("No longer so: {}", change_of(remedy, &names, self.shows_actions())?))
-            }),
+            lifted.map(|penalty| format!("{} no longer has {}.", name_of(&names, penalty.seat), penalty.sanction())),
         );
-        changes.extend(overturned.and(ruling).and_then(Ruling::game).map(|game| state_of(record, game, &names)));
+        changes.extend(overturned.and(ruling).into_iter().flat_map(|ruling| game_after(record, ruling, &names)));
         RulingPreview { basis: after.basis(), changes, board, can_pair_again, ..beyond.unwrap_or_default() }
     }
 }
@@ -129,14 +124,24 @@ impl TournamentScene {
     }
 }
 
-/// How a game stands, and with it a match that goes on.
-fn state_of(record: &Match, game: usize, names: &[String]) -> String {
+/// What an overturning does to its game, and how a match that goes on then stands.
+fn game_after(record: &Match, overturning: &Ruling, names: &[String]) -> Vec<String> {
+    let Some(game) = overturning.game() else { return Vec::new() };
+    let (made, steps) = (overturning.stamp.number, record.play(game).map_or(&[][..], |play| &play.steps));
+    let restored = steps.iter().filter(|step| step.stamp.number == made).count();
+    let struck = steps.iter().filter(|step| step.struck_by == Some(made)).count();
     let ending = record.game(game).and_then(|game| game.ending.as_ref());
-    let state = ending.map_or("It is unfinished".to_owned(), |ending| winners_sentence(&ending.winners, names));
     let wins: Vec<String> =
         names.iter().zip(record.tally(true).0).map(|(name, wins)| format!("{name} {wins}")).collect();
-    let tally = record.result().is_none().then(|| format!(" Games won: {}.", wins.join(", ")));
-    format!("Game {game} now: {state}.{}", tally.unwrap_or_default())
+    let lines = [
+        (restored > 0).then(|| format!("Game {game} gets {} back.", count(restored, "action"))),
+        (struck > 0).then(|| format!("It strikes {} entered by that ruling or since.", count(struck, "action"))),
+        Some(ending.map_or(format!("Game {game} is then unfinished."), |ending| {
+            format!("Game {game} then ends: {}.", winners_sentence(&ending.winners, names))
+        })),
+        (record.result().is_none() && record.terms.best_of > 1).then(|| format!("Games won: {}.", wins.join(", "))),
+    ];
+    lines.into_iter().flatten().collect()
 }
 
 fn table(tournament: &Tournament, id: MatchId, people: &People) -> Option<String> {
@@ -173,7 +178,9 @@ fn effects(
         effects.extend(byes.map(|(bye, _)| {
             format!("{}'s bye is given anew, and may go to someone else.", people.name(bye.table.players[0]))
         }));
-        effects.push(format!("The new tables of round {round} start a fresh clock. Some may seat the same players."));
+        effects.push(format!(
+            "The new tables of round {round} start a fresh clock. Players who meet as before keep their seats."
+        ));
     }
     let ranks = |tournament: &Tournament| {
         tournament.standings(stage, through).into_iter().zip(1..).map(|(row, rank)| (row.player, (rank, row.points)))

@@ -117,7 +117,7 @@ impl MatchScene {
     }
 }
 
-pub(super) fn change_of(remedy: &Remedy, names: &[String], shows_actions: bool) -> Option<String> {
+fn change_of(remedy: &Remedy, names: &[String], shows_actions: bool) -> Option<String> {
     match remedy {
         Remedy::Rewind { game, keep: 0 } => Some(format!("Game {game} goes back to its start.")),
         Remedy::Rewind { game, keep } => Some(format!("Game {game} goes back to just after action {keep}.")),

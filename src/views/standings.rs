@@ -14,7 +14,7 @@ pub struct StandingsView {
     pub stage: usize,
     /// The last round that is counted.
     pub round: u32,
-    /// Tables of that round whose result is not in yet.
+    /// Tables of that round or an earlier one whose result is not in yet.
     pub tables_out_count: usize,
     /// What results are worth, in words.
     pub scoring: String,

@@ -60,7 +60,7 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await head.getByLabel("Your reason").fill("The Land was face up.");
   await press(head, "Overturn the ruling");
   await sees(head, "Final: Ben v Dai");
-  await sees(head, "Game 2 now: It is unfinished. Games won: Ana 0, Dai 1.");
+  for (const text of ["Ana no longer has a game loss", "Game 2 gets 1 action back.", "Games won: Ana 0, Dai 1."]) await sees(head, text);
   await press(head, "Confirm the ruling");
 
   const stranger = await site.visitor(PHONE);
@@ -80,7 +80,8 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await judge.goto(match);
   await press(judge, "Dispute report");
   await sees(judge.locator("tr.own"), "Ana plays the 13.");
-  await sees(judge.locator("tr", { hasText: "Put back on appeal" }), "Ana, ");
+  await sees(judge.locator("tr.own"), "Struck, and put back on appeal");
+  await sees(judge.locator("tr", { hasText: /Put back on appeal/ }), "Ana, ");
   assert.ok(!(await judge.content()).includes("Watch this table."));
   const sheets = (await judge.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
   assert.ok(sheets <= 2, `${sheets} sheets`);
@@ -137,6 +138,7 @@ test("a player who is disqualified from a pod is put out of its game, and their 
   await press(head, "Preview");
   await press(head, "Confirm the ruling");
   await sees(ana, "Ana is out, and the others play on.");
+  await sees(ana, "You are out of this match.");
   assert.equal(await ana.locator("#report, #game-1").count(), 0);
 
   await press(head, "Record game 1");

@@ -97,7 +97,7 @@ test("a table game with a write-in card is recorded in few taps, and through a n
   await sees(ana, "This line was refused.");
   await ana.reload();
   const held = await ana.locator("#pending li").allTextContents();
-  assert.match(held[0], /^A attack A2 -> B ✗ .*still has a creature/);
+  assert.match(held[0], /^A attack A2 -> B ✗ .*Ben still has a creature/);
   assert.deepEqual(held.slice(1), waiting.slice(4));
   await taps(ana, ["Drop it, and send the rest"], "Ben summons Cinder Wyvern.");
   assert.deepEqual((await notation(ana)).slice(6), waiting.filter((line) => line !== "A attack A2 -> B"));

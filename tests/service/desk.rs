@@ -126,6 +126,31 @@ fn the_preview_of_pairing_again_gives_nothing_of_the_lot_away() {
 }
 
 #[test]
+fn those_who_are_paired_again_as_before_keep_their_table_and_seats() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let (event, _) = enter(&olive, json!({"name": "Cup", "stages": [{"format": "swiss"}]}), "Ana\nBen\nCy\nDai");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    publish(&olive, &event);
+    let misread = olive.open_matches(&event);
+    first_seats_win(&olive, &event);
+    olive.post(&format!("{event}/draft"), json!({"round": 2})).expect(201);
+    publish(&olive, &event);
+    let seating = || {
+        let seated = |table: String| olive.get(&table);
+        let tables = olive.open_matches(&event).into_iter().map(seated);
+        tables.map(|table| (table["placement"]["table"].clone(), table["seats"].clone())).collect::<Vec<_>>()
+    };
+    let before = seating();
+    // The winners are now the losers, so by rank the two tables would change places.
+    for (table, pair_again) in misread.iter().zip([false, true]) {
+        let ruling = json!({"reason": "The slip was misread", "score": {"wins": [0, 2]}, "pair_again": pair_again});
+        olive.post(&format!("{table}/rulings"), ruling).expect(201);
+    }
+    assert_eq!((before.len(), seating()), (2, before));
+}
+
+#[test]
 fn a_claim_is_in_the_log_and_the_organizer_can_undo_it() {
     let server = Server::start();
     let (olive, thief) = (server.account("olive"), server.account("thief"));
