@@ -112,7 +112,7 @@ impl Match {
         require(
             keeps_games,
             Refusal::Invalid,
-            "That score leaves out a game that was already confirmed. A judge can change a game's result.",
+            "That score leaves out a game that was confirmed, or given by a penalty. A judge can change a game's result.",
         )?;
         let Party::Player(seat) = given.party else { return Ok(vec![Event::ResultDeclared { result }]) };
         let by_staff = matches!(result.reason, Reason::NoShow | Reason::Penalty | Reason::DoubleLoss);

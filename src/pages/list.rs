@@ -39,7 +39,7 @@ async fn deck_list(mut page: Page, path: Path<(TournamentId, PersonId)>) -> Repl
     } else if page.posted {
         let outcome = register(&mut page, id, player).await;
         if let Some(said) = page.settle(outcome)? {
-            // Staff go on to the next player. To be shown this list again would be a recorded look.
+            // Staff go on to the next player.
             let next = if page.viewer().is(player) { page.path.clone() } else { format!("/tournaments/{id}/players") };
             return Ok(page.go(&next, said));
         }

@@ -31,7 +31,16 @@ impl Tournament {
     /// Whether the record already shows this look.
     pub fn has_just_seen(&self, judge: PersonId, secret: Secret, now: Time) -> bool {
         let mut recent = self.looks.iter().rev().take_while(|(stamp, _)| now - stamp.at < LOOK_LASTS);
-        secret != Secret::Everything && recent.any(|(stamp, seen)| stamp.actor == Some(judge) && *seen == secret)
+        self.has_just_typed(judge, secret, now)
+            || (secret != Secret::Everything
+                && recent.any(|(stamp, seen)| stamp.actor == Some(judge) && *seen == secret))
+    }
+
+    /// Whether it is a list whose only version the judge has just registered, which the record shows too.
+    fn has_just_typed(&self, judge: PersonId, secret: Secret, now: Time) -> bool {
+        let Secret::List { player, .. } = secret else { return false };
+        let versions = self.entries.get(&player).map(|entry| &entry.lists[..]);
+        matches!(versions, Some([only]) if only.stamp.actor == Some(judge) && now - only.stamp.at < LOOK_LASTS)
     }
 
     /// Orders a check of one table, or of a table drawn by lot from those checked least.

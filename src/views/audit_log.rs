@@ -158,7 +158,13 @@ impl TournamentScene {
             Event::RoundDrafted { round, .. } => format!("{by} drafted round {round}."),
             Event::DraftEdited { .. } | Event::DraftDiscarded {} => format!("{by} changed the draft."),
             Event::RoundPublished { matches } => {
-                format!("{by} published the round, with {}.", count(matches.len(), "table"))
+                let first = matches.first().and_then(|id| self.tournament.pairing(*id));
+                let byes = first.into_iter().flat_map(|first| {
+                    let pairings = self.tournament.pairings_of(first.stage);
+                    pairings.filter(|pairing| pairing.round == first.round && pairing.match_id.is_none())
+                });
+                let byes: String = byes.map(|bye| format!(" {} has a bye.", name(&bye.table.players[0]))).collect();
+                format!("{by} published the round, with {}.{byes}", count(matches.len(), "table"))
             }
             Event::SlotPaired { r#match, .. } => format!("The bracket paired {}.", table(r#match)),
             Event::ClockRestarted {} => format!("{by} restarted the clock."),

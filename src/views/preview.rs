@@ -190,14 +190,14 @@ fn effects(
         .filter_map(|(player, now)| Some((player, *were.get(&player).filter(|was| **was != now)?, now)))
         .collect();
     moves.sort_by_key(|&(player, ..)| !concerned.contains(&player));
-    for &(player, (was, had), (rank, points)) in moves.iter().take(MOST_MOVES) {
+    // A line that stood for one more would hide it for nothing.
+    let shown = if moves.len() > MOST_MOVES + 1 { MOST_MOVES } else { moves.len() };
+    for &(player, (was, had), (rank, points)) in &moves[..shown] {
         let points = if had == points { String::new() } else { format!(", points {had} → {points}") };
         let when = through.map(|round| format!(", after round {round}")).unwrap_or_default();
         effects.push(format!("{}{when}: rank {was} → {rank}{points}.", people.name(player)));
     }
-    effects.extend(
-        (moves.len() > MOST_MOVES).then(|| format!("{} more move in the standings.", moves.len() - MOST_MOVES)),
-    );
+    effects.extend((moves.len() > shown).then(|| format!("{} more move in the standings.", moves.len() - shown)));
     if let Some(playing) = after.stages.get(stage + 1) {
         let missing: Vec<PersonId> =
             after.qualifiers(stage + 1).into_iter().filter(|player| !playing.contains(player)).collect();

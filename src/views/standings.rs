@@ -190,6 +190,8 @@ impl TournamentScene {
                 .collect()
         };
         let missed = (row.record.missed > 0).then(|| format!("{} lost 0–2", count(row.record.missed, "missed round")));
+        let absences = (tiebreaks == Tiebreaks::Pods && row.record.missed > 0)
+            .then(|| format!("{} lost, with no opponent", count(row.record.missed, "missed round")));
         let byes = (row.record.byes > 0).then(|| format!("{} won 2–0", count(row.record.byes, "bye")));
         let explain = |(name, value): (TiebreakName, f64)| {
             let (method, lines) = match name.id {
@@ -204,7 +206,7 @@ impl TournamentScene {
                 "tied" => ("The points taken in matches against players who are on the same points.", Vec::new()),
                 _ => (
                     "The mean of each opponent's points over the most that they could have had. A bye is no opponent.",
-                    each(|opponent| opponent.match_win),
+                    each(|opponent| opponent.match_win).into_iter().chain(absences.clone()).collect(),
                 ),
             };
             Working { name: name.name, figure: printed(name, value), method: method.to_owned(), lines }

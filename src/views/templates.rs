@@ -67,7 +67,7 @@ impl Template {
             (
                 "children",
                 "Children's event",
-                "Take The Land in 15-minute pods, and a final. Results only, and only players and staff see names.",
+                "Take The Land in 15-minute pods, and a final. Results only, unlisted, and only players and staff see names.",
                 children,
             ),
         ]

@@ -50,6 +50,7 @@ test("a table game with a write-in card is recorded in few taps, and through a n
   await ana.getByLabel("Ben's Land").selectOption("Cinder Caldera");
   await press(ana, "Begin the game");
   await writeIn(ana, "Stone Ox", "Medium creature", "Earth", "4");
+  await ana.getByRole("button", { name: "Play with no target: Rockfall" }).first().waitFor();
 
   const counted = { card: await taps(ana, ["Summon: Stone Ox"], "Ana summons Stone Ox.") };
   await ana.getByLabel("Find the card").first().fill("pup");

@@ -123,6 +123,7 @@ fn the_preview_of_pairing_again_gives_nothing_of_the_lot_away() {
     (0..8).for_each(|_| assert_eq!(preview(), first));
     olive.post(&format!("{wrong}/rulings"), ruling).expect(201);
     assert_eq!(olive.get(&event)["notices"][0]["text"], "3 matches are void after a correction.");
+    assert!(olive.get(&format!("{event}/log")).to_string().contains("has a bye."));
 }
 
 #[test]

@@ -107,6 +107,21 @@ fn every_route_that_shows_a_judge_a_closed_list_records_the_look() {
 }
 
 #[test]
+fn typing_in_a_first_list_is_the_only_look_that_needs_no_line_of_its_own() {
+    let server = Server::start();
+    let [olive, ana] = ["olive", "ana"].map(|name| server.account(name));
+    let tournament = olive.create(json!({"name": "Cup"}));
+    olive.send("POST", &format!("{tournament}/roster"), "@ana").expect(201);
+    let list = format!("{tournament}/entries/{}/list", ana.id);
+    let latest = [&olive, &ana].map(|typist| {
+        typist.send("PUT", &list, include_str!("../../assets/decks/dragon.txt")).expect(201);
+        olive.get(&list);
+        text(&olive.get(&format!("{tournament}/log"))["items"][0]["text"])
+    });
+    assert_eq!(latest, ["olive registered a list for ana.", "olive looked at ana's closed list."]);
+}
+
+#[test]
 fn a_judge_who_plays_neither_rules_on_nor_sees_into_their_own_match() {
     let hall = Hall::open();
     let (own, kim) = (hall.table(1), &hall.kim);

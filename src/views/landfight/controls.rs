@@ -19,7 +19,11 @@ pub fn controls(ask: &Ask, game: &LandFight, lit: &mut Lit) -> Controls {
                     plays.push((card, labelled(&format!("Summon, destroying {}", creature_in(game, zone)))))
                 }
                 Action::Summon { card, .. } => plays.push((card, labelled("Summon"))),
-                Action::Play { card, .. } => plays.push((card, labelled("Play"))),
+                Action::Play { ref card, .. } => {
+                    let asks = game.cards().find(card).is_some_and(|id| game.cards()[id].may_ask());
+                    let wasted = asks && game.after(&action).is_ok_and(|after| after.awaited().is_none());
+                    plays.push((card.clone(), labelled(if wasted { "Play with no target" } else { "Play" })))
+                }
                 Action::Choose { choice: Choice::Zone(zone), .. } => {
                     lit.targets.insert(zone.to_string(), labelled(&format!("Choose {}", creature_in(game, zone))));
                 }
