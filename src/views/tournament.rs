@@ -289,9 +289,10 @@ impl TournamentScene {
 
     /// Pairing a round again voids many tables at one stroke, which is one piece of news.
     fn notices(&self) -> Vec<Notice> {
-        let runs = self.tournament.incidents.chunk_by(|one, next| {
-matches!((one, next), ((one, Incident::Voided(_)), (next, Incident::Voided(_))) if one.at == next.at)
-});
+        let runs = self.tournament.incidents.chunk_by(|one, next| match (one, next) {
+            ((one, Incident::Voided(_)), (next, Incident::Voided(_))) => one.at == next.at,
+            _ => false,
+        });
         let notice = |run: &[(Stamp, Incident)]| match run {
             [(stamp, incident)] => self.notice(*stamp, self.incident(stamp.actor, incident)),
             _ => self.notice(run[0].0, (format!("{} matches are void after a correction.", run.len()), None)),
