@@ -141,3 +141,18 @@ test("the Numbers stay on a phone's screen until the last turn of four players",
     await page.getByText(`Turn ${turn + 1} of`).or(page.locator("#result")).waitFor();
   }
 });
+
+test("a phone shows each player's buttons without scrolling, and a name in the score on one line", async (t) => {
+  const site = await openSite(t);
+  const organizer = await site.account("Olive", PHONE);
+  await createTournament(organizer, "Club", { template: "championship" });
+  await addPlayers(organizer, ["Chloé"]);
+  const { x, width } = await organizer.getByRole("link", { name: "More" }).boundingBox();
+  assert.ok(x + width <= PHONE.width, `More ends at ${x + width}`);
+
+  const page = await site.visitor(PHONE);
+  await page.goto("/matches/new");
+  await press(page, "Practise Take The Land");
+  const { height } = await page.locator(".score bdi", { hasText: "Newcomer" }).boundingBox();
+  assert.ok(height < 30, `the name is ${height} high`);
+});
