@@ -22,6 +22,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(edit_draft)
         .service(discard_draft)
         .service(publish_round)
+        .service(seat_latecomers)
         .service(restart_clock)
         .service(list_tables)
         .service(get_round)
@@ -139,6 +140,28 @@ async fn discard_draft(call: Call, id: Path<TournamentId>) -> Reply {
 #[post("/api/v1/tournaments/{id}/draft/publish")]
 async fn publish_round(call: Call, id: Path<TournamentId>) -> Reply {
     command(&call, *id, Command::Publish { version: call.json::<SeenDraft>()?.version }).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct LateSeating {
+    /// In pods: a table that has not begun, for them to join.
+    table: Option<u32>,
+}
+
+/// Give the latecomers a table in the round that is being played
+///
+/// With no `table` they play each other, and an odd one out plays whoever has the bye.
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path)),
+    request_body = LateSeating,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/tournaments/{id}/latecomers/seat")]
+async fn seat_latecomers(call: Call, id: Path<TournamentId>) -> Reply {
+    let LateSeating { table } = call.json()?;
+    tournaments::seat_latecomers(call.app(), &call.caller, *id, table).await.map(accepted)
 }
 
 /// Start the clock afresh for every open table

@@ -161,7 +161,7 @@ impl Match {
             Refusal::Forbidden,
             "Only this match's players and the staff can do that.",
         )?;
-        require(!self.voided, Refusal::NotNow, "This match was voided by a correction, so it takes no more entries.")?;
+        require(!self.voided, Refusal::NotNow, "This match is void, so it takes no more entries.")?;
         require(
             matches!(command, Command::CallJudge { .. } | Command::Appeal { .. }) || !self.has_left(given.party),
             Refusal::Forbidden,

@@ -51,6 +51,11 @@ async fn run(page: &mut Page, id: TournamentId) -> Outcome<&'static str> {
                 .map(|_| "");
         }
         "import" => return results_import::import(app, caller, id, &text).await.map(|_| "The results are in."),
+        "seat" => {
+            return tournaments::seat_latecomers(app, caller, id, form.optional("pod")?)
+                .await
+                .map(|_| "They have a table, with a full clock.");
+        }
         "replace" => {
             return checks::replace(app, caller, id, form.required("table")?)
                 .await

@@ -84,6 +84,9 @@ async fn sequel(page: &Page, id: TournamentId) -> Outcome<&'static str> {
         "drop" if is_playing => {
             " Their table still needs its result: enter the score, or a concession if they have gone."
         }
+        "add" | "roster" | "return" if scene.can_seat_latecomers() && !is_playing => {
+            " Seat them in this round from the Desk, or they play from the next. A missed round is a loss."
+        }
         "add" | "roster" | "return" if t.round > 0 && !t.is_in_bracket() && !is_playing => {
             " They play from the next round, and each round that they missed is a loss."
         }
@@ -135,7 +138,6 @@ async fn change_entry(page: &Page, id: TournamentId, player: PersonId) -> Outcom
         "check-out" => (EntryChange::CheckIn(false), ""),
         "drop" => (EntryChange::Drop, "They have left the tournament."),
         "return" => (EntryChange::Return, "They are in."),
-
         "byes" => (EntryChange::AwardByes(form.optional("byes")?.unwrap_or(0)), "The byes are saved."),
         "table" => (EntryChange::FixTable(form.optional("table")?), "The table is saved."),
         _ => return unknown_deed(),

@@ -118,6 +118,15 @@ pub async fn begin_stage(
     .await
 }
 
+pub async fn seat_latecomers(app: &App, caller: &Caller, id: TournamentId, pod: Option<u32>) -> Outcome<Receipt> {
+    execute(app, caller, async |work| {
+        work.lock_visible(caller, id).await?.authority(&caller.viewer).require(Role::Scorekeeper)?;
+        let started = work.started_matches().await?;
+        work.instruct(&caller.viewer, Command::SeatLatecomers { pod, started }).await.map(|()| id.0)
+    })
+    .await
+}
+
 fn fresh_lot() -> u32 {
     u32::from_be_bytes(random())
 }
@@ -163,14 +172,19 @@ impl Work<'_> {
         self.settle(false).await
     }
 
-    /// Pairs again what has not started. The open matches are locked, so that none starts meanwhile.
     pub(super) async fn pair_again(&mut self, viewer: &Viewer) -> Outcome<()> {
+        let started = self.started_matches().await?;
+        self.instruct(viewer, Command::PairAgain { started }).await
+    }
+
+    /// Of the open matches. They are all locked, so that no other starts meanwhile.
+    async fn started_matches(&mut self) -> Outcome<HashSet<MatchId>> {
         let open: Vec<MatchId> = self.tournament()?.open_pairings().filter_map(|pairing| pairing.match_id).collect();
         self.lock_free_matches(&open.iter().map(|id| id.0).collect::<Vec<_>>()).await?;
         let mut started = HashSet::new();
         for id in open {
             started.extend(self.lock_match(id).await?.state.has_started().then_some(id));
         }
-        self.instruct(viewer, Command::PairAgain { started }).await
+        Ok(started)
     }
 }

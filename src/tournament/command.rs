@@ -86,6 +86,11 @@ pub enum Command {
     PairAgain {
         started: HashSet<MatchId>,
     },
+    /// Gives the latecomers a table in this round: with each other and the bye, or in a `pod` that has not `started`.
+    SeatLatecomers {
+        pod: Option<u32>,
+        started: HashSet<MatchId>,
+    },
     RestartClock,
     /// A chosen table, or `None` to draw one.
     CheckDecks(Option<MatchId>),
@@ -181,6 +186,7 @@ impl Tournament {
             &Command::DiscardDraft { version } => self.seen_draft(version).map(|_| vec![Event::DraftDiscarded {}])?,
             &Command::Publish { version } => self.publish(version, given.new_match)?,
             Command::PairAgain { started } => self.pair_again(started, lot, given.new_match)?,
+            Command::SeatLatecomers { pod, started } => self.seat_latecomers(*pod, started, lot, given.new_match)?,
             Command::RestartClock => {
                 require(
                     self.open_pairings().any(|pairing| pairing.ends.is_some()),

@@ -8,6 +8,7 @@ use crate::matches::MatchResult;
 pub enum Incident {
     Corrected { id: MatchId, before: MatchResult, after: Option<MatchResult> },
     Voided(MatchId),
+    ByeVoided { round: u32, player: PersonId },
     Replaced(MatchId),
     Disqualified { player: PersonId, reason: Text },
     Reinstated(PersonId),
@@ -29,6 +30,7 @@ impl Incident {
                 Some(Self::Corrected { id: *r#match, before, after: result.clone() })
             }
             Event::MatchVoided { r#match } => Some(Self::Voided(*r#match)),
+            &Event::ByeVoided { round, player } => Some(Self::ByeVoided { round, player }),
             Event::MatchReplaced { r#match, .. } => Some(Self::Replaced(*r#match)),
             Event::PlayerDisqualified { player, reason } => {
                 Some(Self::Disqualified { player: *player, reason: reason.clone() })

@@ -20,6 +20,7 @@ mod plan;
 mod pods;
 mod rate;
 pub mod rating;
+mod reseating;
 pub mod results_file;
 pub mod roster_file;
 mod round_robin;

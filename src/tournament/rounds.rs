@@ -1,12 +1,12 @@
 //! Rounds that are drafted, edited and published: Swiss, pods and round robin.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::lot::Seed;
 use super::plan::MOST_ROUNDS;
 use super::state::Draft;
 use super::swiss::{self, Contender};
-use super::{Event, Format, Pairing, Table, Tournament, pods, round_robin};
+use super::{Event, Format, Table, Tournament, pods, round_robin};
 use crate::common::{EventNumber, MatchId, PersonId};
 use crate::matches::{Refusal, require};
 
@@ -38,7 +38,7 @@ impl Tournament {
         }
     }
 
-    fn field(&self) -> Vec<PersonId> {
+    pub(super) fn field(&self) -> Vec<PersonId> {
         self.stages.last().into_iter().flatten().copied().filter(|&player| self.is_active(player)).collect()
     }
 
@@ -123,11 +123,11 @@ impl Tournament {
     }
 
     /// Whether the player has an awarded bye in this round.
-    fn rests(&self, player: PersonId, round: u32) -> bool {
+    pub(super) fn rests(&self, player: PersonId, round: u32) -> bool {
         self.stage() == 0 && self.entries.get(&player).is_some_and(|entry| entry.awarded_byes >= round)
     }
 
-    fn pair_by_points(&self, players: &[PersonId], round: u32, lot: Seed) -> Vec<Vec<PersonId>> {
+    pub(super) fn pair_by_points(&self, players: &[PersonId], round: u32, lot: Seed) -> Vec<Vec<PersonId>> {
         let field = self.contenders(players, round, lot);
         let groups = if self.stage_plan().format.has_pods() { pods::seat(&field) } else { swiss::pair(&field) };
         groups.into_iter().map(|group| group.into_iter().map(|index| players[index]).collect()).collect()
@@ -220,63 +220,9 @@ impl Tournament {
         let published = published(&tables, new_match);
         vec![Event::RoundDrafted { round: self.last_round() + 1, tables, lot: None }, published]
     }
-
-    pub(super) fn pair_again(
-        &self,
-        started: &HashSet<MatchId>,
-        lot: Seed,
-        new_match: &dyn Fn() -> MatchId,
-    ) -> Result<Vec<Event>, Refusal> {
-        let (stage, round) = (self.stage(), self.last_round());
-        let waits = |pairing: &&Pairing| pairing.match_id.is_none_or(|id| pairing.is_open() && !started.contains(&id));
-        let void = |pairing: &Pairing| match pairing.match_id {
-            Some(id) => Event::MatchVoided { r#match: id },
-            None => Event::ByeVoided { round: pairing.round, player: pairing.table.players[0] },
-        };
-        if stage > 0
-            && self.pairings_of(stage).all(|pairing| waits(&pairing))
-            && self.qualifiers(stage) != self.stages[stage]
-        {
-            let players = self.qualifiers(stage);
-            require(players.len() >= 2, Refusal::NotNow, "Fewer than 2 players would make the cut.")?;
-            let undone = self.draft.iter().map(|_| Event::DraftDiscarded {}).chain(self.pairings_of(stage).map(void));
-            return Ok(undone.chain([Event::StageCancelled {}, Event::StageBegun { players }]).collect());
-        }
-        let awarded = |pairing: &Pairing| pairing.match_id.is_none() && self.rests(pairing.table.players[0], round);
-        let this_round = self.pairings_of(stage).filter(|pairing| pairing.round == round);
-        let (again, kept): (Vec<&Pairing>, Vec<&Pairing>) =
-            this_round.partition(|pairing| waits(pairing) && !awarded(pairing));
-        let seated: HashSet<&PersonId> = kept.iter().flat_map(|pairing| &pairing.table.players).collect();
-        // Latecomers have no table yet, so they are seated too.
-        let players: Vec<PersonId> = self.field().into_iter().filter(|player| !seated.contains(player)).collect();
-        let possible = self.stage_plan().format.is_paired_by_points()
-            && self.open_pairings().any(|pairing| pairing.round == round)
-            && players.len() >= 2;
-        require(possible && self.draft.is_none(), Refusal::NotNow, "There are no tables that could be paired again.")?;
-        // Those who are drawn together once more keep their table and their seats.
-        let company = |players: &[PersonId]| players.iter().copied().collect::<BTreeSet<_>>();
-        let were: HashMap<_, _> =
-            again.iter().map(|pairing| (company(&pairing.table.players), &pairing.table)).collect();
-        let (mut tables, mut moved) = (Vec::new(), Vec::new());
-        for group in self.pair_by_points(&players, round, lot) {
-            match were.get(&company(&group)) {
-                Some(&table) => tables.push(table.clone()),
-                None => moved.push(group),
-            }
-        }
-        let taken = kept.iter().map(|pairing| &pairing.table).chain(&tables).map(|table| table.number).collect();
-        tables.extend(self.number_tables(moved, taken));
-        tables.sort_by_key(|table| (table.number == 0, table.number));
-        let published = published(&tables, new_match);
-        Ok(again
-            .into_iter()
-            .map(void)
-            .chain([Event::RoundDrafted { round, tables, lot: Some(lot) }, published])
-            .collect())
-    }
 }
 
-fn published(tables: &[Table], new_match: &dyn Fn() -> MatchId) -> Event {
+pub(super) fn published(tables: &[Table], new_match: &dyn Fn() -> MatchId) -> Event {
     Event::RoundPublished {
         matches: tables.iter().filter(|table| table.players.len() > 1).map(|_| new_match()).collect(),
     }

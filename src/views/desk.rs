@@ -29,6 +29,7 @@ pub struct DeskView {
     /// Says so if only the lot decides who they are.
     pub cut_by_lot: Option<String>,
     pub draft: Option<DraftView>,
+    pub latecomers: Option<Latecomers>,
     pub tables_out: Vec<TableOut>,
     /// The tables that are waiting for a judge, the longest wait first.
     pub calls: Vec<WaitingCall>,
@@ -67,6 +68,18 @@ pub struct DraftTable {
     pub players: Vec<PersonView>,
     pub points: Vec<u32>,
     pub rematch: bool,
+}
+
+/// Those who have no table in the round that is being played.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Latecomers {
+    pub players: Vec<PersonView>,
+    /// Whether they can be seated with no pod to join.
+    pub can_pair: bool,
+    /// Who would give up their bye to play one of them.
+    pub bye: Option<PersonView>,
+    /// The pods still out, one of which they could join. The smallest first.
+    pub pods: Vec<PairingView>,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -164,6 +177,7 @@ impl TournamentScene {
             qualifiers: qualifiers.into_iter().map(|player| self.people.get(player)).collect(),
             cut_by_lot: self.cut_by_lot(tournament.stage()),
             draft: self.draft(),
+            latecomers: self.latecomers(),
             tables_out: self.tables(tournament.open_pairings()).into_iter().filter_map(out).collect(),
             calls,
             appeals: self.waiting_appeals(),
@@ -211,6 +225,24 @@ impl TournamentScene {
             }
             NextStep::Nothing => (Next::Nothing, "The tournament has finished.".into()),
         }
+    }
+
+    pub fn can_seat_latecomers(&self) -> bool {
+        self.latecomers().is_some_and(|late| late.can_pair || !late.pods.is_empty())
+    }
+
+    fn latecomers(&self) -> Option<Latecomers> {
+        let tournament = &self.tournament;
+        let players = Some(tournament.latecomers()).filter(|players| !players.is_empty())?;
+        let mut pods = self.tables(tournament.open_pairings().filter(|_| tournament.stage_plan().format.has_pods()));
+        pods.sort_by_key(|pod| pod.players.len());
+        let bye = tournament.bye_for_latecomers();
+        Some(Latecomers {
+            players: players.into_iter().map(|player| self.people.get(player)).collect(),
+            can_pair: tournament.makes_a_table(bye.as_slice()),
+            bye: bye.map(|bye| self.people.get(bye.table.players[0])),
+            pods,
+        })
     }
 
     fn draft(&self) -> Option<DraftView> {

@@ -181,6 +181,12 @@ impl TournamentScene {
         self.tournament.pairings_with(player).map(|pairing| self.pairing(pairing)).collect()
     }
 
+    /// A round is also paired again for latecomers, and a bracket never.
+    pub(super) fn why_void(&self, id: MatchId) -> &'static str {
+        let in_bracket = self.tournament.pairing(id).is_some_and(|pairing| pairing.slot.is_some());
+        if in_bracket { "after a correction" } else { "for a new pairing" }
+    }
+
     pub(super) fn incident(&self, actor: Option<PersonId>, incident: &Incident) -> (String, Option<MatchId>) {
         let by = if self.tournament.shows_names_to(self.authority) {
             self.people.actor(actor)
@@ -210,7 +216,10 @@ impl TournamentScene {
             }
             Incident::Voided(id) => {
                 let (round, names) = table(*id);
-                (format!("{round}, {}, is void after a correction.", names.join(" v ")), Some(*id))
+                (format!("{round}, {}, is void {}.", names.join(" v "), self.why_void(*id)), Some(*id))
+            }
+            Incident::ByeVoided { round, player } => {
+                (format!("{}'s bye in round {round} is void for a new pairing.", self.people.name(*player)), None)
             }
             Incident::Replaced(id) => {
                 let (round, names) = table(*id);

@@ -109,6 +109,12 @@ pub struct You {
     pub can_enter: bool,
 }
 
+impl You {
+    pub fn is_playing(&self) -> bool {
+        self.pairing.as_ref().is_some_and(|pairing| pairing.result.is_none())
+    }
+}
+
 impl TournamentView {
     pub fn time(&self, at: &Time) -> String {
         local_time(*at, self.zone)
@@ -294,8 +300,10 @@ impl TournamentScene {
             _ => false,
         });
         let notice = |run: &[(Stamp, Incident)]| match run {
-            [(stamp, incident)] => self.notice(*stamp, self.incident(stamp.actor, incident)),
-            _ => self.notice(run[0].0, (format!("{} matches are void after a correction.", run.len()), None)),
+            [(stamp, Incident::Voided(id)), _, ..] => {
+                self.notice(*stamp, (format!("{} matches are void {}.", run.len(), self.why_void(*id)), None))
+            }
+            _ => self.notice(run[0].0, self.incident(run[0].0.actor, &run[0].1)),
         };
         runs.rev().map(notice).collect()
     }

@@ -60,6 +60,12 @@ test("eleven children fit on the projector, which shows the standings between ro
   assert.ok(await projector.evaluate(() => document.documentElement.scrollHeight <= innerHeight));
   await press(organizer, "Take it down");
   await projector.getByText("Juice is by the door").waitFor({ state: "detached" });
+  await addPlayers(organizer, ["Lou"]);
+  await sees(organizer, "Seat them in this round from the Desk");
+  await press(organizer, "Desk");
+  await sees(organizer, "No table in round 1: Lou");
+  await press(organizer, "Seat them");
+  await sees(projector, "Lou");
   await organizer.goto(`${front}/slips`);
   for (const table of [1, 2, 3]) await typeSlip(organizer, table, "b");
   await sees(projector, "Standings after round 1");

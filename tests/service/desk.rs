@@ -17,6 +17,11 @@ fn publish(olive: &Client, event: &str) {
     olive.post(&format!("{event}/draft/publish"), json!({"version": version})).expect(201);
 }
 
+fn table_sizes(olive: &Client, event: &str) -> Vec<(u64, usize)> {
+    let size = |table: &Value| (table["table"].as_u64().unwrap(), table["players"].as_array().unwrap().len());
+    items(&olive.get(&format!("{event}/tables"))).iter().map(size).collect()
+}
+
 fn first_seats_win(olive: &Client, event: &str) {
     for table in olive.open_matches(event) {
         olive.post(&format!("{table}/reports"), json!({"wins": [2, 0]})).expect(201);
@@ -122,7 +127,9 @@ fn the_preview_of_pairing_again_gives_nothing_of_the_lot_away() {
     assert!(first["effects"].to_string().contains("bye is given anew"), "{first}");
     (0..8).for_each(|_| assert_eq!(preview(), first));
     olive.post(&format!("{wrong}/rulings"), ruling).expect(201);
-    assert_eq!(olive.get(&event)["notices"][0]["text"], "3 matches are void after a correction.");
+    let notices = olive.get(&event)["notices"].clone();
+    assert!(text(&notices[0]["text"]).ends_with("'s bye in round 2 is void for a new pairing."));
+    assert_eq!(notices[1]["text"], "3 matches are void for a new pairing.");
     assert!(olive.get(&format!("{event}/log")).to_string().contains("has a bye."));
 }
 
@@ -187,4 +194,64 @@ fn a_call_after_the_result_is_not_logged_as_another_result_and_its_report_has_th
     assert_eq!(olive.get(&format!("{event}/log")).to_string(), log);
     let excerpt = &olive.get(&format!("{table}/dispute-report"))["excerpt"];
     assert_eq!((&excerpt["disputed"], &excerpt["board"]["winners"]), (&json!(null), &json!(["A"])));
+}
+
+#[test]
+fn latecomers_play_the_bye_or_each_other_and_the_record_verifies() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let (event, _) = enter(&olive, json!({"name": "Cup", "stages": [{"format": "swiss"}]}), "Ana\nBen\nCy");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    publish(&olive, &event);
+    let seat = |body| olive.post(&format!("{event}/latecomers/seat"), body);
+    let arrive = |names| {
+        olive.send("POST", &format!("{event}/roster"), names).expect(201);
+        olive.get(&format!("{event}/desk"))["latecomers"].clone()
+    };
+    let first = olive.open_matches(&event);
+    let bye = olive.get(&format!("{event}/tables"))["items"][1]["players"][0].clone();
+    seat(json!({})).expect(409);
+
+    assert!(arrive("Dai\nEli")["bye"].is_null());
+    seat(json!({"table": 1})).expect(422);
+    seat(json!({})).expect(201);
+    assert_eq!(table_sizes(&olive, &event), [(1, 2), (2, 2), (0, 1)]);
+    assert_eq!(arrive("Fay")["bye"], bye);
+    seat(json!({})).expect(201);
+    assert_eq!(table_sizes(&olive, &event), [(1, 2), (2, 2), (3, 2)]);
+    assert_eq!(olive.open_matches(&event)[0], first[0]);
+    let notice = format!("{}'s bye in round 1 is void for a new pairing.", text(&bye["name"]));
+    assert_eq!(olive.get(&event)["notices"][0]["text"], notice);
+
+    assert_eq!(arrive("Gus")["can_pair"], false);
+    seat(json!({})).expect(409);
+    first_seats_win(&olive, &event);
+    let standings = olive.get(&format!("{event}/standings"));
+    let points: Vec<_> = standings["rows"].as_array().unwrap().iter().map(|row| row["points"].clone()).collect();
+    assert_eq!(points, [3, 3, 3, 0, 0, 0, 0]);
+    assert!(olive.get(&format!("{event}/desk"))["latecomers"].is_null());
+    assert!(server.command(&["admin", "verify"]).status.success());
+}
+
+#[test]
+fn a_latecomer_joins_a_pod_that_has_not_begun() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let settings = json!({"name": "Club", "game": "take-the-land", "stages": [{"format": "pods"}]});
+    let (event, _) = enter(&olive, settings, "A\nB\nC\nD\nE\nF\nG\nH\nI\nJ\nK");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    publish(&olive, &event);
+    olive.post(&format!("{}/games/1", olive.open_matches(&event)[0]), json!({})).expect(201);
+    let seat = |table: u32| olive.post(&format!("{event}/latecomers/seat"), json!({"table": table}));
+
+    olive.send("POST", &format!("{event}/roster"), "Lou").expect(201);
+    assert_eq!(olive.get(&format!("{event}/desk"))["latecomers"]["pods"][0]["table"], 3);
+    assert_eq!(seat(1).expect(409)["detail"], "Table 1 has already begun.");
+    seat(9).expect(422);
+    seat(3).expect(201);
+    assert_eq!(table_sizes(&olive, &event), [(1, 4), (2, 4), (3, 4)]);
+    olive.send("POST", &format!("{event}/roster"), "Mo").expect(201);
+    seat(2).expect(201);
+    assert_eq!(table_sizes(&olive, &event), [(1, 4), (2, 3), (3, 4), (4, 2)]);
+    assert!(server.command(&["admin", "verify"]).status.success());
 }

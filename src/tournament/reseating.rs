@@ -1,0 +1,138 @@
+//! Changing a round that is already published: after a correction, or for those who came late.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::lot::Seed;
+use super::rounds::published;
+use super::{Event, Pairing, Tournament};
+use crate::common::{MatchId, PersonId};
+use crate::matches::{Refusal, require};
+
+impl Tournament {
+    fn this_round(&self) -> impl Iterator<Item = &Pairing> {
+        let round = self.last_round();
+        self.pairings_of(self.stage()).filter(move |pairing| pairing.round == round)
+    }
+
+    fn can_reseat(&self) -> bool {
+        self.stage_plan().format.is_paired_by_points()
+            && self.draft.is_none()
+            && self.this_round().any(Pairing::is_open)
+    }
+
+    fn is_awarded_bye(&self, pairing: &Pairing) -> bool {
+        pairing.match_id.is_none() && self.rests(pairing.table.players[0], pairing.round)
+    }
+
+    /// Those who are in, but have no table in the round that is being played.
+    pub fn latecomers(&self) -> Vec<PersonId> {
+        let seated: HashSet<&PersonId> = self.this_round().flat_map(|pairing| &pairing.table.players).collect();
+        let field = if self.can_reseat() { self.field() } else { Vec::new() };
+        field.into_iter().filter(|player| !seated.contains(player)).collect()
+    }
+
+    /// The bye that is given up so that an odd number of latecomers can all play.
+    pub fn bye_for_latecomers(&self) -> Option<&Pairing> {
+        let is_spare = |pairing: &&Pairing| {
+            pairing.match_id.is_none() && !self.is_awarded_bye(pairing) && self.is_active(pairing.table.players[0])
+        };
+        self.this_round().find(is_spare).filter(|_| self.latecomers().len() % 2 == 1)
+    }
+
+    /// Whether the latecomers and the players of these tables are enough for a match.
+    pub fn makes_a_table(&self, with: &[&Pairing]) -> bool {
+        let freed = with.iter().flat_map(|pairing| &pairing.table.players).filter(|&&player| self.is_active(player));
+        freed.count() + self.latecomers().len() >= 2
+    }
+
+    pub(super) fn seat_latecomers(
+        &self,
+        pod: Option<u32>,
+        started: &HashSet<MatchId>,
+        lot: Seed,
+        new_match: &dyn Fn() -> MatchId,
+    ) -> Result<Vec<Event>, Refusal> {
+        let none = "Nobody is without a table in a round that is being played.";
+        require(!self.latecomers().is_empty(), Refusal::NotNow, none)?;
+        let joined = match pod {
+            Some(number) => Some(self.waiting_pod(number, started)?),
+            None => self.bye_for_latecomers(),
+        };
+        require(
+            self.makes_a_table(joined.as_slice()),
+            Refusal::NotNow,
+            "Nobody is free to play the latecomer, who is paired in the next round.",
+        )?;
+        Ok(self.reseat(joined.as_slice(), lot, new_match))
+    }
+
+    fn waiting_pod(&self, number: u32, started: &HashSet<MatchId>) -> Result<&Pairing, Refusal> {
+        require(self.stage_plan().format.has_pods(), Refusal::Invalid, "A latecomer joins a table only in pods.")?;
+        let pod = self.this_round().find(|pairing| pairing.match_id.is_some() && pairing.table.number == number);
+        let pod = pod.ok_or_else(|| Refusal::Invalid(format!("This round has no table {number}.")))?;
+        require(waits(pod, started), Refusal::NotNow, format!("Table {number} has already begun.")).map(|()| pod)
+    }
+
+    pub(super) fn pair_again(
+        &self,
+        started: &HashSet<MatchId>,
+        lot: Seed,
+        new_match: &dyn Fn() -> MatchId,
+    ) -> Result<Vec<Event>, Refusal> {
+        let stage = self.stage();
+        if stage > 0
+            && self.pairings_of(stage).all(|pairing| waits(pairing, started))
+            && self.qualifiers(stage) != self.stages[stage]
+        {
+            let players = self.qualifiers(stage);
+            require(players.len() >= 2, Refusal::NotNow, "Fewer than 2 players would make the cut.")?;
+            let undone = self.draft.iter().map(|_| Event::DraftDiscarded {}).chain(self.pairings_of(stage).map(void));
+            return Ok(undone.chain([Event::StageCancelled {}, Event::StageBegun { players }]).collect());
+        }
+        let again: Vec<&Pairing> =
+            self.this_round().filter(|pairing| waits(pairing, started) && !self.is_awarded_bye(pairing)).collect();
+        require(
+            self.can_reseat() && self.makes_a_table(&again),
+            Refusal::NotNow,
+            "There are no tables that could be paired again.",
+        )?;
+        Ok(self.reseat(&again, lot, new_match))
+    }
+
+    /// Voids these tables of the round, and pairs everyone who then has none.
+    fn reseat(&self, again: &[&Pairing], lot: Seed, new_match: &dyn Fn() -> MatchId) -> Vec<Event> {
+        let company = |players: &[PersonId]| players.iter().copied().collect::<BTreeSet<_>>();
+        let were: HashMap<_, _> =
+            again.iter().map(|pairing| (company(&pairing.table.players), &pairing.table)).collect();
+        let tables = self.this_round().map(|pairing| &pairing.table);
+        let kept: Vec<_> = tables.filter(|table| !were.contains_key(&company(&table.players))).collect();
+        let seated: HashSet<&PersonId> = kept.iter().flat_map(|table| &table.players).collect();
+        let players: Vec<PersonId> = self.field().into_iter().filter(|player| !seated.contains(player)).collect();
+        let (round, mut tables, mut moved) = (self.last_round(), Vec::new(), Vec::new());
+        for group in self.pair_by_points(&players, round, lot) {
+            // Those who are drawn together once more keep their table and their seats.
+            match were.get(&company(&group)) {
+                Some(&table) => tables.push(table.clone()),
+                None => moved.push(group),
+            }
+        }
+        let taken = kept.into_iter().chain(&tables).map(|table| table.number).collect();
+        tables.extend(self.number_tables(moved, taken));
+        tables.sort_by_key(|table| (table.number == 0, table.number));
+        let published = published(&tables, new_match);
+        let voided = again.iter().copied().map(void);
+        voided.chain([Event::RoundDrafted { round, tables, lot: Some(lot) }, published]).collect()
+    }
+}
+
+/// Whether it is a bye, or a match in which nothing has happened.
+fn waits(pairing: &Pairing, started: &HashSet<MatchId>) -> bool {
+    pairing.match_id.is_none_or(|id| pairing.is_open() && !started.contains(&id))
+}
+
+fn void(pairing: &Pairing) -> Event {
+    match pairing.match_id {
+        Some(id) => Event::MatchVoided { r#match: id },
+        None => Event::ByeVoided { round: pairing.round, player: pairing.table.players[0] },
+    }
+}
