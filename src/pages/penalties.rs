@@ -7,7 +7,7 @@ use askama::Template;
 use super::form::Form;
 use super::page::{Page, Reply};
 use crate::common::{PersonId, TournamentId};
-use crate::matches::Sanction;
+use crate::matches::{Refusal, Sanction, require};
 use crate::service::{Failure, Outcome, penalties, tournaments};
 use crate::tournament::Command;
 use crate::views::{EntryView, PenaltyView, RulingPreview, TournamentView};
@@ -67,8 +67,14 @@ fn ruling(form: &Form, player: PersonId) -> Outcome<Command> {
     Ok(match form.optional("appealed")? {
         Some(penalty) => Command::AnswerAppeal { penalty, upheld: form.is("verdict", "uphold"), reason },
         None => {
-            let sanction = Sanction { severity: form.word("severity")?, infraction: form.word("infraction")? };
+            let sanction = sanction(form)?;
             Command::Penalize { player, sanction, reason, notes: form.text("notes") }
         }
     })
+}
+
+/// No infraction is preselected, since warnings are counted by it.
+pub(super) fn sanction(form: &Form) -> Outcome<Sanction> {
+    require(form.has("infraction"), Refusal::Invalid, "Choose what the penalty is for.")?;
+    Ok(Sanction { severity: form.word("severity")?, infraction: form.word("infraction")? })
 }

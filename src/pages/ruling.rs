@@ -7,7 +7,7 @@ use askama::Template;
 use super::form::Form;
 use super::page::{Page, Reply};
 use crate::common::MatchId;
-use crate::matches::{Order, Penalty, Score, Verdict};
+use crate::matches::{Order, Score, Verdict};
 use crate::service::{Outcome, looks, rulings};
 use crate::views::{DeckCheckView, MatchView, RulingPreview};
 
@@ -66,13 +66,7 @@ async fn deck_check(page: Page, id: Path<MatchId>) -> Reply {
 fn order(form: &Form, players: usize) -> Outcome<Order> {
     let adjustments = form.get("adjustments").lines().filter(|line| !line.trim().is_empty());
     let withdraw_result = form.is("score", "withdrawn");
-    let penalty = || -> Outcome<_> {
-        Ok(Penalty {
-            seat: form.required("penalized")?,
-            severity: form.word("severity")?,
-            infraction: form.word("infraction")?,
-        })
-    };
+    let penalty = || -> Outcome<_> { Ok(super::penalties::sanction(form)?.at(form.required("penalized")?)) };
     Ok(Order {
         penalty: form.has("severity").then(penalty).transpose()?,
         verdict: form.optional("appealed")?.map(|ruling| Verdict { ruling, upheld: form.is("verdict", "uphold") }),

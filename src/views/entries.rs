@@ -29,6 +29,8 @@ pub struct EntryView {
     pub awarded_byes: u32,
     /// How many penalties they have been given, the lifted ones too.
     pub penalty_count: usize,
+    /// How many of them have not been overturned.
+    pub standing_penalties: usize,
     /// For the staff and the player.
     pub fixed_table: Option<u32>,
 }
@@ -82,6 +84,8 @@ impl TournamentScene {
         let (tournament, player) = (&self.tournament, entry.player);
         let (own, takes_lists) = (self.authority.player == Some(player), tournament.plan.lists != ListPolicy::Off);
         let may_edit = if own { !tournament.is_list_locked(player, &self.cards) } else { self.authority.may_look() };
+        let penalties = tournament.penalties.iter();
+        let penalties = penalties.filter(|given| given.player == player && tournament.shows_names_to(self.authority));
         EntryView {
             player: self.people.get(player),
             seed: index + 1,
@@ -93,11 +97,8 @@ impl TournamentScene {
             list_editable: takes_lists && may_edit && tournament.finished.is_none(),
             listed: entry.listed(),
             awarded_byes: entry.awarded_byes,
-            penalty_count: tournament
-                .penalties
-                .iter()
-                .filter(|penalty| penalty.player == player && tournament.shows_names_to(self.authority))
-                .count(),
+            penalty_count: penalties.clone().count(),
+            standing_penalties: penalties.filter(|penalty| !penalty.lifted).count(),
             fixed_table: entry.fixed_table.filter(|_| own || self.authority.has(Role::Scorekeeper)),
         }
     }

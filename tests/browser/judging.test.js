@@ -42,6 +42,7 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await judge.getByLabel("Rewind: strike action 2").check();
   await judge.getByText("Penalty, game result").click();
   await judge.locator("[name=severity]").selectOption("game-loss");
+  await judge.locator("[name=infraction]").selectOption("play");
   await judge.getByLabel("Notes for judges alone").fill("Watch this table.");
   await judge.getByLabel("Reason").fill("Played before the Land was turned.");
   await press(judge, "Preview");
@@ -103,6 +104,9 @@ test("a disqualification between rounds is appealed from a phone and overturned"
   await head.locator("[name=severity]").selectOption("disqualification");
   await head.getByLabel("Reason").fill("Marked cards.");
   await press(head, "Preview");
+  await sees(head, "Choose what the penalty is for.");
+  await head.locator("[name=infraction]").selectOption("conduct");
+  await press(head, "Preview");
   await sees(head, "Ana leaves the tournament.");
   await press(head, "Confirm the ruling");
 
@@ -134,6 +138,7 @@ test("a player who is disqualified from a pod is put out of its game, and their 
   assert.equal(await head.locator("[name=winners] option", { hasText: "share the win" }).count(), 10);
   await head.locator("[name=severity]").selectOption("disqualification");
   await head.locator("[name=penalized]").selectOption({ label: "Ana" });
+  await head.locator("[name=infraction]").selectOption("conduct");
   await head.getByLabel("Reason").fill("Peeking.");
   await press(head, "Preview");
   await press(head, "Confirm the ruling");

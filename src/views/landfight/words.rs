@@ -125,8 +125,10 @@ pub fn provision(action: &Action, game: &LandFight) -> Provision {
 pub fn changes(action: &Action, before: &LandFight, after: &LandFight, names: &[String]) -> Vec<String> {
     let mut changes = Vec::new();
     if let &Action::Attack { attacker, target, .. } = action {
-        let blocker = if let Target::Creature(zone) = target { before.creature(zone) } else { None };
-        changes.extend(before.creature(attacker).into_iter().chain(blocker).map(|creature| working(before, creature)));
+        let defender = if let Target::Creature(zone) = target { Some(zone) } else { None };
+        changes.extend([attacker].into_iter().chain(defender).filter_map(|zone| {
+            Some(format!("{}'s {}", name_of(names, zone.seat), working(before, before.creature(zone)?)))
+        }));
     }
     for (was, is) in before.players().iter().zip(after.players()) {
         let name = name_of(names, is.seat);
