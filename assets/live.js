@@ -8,6 +8,7 @@ let refreshing = false;
 let failedRefreshes = 0;
 let saidAt = Date.now();
 
+export const isCutOff = () => failedRefreshes > 0;
 export const isSwapping = () => userLoads > 1;
 
 /**
@@ -71,13 +72,13 @@ export async function whileSettling(task) {
  * @param {RequestInit} init
  */
 export async function visit(url, init) {
-  const unreachable = "The server could not be reached. If your tap does not show, make it again: nothing is entered twice.";
-  const fail = () => {
-    complain(unreachable);
-    document.querySelector("#said .bad")?.setAttribute("id", "unanswered");
-    refreshOwed = true;
-  };
-  await whileSettling(() => load(url, init, false).catch(fail));
+  await whileSettling(() => load(url, init, false).catch(goUnanswered));
+}
+
+export function goUnanswered() {
+  complain("The server could not be reached. If your tap does not show, make it again: nothing is entered twice.");
+  document.querySelector("#said .bad")?.setAttribute("id", "unanswered");
+  refreshOwed = true;
 }
 
 /** Pages that show the answer to a post, such as a preview or a new link, would lose it in a refresh. */

@@ -1,7 +1,8 @@
 // Everything here is an extra: each page works without it.
 import "./autoplay.js";
-import { isSwapping, load, visit, whileSettling } from "./live.js";
+import { goUnanswered, isCutOff, isSwapping, load, visit, whileSettling } from "./live.js";
 import { addKey, begin, passTurn } from "./pad.js";
+import "./projector.js";
 import { enqueue, goOffline, randomHex } from "./queue.js";
 import { keepReceipts } from "./receipts.js";
 
@@ -89,8 +90,10 @@ function writeIn(form, fields) {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (!(form instanceof HTMLFormElement) || !("swap" in form.dataset)) return;
+  if (!(form instanceof HTMLFormElement) || !("swap" in form.dataset || isCutOff())) return;
   event.preventDefault();
+  // The browser's own error page would lose what was typed, and would not come back by itself.
+  if (!("swap" in form.dataset)) return goUnanswered();
   const fields = new URLSearchParams([...new FormData(form, event.submitter)].map(([name, value]) => [name, String(value)]));
   if (form.id === "written") return writeIn(form, fields);
   if ("queue" in form.dataset) return record(fields);
@@ -133,12 +136,6 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-/** Nobody scrolls a projector, so it turns its own pages. */
-function turnPage() {
-  const atEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
-  scrollTo({ top: atEnd ? 0 : scrollY + innerHeight * 0.7, behavior: "smooth" });
-}
-
 document.documentElement.classList.add("script");
 for (const input of document.querySelectorAll("input")) {
   if ("zone" in input.dataset) input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -147,7 +144,6 @@ for (const bracket of document.querySelectorAll(".bracket")) {
   const round = (bracket.querySelector(".playing-now") ?? [...bracket.querySelectorAll(".won")].at(-1))?.closest(".round");
   if (round) bracket.scrollLeft = round.getBoundingClientRect().left - bracket.getBoundingClientRect().left;
 }
-if (document.querySelector("[data-projector]")) setInterval(turnPage, 8000);
 document.addEventListener("swapped", enhance);
 setInterval(tick, 1000);
 enhance();

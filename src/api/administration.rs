@@ -7,12 +7,11 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::call::{Accepted, Call, Paging, Reply, accepted, done, ok};
-use crate::accounts::oversight::OnFile;
 use crate::common::{PersonId, TournamentId};
 use crate::http::metrics;
 use crate::http::tokens;
 use crate::service::Outcome;
-use crate::service::administration::{Administrator, SiteSettings};
+use crate::service::administration::{Administrator, FoundPerson, SiteSettings};
 use crate::views::Listing;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -53,7 +52,7 @@ struct Named {
 }
 
 /// Find accounts and guests
-#[utoipa::path(tag = "Administration", params(Named, Paging), responses((status = 200, body = Listing<OnFile>)), security(("token" = [])))]
+#[utoipa::path(tag = "Administration", params(Named, Paging), responses((status = 200, body = Listing<FoundPerson>)), security(("token" = [])))]
 #[get("/api/v1/admin/people")]
 async fn find_people(call: Call, named: Query<Named>, paging: Query<Paging>) -> Reply {
     admin(&call)?.people(&named.q, paging.cursor).await.map(ok)

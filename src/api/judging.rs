@@ -18,6 +18,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config
         .service(call_judge)
         .service(take_call)
+        .service(withdraw_call)
         .service(appeal_ruling)
         .service(preview_ruling)
         .service(make_ruling)
@@ -55,6 +56,13 @@ async fn call_judge(call: Call, id: Path<MatchId>) -> Reply {
 #[post("/api/v1/matches/{id}/calls/{event}/take")]
 async fn take_call(call: Call, path: Path<(MatchId, u32)>) -> Reply {
     command(&call, path.0, Command::TakeCall(path.1)).await
+}
+
+/// Take back your own call, while no judge has it
+#[utoipa::path(tag = "Judging", params(("id" = MatchId, Path), ("event" = u32, Path)), responses((status = 201, body = Accepted)))]
+#[post("/api/v1/matches/{id}/calls/{event}/withdraw")]
+async fn withdraw_call(call: Call, path: Path<(MatchId, u32)>) -> Reply {
+    command(&call, path.0, Command::WithdrawCall(path.1)).await
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -24,6 +24,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(publish_round)
         .service(seat_latecomers)
         .service(restart_clock)
+        .service(extend_clock)
         .service(list_tables)
         .service(get_round)
         .service(get_bracket)
@@ -169,6 +170,25 @@ async fn seat_latecomers(call: Call, id: Path<TournamentId>) -> Reply {
 #[post("/api/v1/tournaments/{id}/clock/restart")]
 async fn restart_clock(call: Call, id: Path<TournamentId>) -> Reply {
     command(&call, *id, Command::RestartClock).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(example = json!({"minutes": 10}))]
+struct ClockExtension {
+    minutes: u32,
+}
+
+/// Give every open table more time
+#[utoipa::path(
+    tag = "Rounds",
+    params(("id" = TournamentId, Path)),
+    request_body = ClockExtension,
+    responses((status = 201, body = Accepted)),
+)]
+#[post("/api/v1/tournaments/{id}/clock/extend")]
+async fn extend_clock(call: Call, id: Path<TournamentId>) -> Reply {
+    command(&call, *id, Command::ExtendClock(call.json::<ClockExtension>()?.minutes)).await
 }
 
 /// List the present round's tables, or a bracket's open matches

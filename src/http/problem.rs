@@ -6,9 +6,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::matches::Refusal;
-use crate::rules::{Rule, Seat};
+use crate::rules::Rule;
 use crate::service::Failure;
-use crate::views::{GameState, ViolationView};
+use crate::views::{GameState, ViolationView, name_seats};
 
 const DAMAGED: &str = "/receipts#damaged";
 
@@ -40,13 +40,9 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// The rules speak of seats. At a table, the players' names are plainer.
     pub fn name_seats(&mut self, names: &[String]) {
         for problem in self.problems.iter_mut().filter(|problem| problem.rule.is_some()) {
-            for (seat, name) in Seat::ALL.iter().zip(names) {
-                problem.message =
-                    problem.message.replace(&format!("Seat {seat}"), name).replace(&format!("seat {seat}"), name);
-            }
+            problem.message = name_seats(&problem.message, names);
         }
         if let Some(first) = self.problems.first().filter(|first| first.rule.is_some()) {
             self.detail.clone_from(&first.message);

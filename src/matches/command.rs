@@ -136,6 +136,7 @@ pub enum Command {
         message: String,
     },
     TakeCall(EventNumber),
+    WithdrawCall(EventNumber),
     Rule(Order),
     Appeal {
         ruling: EventNumber,
@@ -189,6 +190,7 @@ impl Match {
                 given.require_disputable().and_then(|()| self.call_judge(*game, *action, message))
             }
             Command::TakeCall(call) => self.take_call(*call, given),
+            Command::WithdrawCall(call) => self.withdraw_call(*call, given.party),
             Command::Appeal { ruling, message } => self.appeal(*ruling, message, given),
             Command::Rule(order) => self.rule(order, given),
             Command::Serve { given: serves, penalty, reason } => self.serve(*serves, *penalty, reason, given),

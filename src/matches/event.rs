@@ -202,6 +202,9 @@ pub enum Event {
     CallTaken {
         call: EventNumber,
     },
+    CallWithdrawn {
+        call: EventNumber,
+    },
     RulingAppealed {
         ruling: EventNumber,
         message: Option<Text>,

@@ -9,7 +9,7 @@ use super::dealer::Dealer;
 use super::game_record::Ending;
 use super::undo::UndoRequest;
 use super::{Call, CardSets, Event, GameRecord, Match, MatchResult, Play, Remedy, Ruling};
-use crate::common::{Sealed, Stamp};
+use crate::common::{EventNumber, Sealed, Stamp};
 use crate::rules::{self, Action, Seat};
 
 impl Match {
@@ -138,10 +138,8 @@ impl Match {
             Event::RulingAppealed { ruling, message } => {
                 self.calls.push(Call { appeal: Some(ruling), ..Call::raised(stamp, message) })
             }
-            Event::CallTaken { call } => {
-                self.calls.iter_mut().find(|open| open.stamp.number == call).ok_or("there is no such call")?.taken_by =
-                    stamp.actor;
-            }
+            Event::CallTaken { call } => self.call_mut(call)?.taken_by = stamp.actor,
+            Event::CallWithdrawn { call } => self.call_mut(call)?.withdrawn = true,
             Event::RulingMade { calls, reason, notes, remedies, verdict, serves } => {
                 let game = remedies.iter().find_map(Remedy::game).and_then(|game| self.game(game));
                 let found = Found {
@@ -185,6 +183,10 @@ impl Match {
             self.retired.clear();
         }
         Ok(())
+    }
+
+    fn call_mut(&mut self, event: EventNumber) -> Result<&mut Call, &'static str> {
+        self.calls.iter_mut().find(|call| call.stamp.number == event).ok_or("there is no such call")
     }
 
     pub(super) fn remedy(&mut self, stamp: Stamp, remedy: Remedy) -> Result<(), String> {

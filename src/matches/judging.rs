@@ -24,6 +24,7 @@ pub struct Call {
     pub appeal: Option<EventNumber>,
     pub taken_by: Option<PersonId>,
     pub answered_by: Option<EventNumber>,
+    pub withdrawn: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -52,7 +53,12 @@ impl Call {
             appeal: None,
             taken_by: None,
             answered_by: None,
+            withdrawn: false,
         }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.answered_by.is_none() && !self.withdrawn
     }
 }
 
@@ -107,12 +113,17 @@ pub struct Order {
 
 pub fn public_reason(typed: &str) -> Result<Text, Refusal> {
     let reason = free_text("A reason", typed, LONGEST_TEXT, Audience::Everyone)?;
-    reason.ok_or_else(|| Refusal::Invalid("Give the reason for the ruling. ".into()))
+    reason.ok_or_else(|| Refusal::Invalid("Give the reason for the ruling.".into()))
+}
+
+pub fn extension(minutes: u32) -> Result<u32, Refusal> {
+    let sound = (1..=MOST_EXTRA_MINUTES).contains(&minutes);
+    require(sound, Refusal::Invalid, "An extension is from a minute to a week.").map(|()| minutes)
 }
 
 impl Match {
     pub fn open_calls(&self) -> impl Iterator<Item = &Call> {
-        self.calls.iter().filter(|call| call.answered_by.is_none() && !self.voided)
+        self.calls.iter().filter(|call| call.is_open() && !self.voided)
     }
 
     pub(super) fn call_judge(
@@ -139,6 +150,22 @@ impl Match {
             self.open_calls().any(|open| open.stamp.number == call && open.taken_by.is_none() && open.appeal.is_none());
         require(free, Refusal::NotNow, "Another judge has that call, or it has been answered.")?;
         Ok(vec![Event::CallTaken { call }])
+    }
+
+    pub(super) fn withdraw_call(&self, call: EventNumber, party: Party) -> Result<Vec<Event>, Refusal> {
+        let Party::Player(seat) = party else {
+            return Err(Refusal::Forbidden(
+                "Players take back their own calls. Staff answer one with a ruling.".into(),
+            ));
+        };
+        let own = |open: &&Call| open.stamp.number == call && open.stamp.actor == Some(self.player(seat));
+        let waiting = self.open_calls().find(own).is_some_and(|open| open.taken_by.is_none() && open.appeal.is_none());
+        require(waiting, Refusal::NotNow, "Only your own call can be taken back, and only until a judge has it.")?;
+        // Otherwise calling and taking it back would be free time to think.
+        let online = self.current_game().is_some_and(|game| self.is_bound_online(game));
+        require(!online, Refusal::NotNow, "A call stops the time banks, so a judge must answer it.")?;
+        require(self.standing_reports().count() < 2, Refusal::NotNow, "The players' reports still disagree.")?;
+        Ok(vec![Event::CallWithdrawn { call }])
     }
 
     pub(super) fn rule(&self, order: &Order, given: &Conditions) -> Result<Vec<Event>, Refusal> {
@@ -263,12 +290,7 @@ impl Match {
             add(&mut trial, Remedy::MatchResult { result: self.terms.result_of(score)? })?;
         }
         if let Some(minutes) = order.minutes {
-            require(
-                (1..=MOST_EXTRA_MINUTES).contains(&minutes),
-                Refusal::Invalid,
-                "An extension is from a minute to a week.",
-            )?;
-            add(&mut trial, Remedy::MoreTime { minutes })?;
+            add(&mut trial, Remedy::MoreTime { minutes: extension(minutes)? })?;
         }
         Ok(remedies)
     }

@@ -34,7 +34,7 @@ pub use chance::Seed;
 pub use command::{Command, Conditions, Party, Role};
 pub use event::{Event, OnlineTerms, Remedy, Terms};
 pub use game_record::{GameRecord, Play, Step};
-pub use judging::{Call, LONGEST_TEXT, Order, Ruling, public_reason};
+pub use judging::{Call, LONGEST_TEXT, Order, Ruling, extension, public_reason};
 pub use online::Stage;
 pub use penalty::{Infraction, Penalty, Sanction, Severity};
 pub use refusal::{Refusal, free_text, require};

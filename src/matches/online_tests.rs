@@ -377,3 +377,12 @@ fn the_time_to_get_ready_starts_afresh_with_the_clock_and_when_a_no_show_is_let_
         rig.send(JUDGE, ruling(Order { withdraw_result: true, ..Order::default() })).unwrap();
     }
 }
+
+#[test]
+fn a_call_that_has_stopped_the_time_banks_is_not_taken_back() {
+    let (mut rig, ana) = (Rig::new(online_terms(GameKind::TakeTheLand, 2, 1), 1), Party::Player(Seat::A));
+    let call = Event::JudgeCalled { game: None, action: None, message: None, rule: None, unrecorded: None };
+    rig.fold(Some(rig.record.player(Seat::A)), call).unwrap();
+    let refusal = rig.record.decide(&Command::WithdrawCall(rig.record.head), &rig.given(ana)).unwrap_err();
+    assert_eq!(refusal.to_string(), "A call stops the time banks, so a judge must answer it.");
+}

@@ -228,6 +228,11 @@ impl Match {
             require_enterable(&action, entered + index)?;
             events.push(self.taken(game, action));
         }
+        // A paste that gets further than the last one has mended the line that it stopped at.
+        let mended = self.open_calls().filter(|call| {
+            call.unrecorded.is_some() && call.game == Some(game) && call.action.is_some_and(|stop| stop < length)
+        });
+        events.extend(mended.flat_map(|call| self.withdraw_call(call.stamp.number, given.party).unwrap_or_default()));
         if let Some(Stop { line, violation, rest }) = stopped {
             events.push(Event::JudgeCalled {
                 game: Some(game),

@@ -56,7 +56,8 @@ impl Match {
         let games_wait = self.standing_reports().next().is_none()
             && self.current_game().is_none()
             && !self.games_to_confirm(staff).is_empty();
-        let disputed = self.calls.iter().any(|call| call.answered_by.is_none() || call.stamp.number > self.version);
+        let mut calls = self.calls.iter().filter(|call| !call.withdrawn);
+        let disputed = calls.any(|call| call.is_open() || call.stamp.number > self.version);
         ((self.report_to_confirm(staff).is_some() || games_wait) && !disputed).then_some(self.changed_at)
     }
 

@@ -133,12 +133,15 @@ impl Match {
             .filter(|result| out_of_time && (!self.terms.decisive || result.winner().is_some()))
     }
 
-    /// Whether a ruling has given it a result that its games do not add up to.
+    /// Whether the games entered, confirmed or not, cannot add up to this result.
+    pub fn games_deny(&self, result: &MatchResult) -> bool {
+        !result.includes(&self.tally(false).0)
+            || self.result_of_games(false).is_some_and(|played| played.winners != result.winners)
+    }
+
+    /// Whether a ruling or a score has given it a result that its games do not add up to.
     pub fn is_overruled(&self) -> bool {
-        let by_games = self.result_of_games(true);
-        self.result().is_some_and(|result| {
-            !result.includes(&self.tally(true).0) || by_games.is_some_and(|played| played.winners != result.winners)
-        })
+        self.result().is_some_and(|result| self.games_deny(&result))
     }
 
     /// The game being played or due next. There is none once the games entered would settle the match.

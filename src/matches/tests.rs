@@ -436,3 +436,43 @@ fn a_write_in_plays_by_its_numbers_and_is_fixed_once_it_has_been_played() {
         assert!(table.send(ANA, Command::WriteIn(CardRow::new(name, face, "").unwrap())).is_err(), "{name}");
     }
 }
+
+#[test]
+fn a_score_from_the_staff_overrules_games_that_were_never_confirmed() {
+    let mut table = Table::new(false);
+    table.send(ANA, Command::ReportGame { game: 1, winners: vec![Seat::A] }).unwrap();
+    let denied = |score| table.0.games_deny(&table.0.terms.result_of(&Score::read(score, 2).unwrap()).unwrap());
+    assert_eq!(["2-0", "1-2", "0-2"].map(denied), [false, false, true]);
+    table.report(JUDGE, "0-2").unwrap();
+    assert!(table.0.is_overruled());
+}
+
+#[test]
+fn a_shared_win_in_a_playoff_is_refused_for_what_it_is() {
+    let refusal = pod(true).send(JUDGE, Command::ReportResult(Score::read("AB", 4).unwrap())).unwrap_err();
+    assert_eq!(refusal.to_string(), "An elimination match needs one winner, so those who share a game play another.");
+}
+
+#[test]
+fn only_its_caller_takes_a_call_back_and_not_once_a_judge_has_it_or_while_reports_disagree() {
+    let mut table = Table::new(false);
+    let raise = |table: &mut Table| {
+        table.send(ANA, Command::CallJudge { game: None, action: None, message: String::new() }).unwrap();
+        table.1
+    };
+    let call = raise(&mut table);
+    assert!([BEN, JUDGE].into_iter().all(|party| table.send(party, Command::WithdrawCall(call)).is_err()));
+    table.send(ANA, Command::WithdrawCall(call)).unwrap();
+    assert_eq!(table.0.open_calls().count(), 0);
+    let call = raise(&mut table);
+    table.send(JUDGE, Command::TakeCall(call)).unwrap();
+    assert!(table.send(ANA, Command::WithdrawCall(call)).is_err());
+
+    let mut table = Table::new(false);
+    table.report(ANA, "2-1").unwrap();
+    table.report(BEN, "1-2").unwrap();
+    let call = table.1;
+    assert!(table.send(BEN, Command::WithdrawCall(call)).is_err());
+    table.report(BEN, "2-1").unwrap();
+    table.send(BEN, Command::WithdrawCall(call)).unwrap();
+}

@@ -37,6 +37,7 @@ async fn sign_in(mut page: Page) -> Reply {
 #[template(path = "account/sign_up.html")]
 struct SignUp<'a> {
     page: &'a Page,
+    is_open: bool,
 }
 
 #[route("/sign-up", method = "GET", method = "POST")]
@@ -51,7 +52,8 @@ async fn sign_up(mut page: Page) -> Reply {
             return Ok(page.go(page.next(), "Your account is ready."));
         }
     }
-    page.show(&SignUp { page: &page })
+    let is_open = page.next().starts_with("/join/") || accounts::is_registration_open(page.app()).await?;
+    page.show(&SignUp { page: &page, is_open })
 }
 
 #[post("/sign-out")]

@@ -5,10 +5,9 @@ use actix_web::web::ServiceConfig;
 use askama::Template;
 
 use super::page::{Page, Reply, unknown_deed};
-use crate::accounts::oversight::OnFile;
 use crate::common::{PersonId, TournamentId};
 use crate::http::tokens;
-use crate::service::administration::{Administrator, SiteSettings};
+use crate::service::administration::{Administrator, FoundPerson, SiteSettings};
 use crate::views::Listing;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -20,7 +19,7 @@ pub fn routes(config: &mut ServiceConfig) {
 struct Administration<'a> {
     page: &'a Page,
     settings: SiteSettings,
-    people: Listing<OnFile>,
+    people: Listing<FoundPerson>,
     reset: Option<String>,
 }
 
@@ -34,7 +33,12 @@ async fn administer(page: Page) -> Reply {
             return admin.set(&SiteSettings { open_registration: deed == "open" }).await.map(|()| page.back(""));
         }
         "hide" | "allow" => {
-            return admin.hide_name(PersonId(form.required("id")?), deed == "hide").await.map(|()| page.back("Done."));
+            let person = PersonId(form.required("id")?);
+            let said = if deed == "hide" { "The name is hidden." } else { "They can be given a new name." };
+            return admin
+                .hide_name(person, deed == "hide")
+                .await
+                .map(|()| page.go(&format!("/admin?q={person}"), said));
         }
         "erase" => return admin.erase(PersonId(form.required("id")?)).await.map(|()| page.back("They are erased.")),
         "hide-event" | "show-event" => {

@@ -18,6 +18,7 @@ const FILES: &[(&str, &str, &str)] = &[
     ("autoplay.js", SCRIPT, include_str!("../../assets/autoplay.js")),
     ("morph.js", SCRIPT, include_str!("../../assets/morph.js")),
     ("pad.js", SCRIPT, include_str!("../../assets/pad.js")),
+    ("projector.js", SCRIPT, include_str!("../../assets/projector.js")),
     ("queue.js", SCRIPT, include_str!("../../assets/queue.js")),
     ("receipts.js", SCRIPT, include_str!("../../assets/receipts.js")),
     ("stored.js", SCRIPT, include_str!("../../assets/stored.js")),

@@ -69,6 +69,7 @@ async fn run(page: &mut Page, id: TournamentId) -> Outcome<&'static str> {
         "discard" => (Command::DiscardDraft { version: form.required("version")? }, "The draft is discarded."),
         "publish" => (Command::Publish { version: form.required("version")? }, "The round is published."),
         "clock" => (Command::RestartClock, "The clock starts afresh."),
+        "extend" => (Command::ExtendClock(form.required("minutes")?), "Every table has the extra time."),
         "announce" => (Command::Announce(form.text("announcement")), "It is announced."),
         "withdraw" => (Command::WithdrawAnnouncement(form.required("event")?), "The announcement is down."),
         "lock" | "unlock" => (Command::LockLists(page.deed() == "lock"), ""),

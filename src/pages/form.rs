@@ -111,4 +111,10 @@ impl Form {
         }
         Ok(decode(self.get("text").as_bytes())?)
     }
+
+    /// A line of that text, since a text box shows no line numbers.
+    pub fn typed_line(&self, line: Option<usize>) -> Option<String> {
+        let typed = self.get("text").lines().nth(line?.checked_sub(1)?)?.trim();
+        (!typed.is_empty()).then(|| typed.chars().take(100).collect())
+    }
 }

@@ -8,7 +8,7 @@ use super::page::{Page, Reply};
 use crate::common::TournamentId;
 use crate::http::tokens;
 use crate::service::{links, tournaments};
-use crate::views::{PairingView, PlaceView, Seating, StandingsView, TournamentView};
+use crate::views::{PairingView, Seating, Slide, TournamentView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(projector).service(pairings).service(slips).service(guest_codes);
@@ -37,10 +37,8 @@ struct Projector<'a> {
     page: &'a Page,
     t: TournamentView,
     round: String,
-    seatings: Vec<Seating>,
-    /// Once the round has all its results.
-    standings: Option<StandingsView>,
-    places: Vec<PlaceView>,
+    slide: Slide,
+    extensions: Vec<(u32, i64)>,
     code: Code,
 }
 
@@ -48,20 +46,8 @@ struct Projector<'a> {
 async fn projector(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
     let code = Code::new("On your phone".to_owned(), format!("{}/tournaments/{id}", page.base_url));
-    let t = scene.view();
-    let places = if t.has_finished() { scene.places() } else { Vec::new() };
-    let between_rounds =
-        t.round > 0 && !t.is_in_bracket() && scene.current_tables().iter().all(|table| table.result.is_some());
-    let standings = between_rounds.then(|| scene.standings(None, None, None)).flatten();
-    page.show(&Projector {
-        page: &page,
-        t,
-        round: scene.current_round(),
-        standings,
-        seatings: scene.seatings(),
-        places,
-        code,
-    })
+    let (t, extensions) = (scene.view(), tournaments::extensions(page.app(), &scene, *id).await?);
+    page.show(&Projector { page: &page, t, round: scene.current_round(), slide: scene.slide(), extensions, code })
 }
 
 #[derive(Template)]

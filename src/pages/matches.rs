@@ -62,6 +62,7 @@ pub(super) async fn enter(page: &Page, id: MatchId) -> Outcome<&'static str> {
         "game" => (Command::ReportGame { game: form.required("game")?, winners: winners(form.get("winners")) }, ""),
         "confirm" => (Command::Confirm { version: Some(form.required("version")?) }, "Confirmed."),
         "take" => (Command::TakeCall(form.required("call")?), ""),
+        "withdraw" => (Command::WithdrawCall(form.required("call")?), "Your call is taken back."),
         "appeal" => (
             Command::Appeal { ruling: form.required("ruling")?, message: form.text("message") },
             "The head judge has your appeal.",

@@ -116,3 +116,13 @@ pub async fn of_person(db: &mut PgConnection, ids: &[PersonId], window: Window) 
     );
     Ok(rows.fetch_all(db).await?.into_iter().map(|summary| summary.0).collect())
 }
+
+/// For each of these people, the name of the latest tournament that they were in.
+pub async fn latest_names(db: &mut PgConnection, people: &[Uuid]) -> sqlx::Result<HashMap<Uuid, String>> {
+    let rows = sqlx::query!(
+        "SELECT DISTINCT ON (person) person, name FROM tournament_people JOIN tournaments ON id = tournament
+         WHERE person = ANY($1) ORDER BY person, id DESC",
+        people
+    );
+    Ok(rows.fetch_all(db).await?.into_iter().map(|row| (row.person, row.name)).collect())
+}

@@ -132,6 +132,10 @@ pub async fn sign_up(app: &App, viewer: &Viewer, new: &NewAccount) -> Outcome<Pe
     Ok(account)
 }
 
+pub async fn is_registration_open(app: &App) -> Outcome<bool> {
+    Ok(oversight::is_registration_open(&mut *app.db().await?).await?)
+}
+
 pub async fn check_password(app: &App, typed: &str, password: &str) -> Outcome<PersonId> {
     let login = match username(typed) {
         Ok(username) => {

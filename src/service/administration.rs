@@ -29,6 +29,14 @@ pub struct SiteSettings {
     pub open_registration: bool,
 }
 
+#[derive(Debug, Serialize, ToSchema)]
+pub struct FoundPerson {
+    #[serde(flatten)]
+    pub person: OnFile,
+    /// The latest that they were in, which tells guests of one name apart.
+    pub tournament: Option<String>,
+}
+
 impl<'a> Administrator<'a> {
     pub fn check(app: &'a App, caller: &'a Caller) -> Outcome<Self> {
         caller.person()?;
@@ -44,11 +52,13 @@ impl<'a> Administrator<'a> {
         Ok(oversight::set_registration(&mut *self.app.db().await?, settings.open_registration).await?)
     }
 
-    pub async fn people(&self, words: &str, cursor: Option<Uuid>) -> Outcome<Listing<OnFile>> {
-        let Window { before, most } = window(cursor);
-        Ok(Listing::of(oversight::find(&mut *self.app.db().await?, &tidy(words), before, most).await?, |person| {
-            person.id
-        }))
+    pub async fn people(&self, words: &str, cursor: Option<Uuid>) -> Outcome<Listing<FoundPerson>> {
+        let (Window { before, most }, mut db) = (window(cursor), self.app.db().await?);
+        let people = oversight::find(&mut db, &tidy(words), before, most).await?;
+        let ids: Vec<Uuid> = people.iter().map(|person| person.id).collect();
+        let mut latest = queries::tournaments::latest_names(&mut db, &ids).await?;
+        let found = people.into_iter().map(|person| FoundPerson { tournament: latest.remove(&person.id), person });
+        Ok(Listing::of(found.collect(), |found| found.person.id))
     }
 
     pub async fn reset_link(&self, username: &str) -> Outcome<Token> {
@@ -63,6 +73,8 @@ impl<'a> Administrator<'a> {
     }
 
     pub async fn erase(&self, person: PersonId) -> Outcome<()> {
+        let own = "That is your own account. Erase it from your account page, with your password.";
+        require(self.caller.viewer.id != Some(person), Refusal::NotNow, own)?;
         personal_data::erase(self.app, person).await
     }
 

@@ -63,6 +63,11 @@ pub async fn desk(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<(Tour
     Ok((scene, desk))
 }
 
+/// The open tables that have more time than the round, each with its extra minutes.
+pub async fn extensions(app: &App, scene: &TournamentScene, id: TournamentId) -> Outcome<Vec<(u32, i64)>> {
+    Ok(scene.extensions(&queries::matches::needing_attention(&mut *app.db().await?, id).await?))
+}
+
 /// The desks of the few latest unfinished tournaments among these at which the viewer is on the staff.
 pub async fn own_desks(
     app: &App,

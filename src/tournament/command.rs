@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::lot::Seed;
 use super::{Authority, Details, EntryChange, Event, Format, Pairing, Plan, Tournament};
 use crate::common::{Audience, EventNumber, MatchId, PersonId, Time};
-use crate::matches::{Refusal, Role, Sanction, free_text, require};
+use crate::matches::{Refusal, Role, Sanction, extension, free_text, require};
 use crate::rules::CardSet;
 
 /// What a decision needs from outside the tournament.
@@ -92,6 +92,8 @@ pub enum Command {
         started: HashSet<MatchId>,
     },
     RestartClock,
+    /// In minutes.
+    ExtendClock(u32),
     /// A chosen table, or `None` to draw one.
     CheckDecks(Option<MatchId>),
     Feature {
@@ -187,13 +189,10 @@ impl Tournament {
             &Command::Publish { version } => self.publish(version, given.new_match)?,
             Command::PairAgain { started } => self.pair_again(started, lot, given.new_match)?,
             Command::SeatLatecomers { pod, started } => self.seat_latecomers(*pod, started, lot, given.new_match)?,
-            Command::RestartClock => {
-                require(
-                    self.open_pairings().any(|pairing| pairing.ends.is_some()),
-                    Refusal::NotNow,
-                    "No table is on the clock.",
-                )?;
-                vec![Event::ClockRestarted {}]
+            Command::RestartClock => self.require_clock().map(|()| vec![Event::ClockRestarted {}])?,
+            &Command::ExtendClock(minutes) => {
+                self.require_clock()?;
+                vec![Event::ClockExtended { minutes: extension(minutes)? }]
             }
             &Command::Feature { id, featured } => {
                 require(self.pairing(id).is_some(), Refusal::Invalid, "That match is not part of this tournament.")?;
@@ -212,6 +211,11 @@ impl Tournament {
             Command::Reopen => require(self.finished.is_some(), Refusal::NotNow, "The tournament has not finished.")
                 .map(|()| vec![Event::TournamentReopened {}])?,
         })
+    }
+
+    fn require_clock(&self) -> Result<(), Refusal> {
+        let timed = self.open_pairings().any(|pairing| pairing.ends.is_some());
+        require(timed, Refusal::NotNow, "No table is on the clock.")
     }
 
     /// What has been played under a plan pins that part of it.

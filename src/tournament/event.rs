@@ -118,6 +118,10 @@ pub enum Event {
         r#match: MatchId,
     },
     ClockRestarted {},
+    /// For every open table.
+    ClockExtended {
+        minutes: u32,
+    },
     FeaturingSet {
         r#match: MatchId,
         featured: bool,
@@ -223,6 +227,7 @@ impl Event {
             Self::RoundPublished { .. }
                 | Self::StageBegun { .. }
                 | Self::ClockRestarted {}
+                | Self::ClockExtended { .. }
                 | Self::Announced { .. }
                 | Self::AnnouncementWithdrawn { .. }
                 | Self::TournamentFinished {}

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use chrono::Duration;
+
 use super::penalties::Case;
 use super::state::Draft;
 use super::{Entry, EntryStatus, Event, Incident, ListVersion, Pairing, Table, Tournament};
-use crate::common::{MatchId, PersonId, Stamp};
+use crate::common::{MatchId, PersonId, Stamp, Time};
 use crate::matches::{MatchResult, Sanction};
 
 impl Tournament {
@@ -103,11 +105,10 @@ impl Tournament {
             }
             Event::ClockRestarted {} => {
                 let ends = self.stage_plan().timing.ends(stamp.at);
-                for index in self.first_open..self.pairings.len() {
-                    if self.pairings[index].is_open() {
-                        self.pairings[index].ends = ends;
-                    }
-                }
+                self.move_clocks(|_| ends);
+            }
+            Event::ClockExtended { minutes } => {
+                self.move_clocks(|ends| ends?.checked_add_signed(Duration::minutes(minutes.into())))
             }
             Event::FeaturingSet { r#match, featured } => self.pairing_mut(r#match)?.featured = featured,
             Event::MatchRecorded { r#match, result, number, hash } => {
@@ -161,6 +162,14 @@ impl Tournament {
         }
         self.first_open += self.pairings.starting_at(self.first_open).take_while(|pairing| !pairing.is_open()).count();
         Ok(())
+    }
+
+    fn move_clocks(&mut self, moved: impl Fn(Option<Time>) -> Option<Time>) {
+        for index in self.first_open..self.pairings.len() {
+            if self.pairings[index].is_open() {
+                self.pairings[index].ends = moved(self.pairings[index].ends);
+            }
+        }
     }
 
     fn moves_players(&self, event: &Event) -> bool {

@@ -168,6 +168,7 @@ impl TournamentScene {
             }
             Event::SlotPaired { r#match, .. } => format!("The bracket paired {}.", table(r#match)),
             Event::ClockRestarted {} => format!("{by} restarted the clock."),
+            Event::ClockExtended { minutes } => format!("{by} gave every table {} more.", count(*minutes, "minute")),
             Event::FeaturingSet { r#match, featured: true } => format!("{by} featured {}.", table(r#match)),
             Event::FeaturingSet { r#match, .. } => format!("{by} stopped featuring {}.", table(r#match)),
             Event::MatchRecorded { r#match, result: Some(result), .. } => {

@@ -13,6 +13,8 @@ pub struct DeckCheckView {
     pub game: usize,
     /// The seats that have a list.
     pub decks: Vec<DueDeck>,
+    /// The names of the others.
+    pub without_list: Vec<String>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -38,6 +40,8 @@ impl MatchScene {
             side: sorted_copies(&self.given.lists[&seat].pool().without(&deck), &self.given.cards),
             deck: sorted_copies(&deck, &self.given.cards),
         });
-        self.may_look().then(|| DeckCheckView { game, decks: due.collect() })
+        let unlisted = self.record.terms.seats().filter(|seat| !self.given.lists.contains_key(seat));
+        let without_list = unlisted.map(|seat| self.people.name(self.record.player(seat))).collect();
+        self.may_look().then(|| DeckCheckView { game, decks: due.collect(), without_list })
     }
 }

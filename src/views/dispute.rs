@@ -24,6 +24,8 @@ pub struct Excerpt {
     pub game: usize,
     /// The disputed action's event. Null if no call or ruling named one.
     pub disputed: Option<u32>,
+    /// The pasted line that broke a rule. It would have followed the last step shown.
+    pub refused: Option<String>,
     pub steps: Vec<StepView>,
     /// As that action left it.
     pub board: Board,
@@ -38,7 +40,9 @@ impl MatchScene {
     }
 
     fn excerpt(&self) -> Option<Excerpt> {
-        let called = self.record.calls.iter().rev().find_map(|call| Some((call.stamp, call.game?, call.action?)));
+        let call = self.record.calls.iter().rfind(|call| call.action.is_some() && !call.withdrawn);
+        let called = call.and_then(|call| Some((call.stamp, call.game?, call.action?)));
+        let unrecorded = call.and_then(|call| call.unrecorded.as_ref());
         let rewound = || {
             self.record.rulings.iter().rev().filter(|ruling| ruling.verdict.is_none()).find_map(|ruling| {
                 ruling.remedies.iter().find_map(|remedy| match *remedy {
@@ -61,11 +65,13 @@ impl MatchScene {
         // A place is used again after a rewind, so the action meant is the last one there before the call.
         let steps = &self.record.play(game)?.steps;
         let index = steps.iter().rposition(|step| step.place == place && step.stamp.number < raised.number)?;
-        let disputed = named.map(|_| steps[index].stamp.number);
+        let disputed = named.filter(|_| unrecorded.is_none()).map(|_| steps[index].stamp.number);
+        let refused = unrecorded.filter(|_| self.at_table()).and_then(|lines| lines.as_str().lines().next());
         let replay = self.replay(game, Moment::Step(index)).ok()??;
-        let shown = replay.steps.into_iter().take(index + CONTEXT + 1).skip(index.saturating_sub(CONTEXT));
+        let after = if unrecorded.is_some() { 0 } else { CONTEXT };
+        let shown = replay.steps.into_iter().take(index + after + 1).skip(index.saturating_sub(CONTEXT));
         let mut steps: Vec<StepView> = shown.collect();
         steps.iter_mut().for_each(|step| step.flags.retain(|flag| flag == super::review::RESTORED));
-        Some(Excerpt { game, disputed, steps, board: replay.state.board })
+        Some(Excerpt { game, disputed, refused: refused.map(str::to_owned), steps, board: replay.state.board })
     }
 }

@@ -26,7 +26,7 @@ pub struct MatchView {
     pub result: Option<ResultView>,
     pub voided: bool,
     pub games: Vec<GameSummary>,
-    /// A ruling has given it a result that its games do not add up to.
+    /// A ruling, or a score from the staff, has given it a result that its games do not add up to.
     pub games_overruled: bool,
     /// The game being played or due next.
     pub current_game: Option<usize>,

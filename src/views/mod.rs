@@ -31,6 +31,7 @@ mod penalties;
 mod people;
 mod players;
 mod preview;
+mod projector;
 mod provisions;
 mod remark;
 mod result;
@@ -73,7 +74,8 @@ pub use players::{
     RatingPoint, RatingView,
 };
 pub use preview::{Consequences, RulingPreview};
-pub use result::ResultView;
+pub use projector::Slide;
+pub use result::{ResultView, name_seats};
 pub use series::{SeriesFinish, SeriesRow, SeriesSummary, SeriesView};
 pub use settings::{FormatName, Settings, StageSettings};
 pub use standings::{PlaceView, StandingRow, StandingsView};

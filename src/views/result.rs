@@ -32,6 +32,13 @@ pub fn winners_sentence(winners: &[Seat], names: &[String]) -> String {
     }
 }
 
+/// The rules speak of seats. At a table, the players' names are plainer.
+pub fn name_seats(message: &str, names: &[String]) -> String {
+    Seat::ALL.iter().zip(names).fold(message.to_owned(), |message, (seat, name)| {
+        message.replace(&format!("Seat {seat}"), name).replace(&format!("seat {seat}"), name)
+    })
+}
+
 impl ResultView {
     pub fn of(result: &MatchResult, names: &[String]) -> Self {
         let MatchResult { wins, draws, winners, reason } = result.clone();

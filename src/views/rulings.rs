@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::MatchScene;
-use super::result::{ResultView, name_of, winners_sentence};
+use super::result::{ResultView, name_of, name_seats, winners_sentence};
 use crate::common::{EventNumber, PersonId, Text, Time};
 use crate::matches::{Call, Command, MatchResult, Remedy, Ruling};
 use crate::rules::Rule;
@@ -20,7 +20,7 @@ pub struct CallView {
     #[serde(skip)]
     pub time: String,
     pub game: Option<usize>,
-    /// The disputed action's place in that game.
+    /// The disputed action's place in that game. With `unrecorded`, the last that was recorded.
     pub action: Option<usize>,
     pub message: Option<String>,
     pub rule: Option<Rule>,
@@ -30,6 +30,9 @@ pub struct CallView {
     pub appeal: Option<EventNumber>,
     pub taken_by: Option<String>,
     pub open: bool,
+    /// Its caller took it back.
+    pub withdrawn: bool,
+    pub can_withdraw: bool,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -70,12 +73,15 @@ impl MatchScene {
             time: self.clock_time(call.stamp.at),
             game: call.game,
             action: call.action,
-            message: text(&call.message),
+            message: text(&call.message)
+                .map(|message| if call.rule.is_some() { name_seats(&message, &self.names()) } else { message }),
             rule: call.rule,
             unrecorded: text(&call.unrecorded),
             appeal: call.appeal,
             taken_by: call.taken_by.map(|judge| self.people.name(judge)),
-            open: call.answered_by.is_none() && !self.record.voided,
+            open: call.is_open() && !self.record.voided,
+            withdrawn: call.withdrawn,
+            can_withdraw: self.record.decide(&Command::WithdrawCall(call.stamp.number), &self.given).is_ok(),
         };
         self.record.calls.iter().filter(|_| self.at_table()).map(view).collect()
     }

@@ -2,7 +2,7 @@
 
 use super::MatchScene;
 use super::pairings::round_name;
-use super::result::ResultView;
+use super::result::{ResultView, winners_sentence};
 use crate::matches::{Command, Score};
 use crate::rules::Seat;
 
@@ -63,6 +63,14 @@ impl MatchScene {
         if let Some((seat, reported)) = record.standing_reports().find(|(_, reported)| !reported.same_score(&typed)) {
             let [reported, typed] = [reported, &typed].map(|result| ResultView::of(result, &names).sentence);
             return Some(format!("{} reported “{reported}”, and this slip says “{typed}”.", names[seat.index()]));
+        }
+        if record.games_deny(&typed) {
+            let endings = (1..).zip(&record.games).filter_map(|(number, game)| Some((number, game.ending.as_ref()?)));
+            let games: Vec<String> = endings
+                .map(|(number, ending)| format!("game {number}: {}", winners_sentence(&ending.winners, &names)))
+                .collect();
+            let typed = ResultView::of(&typed, &names).sentence;
+            return Some(format!("The table entered “{}”, and this slip says “{typed}”.", games.join("; ")));
         }
         // A bracket's tables are used again as its matches end, so a slip that is typed twice would decide another match.
         let table = pairing.table.number;

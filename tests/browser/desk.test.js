@@ -40,6 +40,15 @@ test("a slip that is typed twice, or that a player's report denies, is questione
   await sees(ana, "No connection, so this page may be out of date.");
   await ana.context().setOffline(false);
   await ana.getByText("No connection").waitFor({ state: "detached" });
+
+  await organizer.goto(`${front}/slips`);
+  await organizer.context().setOffline(true);
+  await sees(organizer, "No connection");
+  await typeSlip(organizer, 1, "20");
+  await sees(organizer, "The server could not be reached.");
+  await organizer.context().setOffline(false);
+  await sees(organizer, "Connected again.");
+  assert.equal(await organizer.getByLabel("Score").inputValue(), "20");
 });
 
 test("eleven children fit on the projector, which shows the standings between rounds", async (t) => {
@@ -161,4 +170,33 @@ test("a phone shows each player's buttons without scrolling, and a name in the s
   await press(page, "Practise Take The Land");
   const { height } = await page.locator(".score bdi", { hasText: "Newcomer" }).boundingBox();
   assert.ok(height < 30, `the name is ${height} high`);
+});
+
+test("a mistake in a paste quotes its line, and a slip that denies a player's game is questioned", async (t) => {
+  const site = await openSite(t);
+  const [organizer, ana] = [await site.account("Olive", LAPTOP), await site.account("Ana", PHONE)];
+  const front = await createTournament(organizer, "Friday");
+  await addPlayers(organizer, ["@ana", "Ben"]);
+  await press(organizer, "Desk");
+  await press(organizer, "Start the tournament");
+  await ana.goto(front);
+  await press(ana, "Open your match");
+  await press(ana, "Record game 1");
+  await ana.getByText("Paste the whole game instead").click();
+  const paste = async (line) => {
+    await ana.getByLabel("The game in the notation").fill(`Game: LandFight\nA: Ana\nB: Ben\nLand A: Cinder Caldera\nLand B: Glass Lagoon\nFirst: A\nA end\n${line}`);
+    await press(ana, "Record this game");
+  };
+  await paste("B conceed");
+  assert.equal(await ana.locator("#said code").textContent(), "B conceed");
+  await paste("B summon Gravle Pup");
+  await press(ana, "paste the whole game again");
+  await paste("B concede");
+  assert.equal(await ana.getByText("called a judge").count(), 0);
+
+  await organizer.goto(`${front}/slips`);
+  await typeSlip(organizer, 1, "02");
+  await sees(organizer, "The table entered “game 1: Ana wins”, and this slip says “Ben wins 2–0”.");
+  await press(organizer, "Enter");
+  await sees(ana, "a score that differs from these games");
 });

@@ -175,6 +175,9 @@ fn an_administrator_closes_registration_hides_abuse_and_reads_the_metrics() {
         );
     }
 
+    assert!(stranger.page("/sign-up").body.contains("No new accounts"));
+    assert_eq!(admin.get("/admin/people?q=troll")["items"][0]["tournament"], "Rude");
+    admin.send("DELETE", &format!("/admin/people/{}", text(&admin.get("/me")["id"])), "").expect(409);
     admin.send("PUT", &format!("/admin/people/{}/hidden", troll.id), r#"{"hidden": true}"#).expect(204);
     troll.send("PUT", "/me/name", r#"{"name": "Ruder"}"#).expect(403);
     assert_eq!(stranger.get(&tournament)["staff"][0]["person"]["name"], "Hidden name");

@@ -255,3 +255,28 @@ fn a_latecomer_joins_a_pod_that_has_not_begun() {
     assert_eq!(table_sizes(&olive, &event), [(1, 4), (2, 3), (3, 4), (4, 2)]);
     assert!(server.command(&["admin", "verify"]).status.success());
 }
+
+#[test]
+fn every_table_gets_more_time_and_the_projector_follows_the_event() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let (event, _) =
+        enter(&olive, json!({"name": "Cup", "stages": [{"format": "single-elimination", "minutes": 50}]}), "Ana\nBen");
+    let shows = |words| olive.page(&format!("{event}/projector")).body.contains(words);
+    let extend = |minutes: u32| olive.post(&format!("{event}/clock/extend"), json!({"minutes": minutes}));
+    assert!(shows("Cup · 2 players") && shows("Ben"));
+    extend(10).expect(409);
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    let table = olive.open_matches(&event).remove(0);
+    let ends = || text(&olive.get(&table)["ends_at"]).parse::<chrono::DateTime<chrono::Utc>>().unwrap();
+    let before = ends();
+    extend(0).expect(422);
+    extend(10).expect(201);
+    olive.post(&format!("{table}/rulings"), json!({"reason": "A deck check", "minutes": 8})).expect(201);
+    assert_eq!((ends() - before).num_minutes(), 18);
+    assert!(shows("table 1 has 8 min") && shows("class=\"bracket\""));
+    first_seats_win(&olive, &event);
+    assert!(shows("Champion: <bdi>Ana"));
+    olive.send("POST", &format!("{event}/reopen"), "").expect(201);
+    assert!(shows("Cup · Places") && !shows("8 min"));
+}

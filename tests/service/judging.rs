@@ -260,3 +260,28 @@ fn a_table_whose_open_match_is_damaged_gets_a_new_one_and_a_sound_one_does_not()
     }
     assert!(hall.ana.get(&hall.tournament)["you"]["pairing"]["round_name"] == "Final");
 }
+
+#[test]
+fn a_paste_that_breaks_a_rule_is_reported_by_its_line_and_a_mended_one_takes_the_call_back() {
+    let hall = Hall::open();
+    let (table, desk) = (hall.table(0), format!("{}/desk", hall.tournament));
+    let paste = |card| {
+        let headers = "Game: LandFight\nA: ana\nB: ben\nLand A: Cinder Caldera\nLand B: Cinder Caldera\nFirst: A";
+        let pasted = format!("{headers}\nA end\nB summon {card}\nB end");
+        hall.ana.send("POST", &format!("{table}/games/1/notation"), pasted).expect(201);
+        hall.jude.get(&desk)["calls"].as_array().unwrap().len()
+    };
+    assert_eq!(paste("Qaurry Ram"), 1);
+    let excerpt = &hall.jude.get(&format!("{table}/dispute-report"))["excerpt"];
+    assert_eq!((&excerpt["disputed"], &excerpt["refused"]), (&json!(null), &json!("B summon Qaurry Ram")));
+    assert_eq!(paste("Quarry Ram"), 0);
+    assert_eq!(hall.ana.get(&table)["calls"][0]["withdrawn"], true);
+    assert!(hall.server.command(&["admin", "verify"]).status.success());
+}
+
+#[test]
+fn a_deck_check_names_whoever_has_no_list() {
+    let hall = Hall::open();
+    let lacking = |table| hall.jude.get(&format!("{}/deck-check", hall.table(table)))["without_list"].clone();
+    assert_eq!([lacking(0), lacking(1)], [json!([]), json!(["kim"])]);
+}

@@ -1,0 +1,48 @@
+//! What the projector shows, which follows from how far the event has come.
+
+use super::{BracketView, EntryView, MatchDigest, PlaceView, Seating, StandingsView, TournamentScene};
+use crate::tournament::Status;
+
+/// A larger bracket cannot be read from across a hall.
+const MOST_DRAWN_SEEDS: usize = 16;
+
+pub enum Slide {
+    Entrants(Vec<EntryView>),
+    Tables(Vec<Seating>),
+    Standings(StandingsView),
+    Bracket(BracketView),
+    Places(Vec<PlaceView>),
+}
+
+impl TournamentScene {
+    pub fn slide(&self) -> Slide {
+        let tournament = &self.tournament;
+        let (is_bracket, is_playing) =
+            (tournament.stage_plan().format.is_bracket(), tournament.open_pairings().next().is_some());
+        if tournament.status() == Status::Finished || (is_bracket && !is_playing && !tournament.stages.is_empty()) {
+            return Slide::Places(self.places());
+        }
+        if tournament.live_pairings().next().is_none() {
+            let mut entries: Vec<EntryView> = self.entries().into_iter().filter(|entry| entry.is("active")).collect();
+            entries.sort_by_cached_key(|entry| crate::text::fold(&entry.player.name));
+            return Slide::Entrants(entries);
+        }
+        let is_small = tournament.stages.last().is_some_and(|seeds| seeds.len() <= MOST_DRAWN_SEEDS);
+        let drawn = (is_bracket && is_small).then(|| self.bracket(None)).flatten();
+        let standings = (!is_playing).then(|| self.standings(None, None, None)).flatten();
+        // The two sides of a double elimination take more than a screen.
+        let drawn = drawn.filter(|bracket| bracket.sides.len() < 3).map(Slide::Bracket);
+        drawn.or(standings.map(Slide::Standings)).unwrap_or_else(|| Slide::Tables(self.seatings()))
+    }
+
+    /// The open tables that have more time than the round, each with its extra minutes.
+    pub fn extensions(&self, digests: &[MatchDigest]) -> Vec<(u32, i64)> {
+        let extension = |digest: &MatchDigest| {
+            let pairing = self.tournament.pairing(digest.id).filter(|open| open.is_open() && open.ends.is_some())?;
+            Some((pairing.table.number, digest.extension_seconds / 60)).filter(|&(_, minutes)| minutes > 0)
+        };
+        let mut extensions: Vec<_> = digests.iter().filter_map(extension).collect();
+        extensions.sort_unstable();
+        extensions
+    }
+}
