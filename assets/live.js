@@ -26,7 +26,9 @@ export async function load(url, init, isRefresh) {
   failedRefreshes = 0;
   document.querySelector("#unreachable")?.remove();
   const back = { className: "note good", textContent: "Connected again. If your last tap does not show, make it again." };
-  document.querySelector("#unanswered")?.replaceWith(Object.assign(document.createElement("p"), back));
+  const unanswered = document.querySelector("#unanswered");
+  unanswered?.replaceWith(Object.assign(document.createElement("p"), back));
+  if (unanswered) saidAt = Date.now();
   if (ticket !== latestLoad || (isRefresh && !response.ok)) return;
   if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
   for (const selector of isRefresh ? ["main"] : ["main", "#said"]) {
