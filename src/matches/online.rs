@@ -185,7 +185,9 @@ impl Match {
             return Ok(vec![Event::PlayerReady { game, seat, deck: None }]);
         }
         let (mut events, starter) = (Vec::new(), starters(&given.cards).get(seat.index()).map(|starter| &starter.list));
-        let no_deck = || Refusal::NotNow("Choose a deck first: the server needs your list to deal from it.".into());
+        let no_deck = || {
+            Refusal::NotNow("Enter your deck first: the server deals from it, and this card set has no starter.".into())
+        };
         let list = given.lists.get(&seat).or(starter).ok_or_else(no_deck)?;
         if !given.lists.contains_key(&seat) {
             events.push(Event::ListBrought { seat, list: Sealed::secret(list.clone(), owner) });

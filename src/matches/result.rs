@@ -83,9 +83,12 @@ impl Score {
         let seats: Option<Vec<Seat>> = text
             .chars()
             .filter(|letter| !" ,+&".contains(*letter))
-            .map(|letter| letter.to_string().parse().ok().filter(|seat: &Seat| seat.index() < players))
+            .map(|letter| letter.to_string().parse().ok())
             .collect();
         if let Some(seats) = seats.filter(|seats| !seats.is_empty()) {
+            if let Some(empty) = seats.iter().find(|seat| seat.index() >= players) {
+                return Err(Refusal::Invalid(format!("This table has {players} players, and no seat {empty}.")));
+            }
             return Ok(Self {
                 wins: Seat::first(players).map(|seat| seats.contains(&seat).into()).collect(),
                 draws: 0,

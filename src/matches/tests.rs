@@ -476,3 +476,8 @@ fn only_its_caller_takes_a_call_back_and_not_once_a_judge_has_it_or_while_report
     table.report(BEN, "2-1").unwrap();
     table.send(BEN, Command::WithdrawCall(call)).unwrap();
 }
+
+#[test]
+fn a_slip_that_names_an_empty_seat_says_so() {
+    assert_eq!(Score::read("c", 2).unwrap_err().to_string(), "This table has 2 players, and no seat C.");
+}

@@ -8,7 +8,7 @@ use super::page::{Page, Reply};
 use crate::common::TournamentId;
 use crate::http::tokens;
 use crate::service::{links, tournaments};
-use crate::views::{PairingView, Seating, Slide, TournamentView};
+use crate::views::{OwnClock, PairingView, Seating, Slide, TournamentView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(projector).service(pairings).service(slips).service(guest_codes);
@@ -38,7 +38,7 @@ struct Projector<'a> {
     t: TournamentView,
     round: String,
     slide: Slide,
-    extensions: Vec<(u32, i64)>,
+    own_clocks: Vec<OwnClock>,
     code: Code,
 }
 
@@ -46,8 +46,8 @@ struct Projector<'a> {
 async fn projector(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
     let code = Code::new("On your phone".to_owned(), format!("{}/tournaments/{id}", page.base_url));
-    let (t, extensions) = (scene.view(), tournaments::extensions(page.app(), &scene, *id).await?);
-    page.show(&Projector { page: &page, t, round: scene.current_round(), slide: scene.slide(), extensions, code })
+    let (t, own_clocks) = (scene.view(), tournaments::own_clocks(page.app(), &scene, *id).await?);
+    page.show(&Projector { page: &page, t, round: scene.current_round(), slide: scene.slide(), own_clocks, code })
 }
 
 #[derive(Template)]

@@ -11,6 +11,7 @@ use askama::Template;
 use futures_util::future::LocalBoxFuture;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
+use uuid::Uuid;
 
 use super::form::Form;
 use crate::accounts::credentials::SESSION_DAYS;
@@ -22,8 +23,6 @@ use crate::http::tokens::{SESSION, session_of};
 use crate::http::{Site, body};
 use crate::matches::{Refusal, require};
 use crate::service::{App, Caller, Failure, Outcome, Receipt, Retry, accounts};
-
-const FLASH: &str = "landledger-said";
 
 pub type Reply = Outcome<HttpResponse>;
 
@@ -54,6 +53,12 @@ pub struct Page {
 
 fn holds_token(path: &str) -> bool {
     ["/guest/", "/join/", "/reset/"].iter().any(|link| path.starts_with(link))
+}
+
+/// The cookie that brings a message to this address. Each tournament and match has its own, since tabs share cookies.
+fn flash_cookie(address: &str) -> String {
+    let subject = address.split(['/', '?', '#']).nth(2).and_then(|id| Uuid::parse_str(id).ok());
+    subject.map_or_else(|| "landledger-said".to_owned(), |id| format!("landledger-said-{id}"))
 }
 
 fn csrf_of(session: &Token) -> String {
@@ -103,7 +108,9 @@ impl Page {
         let (site, known) = (Site::of(request)?, session_of(request));
         let (is_new_visitor, session) = (known.is_none(), known.unwrap_or_else(Token::fresh));
         // A refresh that slips in between a post and its redirect would use the message up unseen.
-        let flash = request.cookie(FLASH).filter(|_| !request.headers().contains_key("Landledger-Refresh"));
+        let flash = request
+            .cookie(&flash_cookie(request.path()))
+            .filter(|_| !request.headers().contains_key("Landledger-Refresh"));
         Ok(Self {
             caller: viewer.into(),
             form: Form::from_query(request.query_string().as_bytes())?,
@@ -179,7 +186,7 @@ impl Page {
             response.insert_header((header::REFERRER_POLICY, "no-referrer"));
         }
         if self.flash.is_some() {
-            response.cookie(self.cookie(FLASH, String::new(), Duration::ZERO));
+            response.cookie(self.cookie(flash_cookie(&self.path), String::new(), Duration::ZERO));
         }
         response.content_type("text/html; charset=utf-8");
         response
@@ -189,7 +196,7 @@ impl Page {
     pub fn go(&self, to: &str, said: &str) -> HttpResponse {
         let mut response = self.response(StatusCode::SEE_OTHER);
         if !said.is_empty() {
-            response.cookie(self.cookie(FLASH, hex::encode(said), Duration::minutes(1)));
+            response.cookie(self.cookie(flash_cookie(to), hex::encode(said), Duration::minutes(1)));
         }
         response.insert_header((header::LOCATION, to)).finish()
     }
@@ -221,13 +228,17 @@ impl Page {
     fn response(&self, status: StatusCode) -> HttpResponseBuilder {
         let mut response = HttpResponse::build(status);
         if self.is_new_visitor {
-            response.cookie(self.cookie(SESSION, self.session.0.clone(), Duration::days(SESSION_DAYS.into())));
+            response.cookie(self.cookie(
+                SESSION.to_owned(),
+                self.session.0.clone(),
+                Duration::days(SESSION_DAYS.into()),
+            ));
         }
         response
     }
 
     /// A hall is plain HTTP, where a `Secure` cookie would never come back.
-    fn cookie(&self, name: &'static str, value: String, life: Duration) -> Cookie<'static> {
+    fn cookie(&self, name: String, value: String, life: Duration) -> Cookie<'static> {
         Cookie::build(name, value)
             .path("/")
             .http_only(true)

@@ -14,7 +14,7 @@ use crate::ledger::store;
 use crate::matches::Role;
 use crate::queries;
 use crate::tournament::{Command, Conditions, Event, NextStep, Seed, Status, Tournament};
-use crate::views::{Backdrop, DeskView, Settings, TournamentDigest, TournamentScene, TournamentView};
+use crate::views::{Backdrop, DeskView, OwnClock, Settings, TournamentDigest, TournamentScene, TournamentView};
 
 pub async fn scene(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<TournamentScene> {
     let (folded, glance) = app.read(id.0).await?;
@@ -63,9 +63,8 @@ pub async fn desk(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<(Tour
     Ok((scene, desk))
 }
 
-/// The open tables that have more time than the round, each with its extra minutes.
-pub async fn extensions(app: &App, scene: &TournamentScene, id: TournamentId) -> Outcome<Vec<(u32, i64)>> {
-    Ok(scene.extensions(&queries::matches::needing_attention(&mut *app.db().await?, id).await?))
+pub async fn own_clocks(app: &App, scene: &TournamentScene, id: TournamentId) -> Outcome<Vec<OwnClock>> {
+    Ok(scene.own_clocks(&queries::matches::needing_attention(&mut *app.db().await?, id).await?))
 }
 
 /// The desks of the few latest unfinished tournaments among these at which the viewer is on the staff.

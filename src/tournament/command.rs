@@ -214,8 +214,7 @@ impl Tournament {
     }
 
     fn require_clock(&self) -> Result<(), Refusal> {
-        let timed = self.open_pairings().any(|pairing| pairing.ends.is_some());
-        require(timed, Refusal::NotNow, "No table is on the clock.")
+        require(self.hall_clock().is_some(), Refusal::NotNow, "No table is on the clock.")
     }
 
     /// What has been played under a plan pins that part of it.

@@ -7,13 +7,18 @@ use super::plan::MOST_ROUNDS;
 use super::state::Draft;
 use super::swiss::{self, Contender};
 use super::{Event, Format, Table, Tournament, pods, round_robin};
-use crate::common::{EventNumber, MatchId, PersonId};
+use crate::common::{EventNumber, MatchId, PersonId, Time};
 use crate::matches::{Refusal, require};
 
 impl Tournament {
     /// The last round published. Rounds count on through the stages; a bracket numbers its own.
     pub fn last_round(&self) -> u32 {
         self.live_pairings().rfind(|pairing| pairing.slot.is_none()).map_or(0, |pairing| pairing.round)
+    }
+
+    /// When time is first up at a table that is still out. A later start would promise the others time that they lack.
+    pub fn hall_clock(&self) -> Option<Time> {
+        self.open_pairings().filter_map(|pairing| pairing.ends).min()
     }
 
     /// The last round of the stages before this one.

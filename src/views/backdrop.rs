@@ -61,7 +61,7 @@ impl Backdrop {
         let tournament = &self.tournament;
         self.facts.get_or_init(|| Facts {
             summary: TournamentDigest::of(tournament),
-            ends: tournament.open_pairings().filter_map(|pairing| pairing.ends).max(),
+            ends: tournament.hall_clock(),
             waiting: tournament.entries.values().filter(|entry| entry.status == EntryStatus::Waiting).count(),
             lists_open: tournament.lists_shown() == ListsShown::Public
                 && tournament.entries.keys().any(|&player| tournament.open_list(player).is_some()),

@@ -74,7 +74,7 @@ pub use players::{
     RatingPoint, RatingView,
 };
 pub use preview::{Consequences, RulingPreview};
-pub use projector::Slide;
+pub use projector::{OwnClock, Slide};
 pub use result::{ResultView, name_seats};
 pub use series::{SeriesFinish, SeriesRow, SeriesSummary, SeriesView};
 pub use settings::{FormatName, Settings, StageSettings};

@@ -201,7 +201,8 @@ fn effects(
     if let Some(playing) = after.stages.get(stage + 1) {
         let missing: Vec<PersonId> =
             after.qualifiers(stage + 1).into_iter().filter(|player| !playing.contains(player)).collect();
-        effects.extend((!missing.is_empty()).then(|| {
+        let is_news = after.qualifiers(stage + 1) != before.qualifiers(stage + 1);
+        effects.extend((is_news && !missing.is_empty()).then(|| {
             format!(
                 "The cut stands as it was made, though {} would now make it.",
                 listed(people.names(&missing), "and")

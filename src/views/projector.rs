@@ -1,6 +1,9 @@
 //! What the projector shows, which follows from how far the event has come.
 
+use chrono::Duration;
+
 use super::{BracketView, EntryView, MatchDigest, PlaceView, Seating, StandingsView, TournamentScene};
+use crate::common::Time;
 use crate::tournament::Status;
 
 /// A larger bracket cannot be read from across a hall.
@@ -12,6 +15,11 @@ pub enum Slide {
     Standings(StandingsView),
     Bracket(BracketView),
     Places(Vec<PlaceView>),
+}
+
+pub struct OwnClock {
+    pub table: u32,
+    pub ends: Time,
 }
 
 impl TournamentScene {
@@ -35,14 +43,16 @@ impl TournamentScene {
         drawn.or(standings.map(Slide::Standings)).unwrap_or_else(|| Slide::Tables(self.seatings()))
     }
 
-    /// The open tables that have more time than the round, each with its extra minutes.
-    pub fn extensions(&self, digests: &[MatchDigest]) -> Vec<(u32, i64)> {
-        let extension = |digest: &MatchDigest| {
-            let pairing = self.tournament.pairing(digest.id).filter(|open| open.is_open() && open.ends.is_some())?;
-            Some((pairing.table.number, digest.extension_seconds / 60)).filter(|&(_, minutes)| minutes > 0)
+    /// The open tables that have a minute or more beyond the hall's clock, by an extension or a later start.
+    pub fn own_clocks(&self, digests: &[MatchDigest]) -> Vec<OwnClock> {
+        let hall = self.tournament.hall_clock();
+        let own_clock = |digest: &MatchDigest| {
+            let pairing = self.tournament.pairing(digest.id).filter(|pairing| pairing.is_open())?;
+            let ends = pairing.ends? + Duration::seconds(digest.extension_seconds);
+            (ends - hall? >= Duration::minutes(1)).then_some(OwnClock { table: pairing.table.number, ends })
         };
-        let mut extensions: Vec<_> = digests.iter().filter_map(extension).collect();
-        extensions.sort_unstable();
-        extensions
+        let mut clocks: Vec<OwnClock> = digests.iter().filter_map(own_clock).collect();
+        clocks.sort_by_key(|clock| clock.table);
+        clocks
     }
 }

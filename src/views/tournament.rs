@@ -46,7 +46,7 @@ pub struct TournamentView {
     pub stages: Vec<StageView>,
     /// The last round published.
     pub round: u32,
-    /// When the clock of the tables still out runs out, before extensions.
+    /// When time is first up at a table that is still out, before extensions.
     #[schema(value_type = Option<String>, format = DateTime)]
     pub ends_at: Option<Time>,
     pub waiting: usize,

@@ -47,6 +47,7 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await judge.getByLabel("Reason").fill("Played before the Land was turned.");
   await press(judge, "Preview");
   await sees(judge, "Final, new match: Ben v Dai.");
+  await sees(judge, "Its reason will read: “Played before the Land was turned.”");
   await press(judge, "Confirm the ruling");
   await sees(judge, "Ana: a game loss for an error of play");
 

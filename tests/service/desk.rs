@@ -200,7 +200,8 @@ fn a_call_after_the_result_is_not_logged_as_another_result_and_its_report_has_th
 fn latecomers_play_the_bye_or_each_other_and_the_record_verifies() {
     let server = Server::start();
     let olive = server.account("olive");
-    let (event, _) = enter(&olive, json!({"name": "Cup", "stages": [{"format": "swiss"}]}), "Ana\nBen\nCy");
+    let (event, _) =
+        enter(&olive, json!({"name": "Cup", "stages": [{"format": "swiss", "minutes": 50}]}), "Ana\nBen\nCy");
     olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
     publish(&olive, &event);
     let seat = |body| olive.post(&format!("{event}/latecomers/seat"), body);
@@ -208,7 +209,7 @@ fn latecomers_play_the_bye_or_each_other_and_the_record_verifies() {
         olive.send("POST", &format!("{event}/roster"), names).expect(201);
         olive.get(&format!("{event}/desk"))["latecomers"].clone()
     };
-    let first = olive.open_matches(&event);
+    let (first, clock) = (olive.open_matches(&event), olive.get(&event)["ends_at"].clone());
     let bye = olive.get(&format!("{event}/tables"))["items"][1]["players"][0].clone();
     seat(json!({})).expect(409);
 
@@ -220,6 +221,7 @@ fn latecomers_play_the_bye_or_each_other_and_the_record_verifies() {
     seat(json!({})).expect(201);
     assert_eq!(table_sizes(&olive, &event), [(1, 2), (2, 2), (3, 2)]);
     assert_eq!(olive.open_matches(&event)[0], first[0]);
+    assert!(clock.is_string() && olive.get(&event)["ends_at"] == clock);
     let notice = format!("{}'s bye in round 1 is void for a new pairing.", text(&bye["name"]));
     assert_eq!(olive.get(&event)["notices"][0]["text"], notice);
 
@@ -274,9 +276,30 @@ fn every_table_gets_more_time_and_the_projector_follows_the_event() {
     extend(10).expect(201);
     olive.post(&format!("{table}/rulings"), json!({"reason": "A deck check", "minutes": 8})).expect(201);
     assert_eq!((ends() - before).num_minutes(), 18);
-    assert!(shows("table 1 has 8 min") && shows("class=\"bracket\""));
+    assert!(shows("<span>Table 1 <time") && shows("class=\"bracket\""));
     first_seats_win(&olive, &event);
     assert!(shows("Champion: <bdi>Ana"));
     olive.send("POST", &format!("{event}/reopen"), "").expect(201);
-    assert!(shows("Cup · Places") && !shows("8 min"));
+    assert!(shows("Cup · Places") && !shows("<time"));
+}
+
+#[test]
+fn a_preview_speaks_of_the_cut_only_if_its_ruling_changes_who_would_make_it() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let stages = json!([{"format": "swiss", "rounds": 1}, {"format": "single-elimination", "cut_top": 2}]);
+    let (event, _) = enter(&olive, json!({"name": "Cup", "stages": stages}), "Ana\nBen\nCy\nDai");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    publish(&olive, &event);
+    let table = olive.open_matches(&event).remove(0);
+    first_seats_win(&olive, &event);
+    olive.post(&format!("{event}/stages"), json!({"stage": 2})).expect(201);
+    let warns = |ruling: &Value| {
+        let preview = olive.post(&format!("{table}/rulings/preview"), ruling.clone()).expect(200);
+        preview["effects"].to_string().contains("The cut stands")
+    };
+    let correction = json!({"reason": "Wrong way round", "score": {"wins": [0, 2]}});
+    assert!(warns(&correction));
+    olive.post(&format!("{table}/rulings"), correction).expect(201);
+    assert!(!warns(&json!({"reason": "No issue"})));
 }

@@ -41,11 +41,14 @@ fn ctrl_c_stops_postgres_and_a_start_follows_any_kill() {
 }
 
 #[test]
-fn a_live_refresh_leaves_a_forms_message_for_the_page_that_follows() {
-    let (server, said) = (Server::start(), format!("landledger-said={}", hex::encode("Table 2: entered")));
-    let shows = |header| {
-        let mut page = server.client("").open("GET", "/", &[("Cookie", &said), (header, "1")], "");
+fn a_live_refresh_or_another_tournaments_page_leaves_a_forms_message_for_the_page_that_follows() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let [own, other] = ["Cup", "Club"].map(|name| olive.create(serde_json::json!({"name": name})));
+    let said = format!("landledger-said-{}={}", own.rsplit('/').next().unwrap(), hex::encode("Table 2: entered"));
+    let shows = |(path, header): (&String, _)| {
+        let mut page = server.client("").open("GET", path, &[("Cookie", &said), (header, "1")], "");
         page.body_mut().read_to_string().unwrap().contains("Table 2: entered")
     };
-    assert_eq!(["Landledger-Refresh", "Other"].map(shows), [false, true]);
+    assert_eq!([(&own, "Landledger-Refresh"), (&other, "Other"), (&own, "Other")].map(shows), [false, false, true]);
 }
