@@ -94,7 +94,13 @@ impl Contents {
             penalties.any(|penalty| penalty.case.is_some() && penalty.ruling == Some((record.id, number)))
         };
         for ruling in record.rulings.iter().filter(|ruling| !served(ruling.stamp.number)) {
-            let kind = if ruling.is_correction() { "Correction" } else { "Ruling" };
+            let kind = match (ruling.verdict, ruling.penalty()) {
+                (Some(verdict), _) if verdict.upheld => "Upheld on appeal".to_owned(),
+                (Some(_), _) => "Overturned on appeal".to_owned(),
+                (None, Some(penalty)) => format!("{} was given {}", names[penalty.seat.index()], penalty.sanction()),
+                (None, None) if ruling.is_correction() => "Correction".to_owned(),
+                (None, None) => "Ruling".to_owned(),
+            };
             let (judge, reason) = (self.people.actor(ruling.stamp.actor), tidy(ruling.reason.as_str()));
             let lifted = if record.is_overturned(ruling) { ", overturned on appeal" } else { "" };
             self.findings.rulings.push(format!("{kind} by {judge} in {}{lifted}: {reason}", names.join(" v ")));
@@ -149,6 +155,8 @@ impl Contents {
             let place = row.place.map_or("in".to_owned(), |place| place.to_string());
             format!("{place:>4}  {}", self.people.name(row.player))
         }));
+        let disqualified = tournament.entries.keys().filter(|&&player| tournament.is_disqualified(player));
+        findings.outcome.extend(disqualified.map(|&player| format!("Disqualified: {}", self.people.name(player))));
         Ok(findings)
     }
 }
@@ -186,8 +194,9 @@ impl Counts {
             (unseeded > 0).then(|| format!("Shuffles and rolls whose seed is not shown yet: {unseeded} in all.")),
             counted(adjustments, "adjustment").map(|some| format!("{some}, which no rule can check.")),
             counted(write_ins, "write-in card").map(|some| format!("{some}, whose numbers are the players' word.")),
-            counted(sealed, "sealed part")
-                .map(|some| format!("{some}, such as closed lists, of which the file has only the digest.")),
+            counted(sealed, "sealed part").map(|some| {
+                format!("{some}, such as closed lists or judges' notes, of which the file has only the digest.")
+            }),
         ];
         findings.checked.extend(checked.into_iter().flatten());
         findings.unchecked.extend(unchecked.into_iter().flatten());

@@ -116,7 +116,7 @@ async fn enter(page: &mut Page, id: MatchId, game: usize) -> Outcome<(String, &'
             first: form.optional("first")?,
         },
         "paste" => return matches::paste(app, caller, id, game, text).await.map(|_| (format!("/matches/{id}"), "")),
-        "call" => return super::matches::enter(page, id).await.map(|said| (path, said)),
+        "call" | "time" => return super::matches::enter(page, id).await.map(|said| (path, said)),
         _ => return super::matches::enter(page, id).await.map(|said| (format!("/matches/{id}"), said)),
     };
     matches::command(app, caller, id, command).await.map(|_| (path, ""))

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { LAPTOP, PHONE, addPlayers, createTournament, openSite, press, sees } from "./site.js";
 
 const NAMES = ["Ana", "Ben", "Chloé", "Dai", "Elif", "Femi", "Goran", "Hana", "Ivo", "Jun", "Kira"];
@@ -9,6 +9,29 @@ async function typeSlip(page, table, score) {
   await page.getByLabel("Score").fill(score);
   await press(page, "Enter");
 }
+
+/** Ana's recorder in a round of one minute, which runs out while the other tests run. */
+async function recordShortRound() {
+  const site = await openSite({ after });
+  const [organizer, ana] = [await site.account("Olive", LAPTOP), await site.account("Ana", PHONE)];
+  const choose = async () => {
+    await organizer.locator("summary", { hasText: "Format" }).click();
+    await organizer.getByLabel("Minutes a round").first().fill("1");
+  };
+  const front = await createTournament(organizer, "Blitz", { choose });
+  await addPlayers(organizer, ["@ana", "Ben"]);
+  await press(organizer, "Desk");
+  await press(organizer, "Start the tournament");
+  await ana.goto(front);
+  await press(ana, "Open your match");
+  await press(ana, "Record game 1");
+  for (const name of ["Ana", "Ben"]) await ana.getByLabel(`${name}'s Land`).selectOption("Cinder Caldera");
+  await press(ana, "Begin the game");
+  await sees(ana, "End Ana's turn");
+  assert.equal(await ana.locator("#time-up").count(), 0);
+  return ana;
+}
+const shortRound = await recordShortRound();
 
 test("a slip that is typed twice, or that a player's report denies, is questioned", async (t) => {
   const site = await openSite(t);
@@ -199,4 +222,12 @@ test("a mistake in a paste quotes its line, and a slip that denies a player's ga
   await sees(organizer, "The table entered “game 1: Ana wins”, and this slip says “Ben wins 2–0”.");
   await press(organizer, "Enter");
   await sees(ana, "a score that differs from these games");
+});
+
+test("the recorder offers to call time once the clock has run out", async () => {
+  await shortRound.getByText(/Time! \+(?!0:00)/).waitFor({ timeout: 70_000 });
+  await press(shortRound, "End Ana's turn");
+  await press(shortRound, "Call time");
+  await sees(shortRound, "Finish this turn, and play 5 more.");
+  await sees(shortRound, "End Ben's turn");
 });

@@ -303,3 +303,16 @@ fn a_preview_speaks_of_the_cut_only_if_its_ruling_changes_who_would_make_it() {
     olive.post(&format!("{table}/rulings"), correction).expect(201);
     assert!(!warns(&json!({"reason": "No issue"})));
 }
+
+#[test]
+fn verify_names_a_penalty_and_whoever_is_disqualified() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let (event, _) = enter(&olive, json!({"name": "Cup"}), "Ana\nBen");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    let penalty = json!({"seat": "B", "severity": "disqualification", "infraction": "conduct"});
+    let ruling = json!({"reason": "Marked cards", "penalty": penalty});
+    olive.post(&format!("{}/rulings", olive.open_matches(&event)[0]), ruling).expect(201);
+    let (_, said) = crate::auditing::verify(&server, &olive.send("GET", &format!("{event}/export"), "").body, &[]);
+    assert!(said.contains("Ben was given a disqualification") && said.contains("Disqualified: Ben"), "{said}");
+}
