@@ -74,7 +74,12 @@ impl Private {
         // One that outlived a killed server is sound, and is simply taken over.
         let started = !private.is_running().await;
         if started {
+            // Postgres removes this file when it stops in good order.
+            let was_cut_off = !private.postmaster().is_empty();
             private.start()?;
+            if was_cut_off {
+                tracing::info!("Postgres was cut off last time, and has recovered all that was saved");
+            }
         }
         private.stops_postgres = started || purpose == Purpose::Serve;
         if started && purpose != Purpose::Serve {

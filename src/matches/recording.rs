@@ -298,7 +298,8 @@ fn require_same_seats(pasted: &[String], names: &[String]) -> Result<(), Refusal
     for (seat, typed) in Seat::ALL.into_iter().zip(pasted).filter(|(seat, typed)| !fits(typed, &names[seat.index()])) {
         if let Some((real, name)) = Seat::ALL.into_iter().zip(names).find(|(_, name)| fits(typed, name)) {
             return Err(Refusal::Invalid(format!(
-                "The pasted game has {name} in seat {seat}, but they sit in seat {real}."
+                "The pasted game has {name} in seat {seat}, but they sit in seat {real}. Change the letters in its \
+                 headers and its actions, or report the game's result instead."
             )));
         }
     }

@@ -30,7 +30,8 @@ fn what_stops_a_start_gets_one_sentence() {
 
 #[test]
 fn ctrl_c_stops_postgres_and_a_start_follows_any_kill() {
-    let mut server = Server::start();
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let mut server = Server::start_with(|serve| serve.env_remove("RUST_LOG").stderr(log.reopen().unwrap()));
     let token = String::from_utf8(server.command(&["admin", "token"]).stdout).unwrap();
     server.stop(Signal::SIGKILL);
     kill(Pid::from_raw(server.postmaster().unwrap()[0].parse().unwrap()), Signal::SIGKILL).unwrap();
@@ -38,6 +39,7 @@ fn ctrl_c_stops_postgres_and_a_start_follows_any_kill() {
     assert_eq!(server.client(&token).get("/me")["is_admin"], true);
     assert!(server.stop(Signal::SIGINT) && server.postmaster().is_none());
     assert!(server.command(&["rebuild"]).status.success() && server.postmaster().is_none());
+    assert_eq!(std::fs::read_to_string(log.path()).unwrap().matches("has recovered").count(), 1);
 }
 
 #[test]
