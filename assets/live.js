@@ -96,11 +96,10 @@ function follow() {
   source?.close();
   const path = livePath();
   if (!path) return;
-  let head = source ? undefined : document.querySelector("main")?.dataset.head;
   source = new EventSource(path);
-  source.onmessage = (message) => {
-    refreshOwed ||= message.data !== head;
-    head = undefined;
+  // The first notice counts too: a call or a clock may have changed the page since it loaded, with no event in this stream.
+  source.onmessage = () => {
+    refreshOwed = true;
     void refreshIfOwed();
   };
   tabs.postMessage(path);

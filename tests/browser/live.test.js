@@ -1,5 +1,5 @@
 import { test } from "node:test";
-import { LAPTOP, addPlayers, createTournament, openSite, press, sees } from "./site.js";
+import { LAPTOP, PHONE, addPlayers, createTournament, openSite, press, sees } from "./site.js";
 
 test("eight tabs all follow a tournament, and keep what was being typed", async (t) => {
   const site = await openSite(t);
@@ -15,4 +15,26 @@ test("eight tabs all follow a tournament, and keep what was being typed", async 
   await sees(organizer, "2 players entered");
   await press(organizer, "Announce");
   for (const tab of tabs) await sees(tab, "Lunch is at noon");
+});
+
+test("a desk shows a call that was made between its loading and its stream's opening", async (t) => {
+  const site = await openSite(t);
+  const [organizer, ana] = [await site.account("Olive", LAPTOP), await site.account("Ana", PHONE)];
+  const front = await createTournament(organizer, "Friday");
+  await addPlayers(organizer, ["@ana", "Ben"]);
+  await press(organizer, "Desk");
+  await press(organizer, "Start the tournament");
+  await ana.goto(front);
+  await press(ana, "Open your match");
+  await ana.locator("#call summary").click();
+
+  // Polling would cover for a stream that is slow to open.
+  await organizer.addInitScript(() => (window.setInterval = () => 0));
+  const held = new Promise((hold) => void organizer.route("**/live", hold));
+  await organizer.reload();
+  const stream = await held;
+  await press(ana, "Call a judge");
+  await sees(ana, "called a judge");
+  await stream.continue();
+  await sees(organizer, "Waiting for a judge");
 });
