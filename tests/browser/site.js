@@ -9,6 +9,8 @@ import { chromium } from "playwright-core";
 export const PHONE = { width: 360, height: 740 };
 export const LAPTOP = { width: 1280, height: 800 };
 
+const onPath = (program) => process.env.PATH.split(delimiter).map((folder) => join(folder, program)).find(existsSync);
+
 export async function openSite(test, flags = []) {
   const data = mkdtempSync("/tmp/landledger-test-");
   chmodSync(data, 0o755);
@@ -19,7 +21,7 @@ export async function openSite(test, flags = []) {
   const port = /127\.0\.0\.1:(\d+)/.exec(String(greeting))[1];
   const url = `http://hall.test:${port}`;
   const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync),
+    executablePath: process.env.CHROMIUM ?? onPath("chromium-headless-shell") ?? onPath("chromium"),
     args: ["--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server", "--disable-quic"],
   });
   const faults = [];
