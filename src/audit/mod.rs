@@ -1,6 +1,8 @@
 //! `verify`: checks an export with no server, and trusts nothing in it that can be worked out again.
 
 mod contents;
+#[cfg(test)]
+mod format_tests;
 mod replay;
 pub mod stored;
 #[cfg(test)]
