@@ -1,8 +1,9 @@
 //! Write-ins from a list to the set, sets from spreadsheets, and saved decks.
 
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
-use crate::support::{Server, landledger, text};
+use crate::support::{Server, items, landledger, text};
 
 #[test]
 fn a_shop_with_no_cards_typed_in_records_a_game_and_adopts_its_write_ins() {
@@ -70,4 +71,18 @@ fn a_set_from_a_spreadsheet_grows_by_versions_and_a_saved_deck_is_its_owners_alo
     assert_eq!(ben.get("/decks")["items"], json!([]));
     ben.send("DELETE", &format!("/decks/{}", text(&deck["id"])), "").expect(404);
     ana.send("DELETE", &format!("/decks/{}", text(&deck["id"])), "").expect(204);
+}
+
+#[test]
+fn a_set_gives_the_source_that_its_id_hashes_and_checks_a_list_for_anyone() {
+    let server = Server::start();
+    let stranger = server.client("");
+    let sets = stranger.get("/card-sets");
+    let id = text(&items(&sets).iter().find(|set| set["game"] == "landfight").unwrap()["id"]);
+    assert_eq!(hex::encode(Sha256::digest(text(&stranger.get(&format!("/card-sets/{id}/source"))))), id);
+    let check = |list: &str| stranger.send("POST", &format!("/card-sets/{id}/list-checks"), list).expect(200);
+    let list = include_str!("../../assets/decks/dragon.txt");
+    assert_eq!(check(list)["legal"], true);
+    let misspelt = check(&list.replace("Scorch", "Scortch"));
+    assert_eq!((&misspelt["legal"], &misspelt["problems"][0]["rule"]), (&json!(false), &json!("unknown-card")));
 }

@@ -131,6 +131,26 @@ fn erasure_finds_former_names_and_left_events_takes_nothing_else_and_leaves_nobo
 }
 
 #[test]
+fn a_password_is_changed_by_its_owner_or_reset_by_the_administrator_who_may_also_erase_the_account() {
+    let server = Server::start();
+    let (admin, ana, stranger) = (server.admin(), server.account("ana"), server.client(""));
+    let works =
+        |password: &str| stranger.post("/tokens", json!({"username": "ana", "password": password})).status == 201;
+    let change = |old| ana.send("PUT", "/me/password", json!({"old": old, "new": "another horse"}).to_string()).status;
+    assert_eq!([change("a wrong horse"), change("correct horse")], [403, 204]);
+    assert_eq!([works("correct horse"), works("another horse")], [false, true]);
+
+    let link = text(&admin.post("/admin/reset-links", json!({"username": "ana"})).expect(201)["link"]);
+    stranger
+        .post("/password-resets", json!({"token": link.rsplit('/').next(), "password": "a third horse"}))
+        .expect(201);
+    assert!(works("a third horse"));
+    admin.send("DELETE", &format!("/admin/people/{}", ana.id), "").expect(204);
+    assert!(!works("a third horse"));
+    ana.send("GET", "/me", "").expect(401);
+}
+
+#[test]
 fn guessing_is_throttled_and_a_reset_link_works_once() {
     let (server, stranger) = (Server::start(), |server: &Server| server.client(""));
     server.account("ana");

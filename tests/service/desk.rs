@@ -277,6 +277,9 @@ fn every_table_gets_more_time_and_the_projector_follows_the_event() {
     olive.post(&format!("{table}/rulings"), json!({"reason": "A deck check", "minutes": 8})).expect(201);
     assert_eq!((ends() - before).num_minutes(), 18);
     assert!(shows("<span>Table 1 <time") && shows("class=\"bracket\""));
+    let extended = ends();
+    olive.post(&format!("{event}/clock/restart"), json!({})).expect(201);
+    assert!(before < ends() && ends() < extended);
     first_seats_win(&olive, &event);
     assert!(shows("Champion: <bdi>Ana"));
     olive.send("POST", &format!("{event}/reopen"), "").expect(201);
@@ -315,4 +318,17 @@ fn verify_names_a_penalty_and_whoever_is_disqualified() {
     olive.post(&format!("{}/rulings", olive.open_matches(&event)[0]), ruling).expect(201);
     let (_, said) = crate::auditing::verify(&server, &olive.send("GET", &format!("{event}/export"), "").body, &[]);
     assert!(said.contains("Ben was given a disqualification") && said.contains("Disqualified: Ben"), "{said}");
+}
+
+#[test]
+fn a_lock_on_the_lists_lets_a_first_one_in_but_no_second() {
+    let server = Server::start();
+    let [olive, ana] = ["olive", "ana"].map(|name| server.account(name));
+    let (event, entries) = enter(&olive, json!({"name": "Cup"}), "@ana");
+    let registered = [(true, "Scorch"), (true, "Rockfall"), (false, "Rockfall")].map(|(locked, card)| {
+        olive.send("PUT", &format!("{event}/list-lock"), json!({"locked": locked}).to_string()).expect(201);
+        let list = include_str!("../../assets/decks/dragon.txt").replace("Scorch", card);
+        ana.send("PUT", &format!("{}/list", entries[0]), list).status
+    });
+    assert_eq!(registered, [201, 409, 201]);
 }

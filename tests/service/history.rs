@@ -60,6 +60,10 @@ fn a_correction_reaches_every_later_rating_and_a_rebuild_gives_the_same() {
         json!({"wins": 1, "losses": 1, "draws": 0})
     );
     assert_eq!(stranger.get(&series)["standings"][1]["rank"], 1);
+    olive.send("PUT", &series, json!({"name": "Autumn", "tournaments": [ids[1]]}).to_string()).expect(200);
+    assert_eq!(stranger.get(&series)["standings"][0]["by_tournament"], json!([3]));
+    olive.send("DELETE", &series, "").expect(204);
+    stranger.send("GET", &series, "").expect(404);
     assert_eq!(stranger.get("/players?game=landfight")["items"][0]["name"], "ana");
     assert_eq!(stranger.get(&format!("{autumn}/field"))["lands"][1]["against"][0]["wins"], 1);
     let set = text(&stranger.get(&autumn)["settings"]["cards"]);

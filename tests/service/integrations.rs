@@ -115,6 +115,24 @@ fn webhooks_tell_each_piece_of_news_and_outlast_a_failing_receiver() {
 }
 
 #[test]
+fn a_webhook_is_tried_out_and_a_delivery_is_sent_again_under_the_same_id() {
+    let (server, receiver) =
+        (Server::start_with(|serve| serve.arg("--allow-private-webhooks")), Receiver::answering(&[]));
+    let olive = server.account("olive");
+    let hooks = format!("{}/webhooks", olive.create(json!({"name": "Cup"})));
+    let hook = format!("{hooks}/{}", text(&olive.post(&hooks, json!({"url": receiver.url})).expect(201)["id"]));
+    olive.post(&format!("{hook}/tests"), json!({})).expect(204);
+    let first = receiver.next();
+    let log = olive.await_that(&format!("{hook}/deliveries"), |log| log["items"][0]["delivered"] == true);
+    olive.post(&format!("{hook}/deliveries/{}/retry", text(&log["items"][0]["id"])), json!({})).expect(204);
+    let again = receiver.next();
+    assert_eq!((&again.headers["webhook-id"], &again.body), (&first.headers["webhook-id"], &first.body));
+    olive.send("DELETE", &hook, "").expect(204);
+    assert!(items(&olive.get(&hooks)).is_empty());
+    olive.post(&format!("{hook}/tests"), json!({})).expect(404);
+}
+
+#[test]
 fn a_private_address_is_refused_unless_the_administrator_allows_it() {
     let (server, receiver) = (Server::start(), Receiver::answering(&[]));
     let olive = server.account("olive");

@@ -77,6 +77,9 @@ fn a_game_loss_before_round_one_is_served_there_and_its_overturning_gives_the_ga
     event.ana.post(&format!("{penalty}/appeal"), json!({})).expect(409);
     assert_eq!(event.olive.get(&format!("{}/desk", event.path))["appeals"][0]["player"]["name"], "ana");
     event.jude.post(&format!("{penalty}/verdict"), verdict.clone()).expect(403);
+    let preview = event.olive.post(&format!("{penalty}/verdict/preview"), verdict.clone()).expect(200);
+    assert_eq!(preview["changes"][0], "ana no longer has a game loss for a deck error.");
+    assert_eq!(event.ana.get(&played)["current_game"], 2);
     event.olive.post(&format!("{penalty}/verdict"), verdict).expect(201);
     assert_eq!(event.ana.get(&played)["current_game"], 1);
 

@@ -1,0 +1,126 @@
+//! What two players say to each other, and to a judge, in the course of a match.
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, Server, text};
+
+/// Ana sits at A and Ben at B, with game 1 begun.
+struct Table {
+    server: Server,
+    olive: Client,
+    ana: Client,
+    ben: Client,
+    event: String,
+    path: String,
+}
+
+impl Table {
+    fn open() -> Self {
+        let server = Server::start();
+        let [olive, ana, ben] = ["olive", "ana", "ben"].map(|name| server.account(name));
+        let event = olive.create(json!({"name": "Cup", "write_ins": true}));
+        olive.send("POST", &format!("{event}/roster"), "@ana\n@ben").expect(201);
+        olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+        let path = olive.open_matches(&event).remove(0);
+        let setup = json!({"lands": ["Cinder Caldera", "Cinder Caldera"], "first": "A"});
+        ana.post(&format!("{path}/games/1"), setup).expect(201);
+        Self { server, olive, ana, ben, event, path }
+    }
+
+    fn state(&self, viewer: &Client) -> Value {
+        viewer.get(&format!("{}/games/1/state", self.path))
+    }
+
+    fn act(&self, player: &Client, action: &str) -> u16 {
+        let body = json!({"version": self.state(player)["version"], "action": action});
+        player.post(&format!("{}/games/1/actions", self.path), body).status
+    }
+}
+
+#[test]
+fn an_undo_of_the_opponents_entry_waits_for_their_answer() {
+    let table = Table::open();
+    let (ana, ben, undo) = (&table.ana, &table.ben, format!("{}/games/1/undo", table.path));
+    let ask = |player: &Client| player.post(&undo, json!({"version": table.state(player)["version"]})).expect(201);
+    assert_eq!(table.act(ana, "A end"), 201);
+    ask(ben);
+    assert_eq!(table.state(ana)["undo"], json!({"possible": true, "asked_by": "ben", "yours_to_answer": true}));
+    ana.send("DELETE", &undo, "").expect(201);
+    ana.send("DELETE", &undo, "").expect(409);
+    let refused = table.state(ben);
+    assert_eq!((&refused["length"], &refused["undo"]["asked_by"]), (&json!(1), &Value::Null));
+    ask(ben);
+    ask(ana);
+    assert_eq!(table.state(ben)["length"], 0);
+    assert!(table.server.command(&["admin", "verify"]).status.success());
+}
+
+#[test]
+fn a_game_counts_once_the_opponent_confirms_it_and_a_concession_ends_the_match() {
+    let table = Table::open();
+    let (ana, ben, path) = (&table.ana, &table.ben, &table.path);
+    let confirm =
+        |player: &Client, version: &Value| player.post(&format!("{path}/confirmations"), json!({"version": version}));
+    let earlier = ben.get(path)["version"].clone();
+    ana.post(&format!("{path}/games/1/reports"), json!({"winners": ["A"]})).expect(201);
+    let reported = ben.get(path);
+    assert_eq!(reported["seats"][0]["wins"], 0);
+    confirm(ana, &reported["version"]).expect(409);
+    confirm(ben, &earlier).expect(409);
+    confirm(ben, &reported["version"]).expect(201);
+    assert_eq!(ben.get(path)["seats"][0]["wins"], 1);
+
+    ana.post(&format!("{path}/concessions"), json!({})).expect(201);
+    let result = &ben.get(path)["result"];
+    assert_eq!([&result["reason"], &result["wins"]], [&json!("conceded"), &json!([1, 2])]);
+}
+
+#[test]
+fn whoever_called_may_withdraw_the_call_until_a_judge_takes_it() {
+    let table = Table::open();
+    let (olive, ana, path) = (&table.olive, &table.ana, &table.path);
+    let call =
+        || format!("{path}/calls/{}", ana.post(&format!("{path}/calls"), json!({})).expect(201)["receipt"]["number"]);
+    let waiting = || olive.get(&format!("{}/desk", table.event))["calls"].as_array().unwrap().len();
+    let first = call();
+    table.ben.post(&format!("{first}/withdraw"), json!({})).expect(409);
+    ana.post(&format!("{first}/withdraw"), json!({})).expect(201);
+    olive.post(&format!("{first}/take"), json!({})).expect(409);
+    assert_eq!(waiting(), 0);
+
+    let second = call();
+    olive.post(&format!("{second}/take"), json!({})).expect(201);
+    ana.post(&format!("{second}/withdraw"), json!({})).expect(409);
+    assert_eq!((&ana.get(path)["calls"][1]["taken_by"], waiting()), (&json!("olive"), 1));
+}
+
+#[test]
+fn a_card_is_written_in_and_staff_feature_the_table_and_call_its_time() {
+    let table = Table::open();
+    let (olive, ana, path) = (&table.olive, &table.ana, &table.path);
+    assert_eq!(table.act(ana, "A summon Chalk Imp"), 422);
+    ana.post(&format!("{path}/write-ins"), json!({"name": "Chalk Imp", "face": "Small Earth creature 1"})).expect(201);
+    assert_eq!(table.act(ana, "A summon Chalk Imp"), 201);
+
+    let flags = || {
+        let view = ana.get(path);
+        json!([view["placement"]["featured"], view["time_called"]])
+    };
+    assert_eq!(flags(), json!([false, false]));
+    olive.send("PUT", &format!("{path}/featured"), json!({"featured": true}).to_string()).expect(201);
+    olive.post(&format!("{path}/time-calls"), json!({})).expect(201);
+    assert_eq!(flags(), json!([true, true]));
+}
+
+#[test]
+fn a_lost_link_to_a_friendly_seat_is_made_again() {
+    let server = Server::start();
+    let ana = server.account("ana");
+    let friendly = json!({"game": "take-the-land", "mode": "online", "best_of": 1, "seated": true, "guests": ["Ben"]});
+    let path = format!("/matches/{}", text(&ana.post("/matches", friendly).expect(201)["id"]));
+    let links = ana.post(&format!("{path}/guest-links"), json!({})).expect(201);
+    assert_eq!(links["seats"].as_object().unwrap().keys().collect::<Vec<_>>(), ["B"]);
+    let ben = server.client(&text(&links["seats"]["B"]["token"]));
+    assert_eq!(ben.get(&path)["you"]["seat"], "B");
+    ben.post(&format!("{path}/guest-links"), json!({})).expect(403);
+}
