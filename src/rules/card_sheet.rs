@@ -65,6 +65,15 @@ fn is_blank(cell: &str) -> bool {
     matches!(fold(cell).as_str(), "" | "-" | "--" | "n/a")
 }
 
+/// Its sum may stand in any column, the kind's too.
+fn is_total(Row { cells: [name, kind, ..], .. }: &Row<6>) -> bool {
+    let is_label = |word| ["total", "totals", "sum", "grand", "card", "cards"].contains(&word);
+    let name = fold(name);
+    let labelled =
+        name.trim_end_matches([':', ' ']).split(' ').all(is_label) && (name.contains("total") || name.contains("sum"));
+    labelled && (is_blank(kind) || kind.trim().starts_with(|first: char| first.is_ascii_digit()))
+}
+
 /// The sheet's rows of cards. A column that was passed over might be the one that is missing, so that is refused.
 fn card_rows(text: &str, game: GameKind) -> Result<Vec<Row<6>>, Unreadable> {
     let header = header_of(game);
@@ -85,7 +94,7 @@ fn card_rows(text: &str, game: GameKind) -> Result<Vec<Row<6>>, Unreadable> {
         return Err(Unreadable::whole(format!("The column {} is not read. {mend}", excerpt(heading))));
     }
     rows.retain(|row| !row.cells.iter().all(|cell| is_blank(cell)));
-    rows.pop_if(|Row { cells: [name, kind, ..], .. }| is_blank(kind) && matches!(fold(name).as_str(), "total" | "sum"));
+    rows.pop_if(|row| is_total(row));
     require_game(&rows, game).map(|()| rows)
 }
 
@@ -330,6 +339,19 @@ mod tests {
             assert_eq!(read(sheet).unwrap(), clean, "{sheet}");
         }
         assert!(read("name,prize\nBog,2").unwrap_err()[0].message.contains("“prize” is not read"));
+    }
+
+    #[test]
+    fn a_last_row_of_totals_is_skipped_wherever_its_sum_stands_but_a_card_of_that_name_is_not() {
+        let read = |last: &str| {
+            let sheet =
+                format!("name,kind,size,type,strength,text\nBog,land,,Earth,1,\nImp,creature,small,Earth,1,\n{last}");
+            CardSet::from_sheet(&sheet, GameKind::LandFight, "x").map(|set| faces(&set).len()).ok()
+        };
+        for total in ["Total,2,,,,", "TOTAL:,,,,2,", "Total cards,2 cards,,,,", "Grand total,,2,,,", "Sum,-,,,,2"] {
+            assert_eq!(read(total), Some(2), "{total}");
+        }
+        assert_eq!(["Total,boost,,,,", "Total,bost,,,,", "Total War,2,,,,"].map(read), [Some(3), None, None]);
     }
 
     #[test]
