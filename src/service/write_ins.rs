@@ -13,7 +13,7 @@ pub async fn waiting(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<(T
     let mut rows = queries::matches::write_ins(&mut *app.db().await?, id).await?;
     rows.extend(scene.listed_write_ins());
     rows.retain(|row| !scene.cards().prints(&row.name));
-    rows.sort_by_cached_key(|row| crate::text::fold(&row.name));
+    rows.sort_by_cached_key(|row| crate::text::alphabetical(&row.name));
     rows.dedup_by(|later, earlier| later.is_named(&earlier.name));
     Ok((scene, rows.iter().map(WrittenCard::of).collect()))
 }

@@ -33,6 +33,13 @@ pub fn fold(name: &str) -> String {
     tidy(name).chars().map(plain).nfkd().filter(|c| !accent(c)).flat_map(char::to_lowercase).collect()
 }
 
+/// What a list of names is sorted by, so that Player 2 comes before Player 10.
+pub fn alphabetical(name: &str) -> (String, usize, String) {
+    let mut words = fold(name);
+    let number = words.split_off(words.trim_end_matches(|last: char| last.is_ascii_digit()).len());
+    (words, number.len(), number)
+}
+
 /// The candidate that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_NAME: usize = 200;
@@ -91,6 +98,13 @@ mod tests {
         assert_eq!(fold("  MOUNTAIN’S\u{a0} Heart "), "mountain's heart");
         assert_eq!(fold("Nai\u{308}ad"), fold("Naïad"));
         assert_ne!(fold("ガ"), fold("カ"));
+    }
+
+    #[test]
+    fn numbered_names_sort_by_their_numbers() {
+        let mut names = ["Player 10", "zoe", "Player 2", "Émile", "Player 1"];
+        names.sort_by_key(|name| alphabetical(name));
+        assert_eq!(names, ["Émile", "Player 1", "Player 2", "Player 10", "zoe"]);
     }
 
     #[test]

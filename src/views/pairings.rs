@@ -171,7 +171,7 @@ impl TournamentScene {
             .iter()
             .flat_map(|table| table.players.iter().enumerate().map(move |seated| seating(table, seated)))
             .collect();
-        seatings.sort_by_cached_key(|seating| crate::text::fold(&seating.name));
+        seatings.sort_by_cached_key(|seating| crate::text::alphabetical(&seating.name));
         seatings
     }
 

@@ -32,7 +32,7 @@ impl TournamentScene {
         }
         if tournament.live_pairings().next().is_none() {
             let mut entries: Vec<EntryView> = self.entries().into_iter().filter(|entry| entry.is("active")).collect();
-            entries.sort_by_cached_key(|entry| crate::text::fold(&entry.player.name));
+            entries.sort_by_cached_key(|entry| crate::text::alphabetical(&entry.player.name));
             return Slide::Entrants(entries);
         }
         let is_small = tournament.stages.last().is_some_and(|seeds| seeds.len() <= MOST_DRAWN_SEEDS);
