@@ -29,7 +29,10 @@ export async function load(url, init, isRefresh) {
   const unanswered = document.querySelector("#unanswered");
   unanswered?.replaceWith(Object.assign(document.createElement("p"), back));
   if (unanswered) saidAt = Date.now();
-  if (ticket !== latestLoad || (isRefresh && !response.ok)) return;
+  if (ticket !== latestLoad) return;
+  // A viewer who has lost the right to this page is told so, and not left with one that has stopped changing.
+  if (isRefresh && !showsAnswer && [401, 403, 404].includes(response.status)) return location.replace(response.url);
+  if (isRefresh && !response.ok) return;
   if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
   for (const selector of isRefresh ? ["main"] : ["main", "#said"]) {
     const [old, fresh] = [document.querySelector(selector), page.querySelector(selector)];

@@ -38,3 +38,29 @@ test("a desk shows a call that was made between its loading and its stream's ope
   await stream.continue();
   await sees(organizer, "Waiting for a judge");
 });
+
+test("a lost phone stops showing its game once its link is replaced", async (t) => {
+  const site = await openSite(t);
+  const [organizer, lost] = [await site.account("Olive", LAPTOP), await site.visitor(PHONE)];
+  const front = await createTournament(organizer, "Friday");
+  await addPlayers(organizer, ["Ana", "Ben"]);
+  await press(organizer, "More");
+  const entry = organizer.url();
+  await press(organizer, "Make a link");
+  await lost.goto(await organizer.locator(".code a").textContent());
+  await press(lost, "Continue as Ana");
+  await organizer.goto(`${front}/desk`);
+  await press(organizer, "Start the tournament");
+  await press(lost, "Open your match");
+  const match = lost.url();
+  await press(lost, "Play online");
+  await lost.waitForURL(/play$/);
+
+  await organizer.goto(entry);
+  await press(organizer, "Make a link");
+  await organizer.goto(`${match}/ruling`);
+  await organizer.getByLabel("Reason").fill("Ana has a new phone.");
+  await press(organizer, "Preview");
+  await press(organizer, "Confirm the ruling");
+  await sees(lost, "That is not open to you");
+});
