@@ -152,3 +152,21 @@ test("a player who is disqualified from a pod is put out of its game, and their 
   await sees(head, "Ana is put out of the game.");
   assert.equal(await head.getByRole("button", { name: "Undo" }).count(), 0);
 });
+
+test("a judge closes a call that needs no change in two taps", async (t) => {
+  const site = await openSite(t);
+  const [head, ana] = [await site.account("Olive", PHONE), await site.account("Ana", PHONE)];
+  const front = await createTournament(head, "Cup");
+  await addPlayers(head, ["@ana", "Ben"]);
+  await press(head, "Desk");
+  await press(head, "Start the tournament");
+  await ana.goto(front);
+  await press(ana, "Open your match");
+  await ana.locator("#call summary").click();
+  await press(ana, "Call a judge");
+  await head.locator("#calls a").click();
+  await press(head, "Close it with no change");
+  await press(head, "Confirm the ruling");
+  await sees(ana, "Nothing needed changing.");
+  assert.equal(await ana.getByText("called a judge").count(), 0);
+});
