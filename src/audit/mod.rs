@@ -174,8 +174,8 @@ fn check(
         }
     }
     for hash in hashes {
-        let number = printed[hash]
-            .ok_or_else(|| Flaw(format!("No event has the hash {hash}: this is another history, or an older copy.")))?;
+        let causes = "this is another history or an older copy, or the hash belongs to another match or tournament";
+        let number = printed[hash].ok_or_else(|| Flaw(format!("No event has the hash {hash}: {causes}.")))?;
         findings.checked.push(format!("The hash that you gave is that of event {number}."));
     }
     Ok(findings)

@@ -109,12 +109,14 @@ impl Match {
         let result = self.terms.result_of(score)?;
         self.require_unbarred(&result.winners, None)?;
         self.require_undecided()?;
-        let keeps_games = result.includes(&self.tally(true).0);
-        require(
-            keeps_games,
-            Refusal::Invalid,
-            "That score leaves out a game that was confirmed, or given by a penalty. A judge can change a game's result.",
-        )?;
+        let settled = self.tally(true).0;
+        if !result.includes(&settled) {
+            let settled = settled.iter().map(u8::to_string).collect::<Vec<_>>().join("–");
+            return Err(Refusal::Invalid(format!(
+                "That score leaves out a game: those that were confirmed, or given by a penalty, already make it \
+                 {settled}. A judge can change a game's result."
+            )));
+        }
         let Party::Player(seat) = given.party else { return Ok(vec![Event::ResultDeclared { result }]) };
         let by_staff = matches!(result.reason, Reason::NoShow | Reason::Penalty | Reason::DoubleLoss);
         require(

@@ -69,6 +69,8 @@ fn a_game_counts_once_the_opponent_confirms_it_and_a_concession_ends_the_match()
     confirm(ben, &earlier).expect(409);
     confirm(ben, &reported["version"]).expect(201);
     assert_eq!(ben.get(path)["seats"][0]["wins"], 1);
+    let refused = table.olive.post(&format!("{path}/reports"), json!({"wins": [0, 2]})).expect(422);
+    assert!(text(&refused["detail"]).contains("already make it 1–0."), "{refused}");
 
     ana.post(&format!("{path}/concessions"), json!({})).expect(201);
     let result = &ben.get(path)["result"];
