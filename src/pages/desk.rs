@@ -54,7 +54,7 @@ async fn run(page: &mut Page, id: TournamentId) -> Outcome<&'static str> {
         "seat" => {
             return tournaments::seat_latecomers(app, caller, id, form.optional("pod")?)
                 .await
-                .map(|_| "They have a table, with a full clock. Tell everyone there, since seats may have changed.");
+                .map(|_| "They have a table, with a full clock. Tell everyone there, and print their slip again if you use slips.");
         }
         "replace" => {
             return checks::replace(app, caller, id, form.required("table")?)

@@ -1,6 +1,6 @@
 //! A tournament's public log, read from its events.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
 use super::cache::Folded;
 use super::load::{self, Access};
@@ -8,7 +8,6 @@ use super::{App, Failure, Outcome};
 use crate::common::{EventNumber, PersonId, TournamentId, Viewer};
 use crate::ledger::chain::Head;
 use crate::ledger::store;
-use crate::matches::Match;
 use crate::queries;
 use crate::tournament::{Event, Tournament};
 use crate::views::{AuditLog, Backdrop, TournamentScene};
@@ -31,16 +30,19 @@ pub async fn read(
         events.extend((link.number > after).then(|| link.open::<Event>(head)).transpose()?);
         head = link.head();
     }
-    let (mut cast, mut ruled) = (Backdrop::cast(&state).collect::<Vec<PersonId>>(), HashMap::new());
+    let (mut cast, mut ruled) = (Backdrop::cast(&state).collect::<Vec<PersonId>>(), BTreeSet::new());
     for (stamp, event) in &events {
         cast.extend(stamp.actor.into_iter().chain(event.person()));
-        if let Event::RulingNoted { r#match, .. } = event {
-            match app.load::<Match>(&mut db, r#match.0, Access::Read).await {
-                Err(Failure::Damaged(_)) => {}
-                folded => drop(ruled.insert(*r#match, folded?.state)),
+        match *event {
+            Event::RulingNoted { r#match, .. } => _ = ruled.insert(r#match),
+            // It may be for an appeal against a ruling that is on an earlier page.
+            Event::MatchRecorded { r#match, .. } if state.repeated_results.contains(&stamp.number) => {
+                _ = ruled.insert(r#match)
             }
+            _ => {}
         }
     }
+    let ruled = load::sound_matches(app, &mut db, ruled).await?;
     let (people, cards) = (load::people(&mut db, &cast).await?, app.card_set(&mut db, &state.plan.cards).await?);
     let scene = TournamentScene::new(Backdrop::new(state, stream.head.number, people, cards), viewer)
         .ok_or(Failure::NotFound("tournament"))?;

@@ -238,6 +238,22 @@ async fn glance_at(app: App, ids: Vec<Uuid>) -> Outcome<Vec<Option<Glance>>> {
     Ok(ids.iter().map(|id| glances.get(id).cloned()).collect())
 }
 
+/// These matches, less any whose record is damaged.
+pub(super) async fn sound_matches(
+    app: &App,
+    db: &mut PgConnection,
+    ids: BTreeSet<MatchId>,
+) -> Outcome<HashMap<MatchId, Arc<Match>>> {
+    let mut sound = HashMap::new();
+    for id in ids {
+        match app.load::<Match>(db, id.0, Access::Read).await {
+            Err(Failure::Damaged(_)) => {}
+            folded => drop(sound.insert(id, folded?.state)),
+        }
+    }
+    Ok(sound)
+}
+
 pub async fn people(db: &mut PgConnection, ids: &[PersonId]) -> Outcome<People> {
     names(db, ids).await.map(People::named)
 }

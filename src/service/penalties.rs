@@ -1,7 +1,7 @@
 //! Penalties that are given away from a table, and their appeals. As with a ruling, a preview is the deed rolled back.
 
 use super::execute::{Work, execute, rehearse};
-use super::{App, Caller, Failure, Outcome, Receipt, tournaments};
+use super::{App, Caller, Failure, Outcome, Receipt, load, tournaments};
 use crate::common::{EventNumber, PersonId, TournamentId, Viewer};
 use crate::ledger::store;
 use crate::matches;
@@ -15,8 +15,10 @@ pub async fn of_player(
     player: PersonId,
 ) -> Outcome<(TournamentScene, Vec<PenaltyView>)> {
     let scene = tournaments::scene(app, viewer, id).await?;
-    let now = store::now(&mut *app.db().await?).await?;
-    let penalties = scene.penalties_of(player, now).ok_or(Failure::NotFound("player"))?;
+    let mut db = app.db().await?;
+    let ruled = load::sound_matches(app, &mut db, scene.penalized_in(player)).await?;
+    let now = store::now(&mut db).await?;
+    let penalties = scene.penalties_of(player, &ruled, now).ok_or(Failure::NotFound("player"))?;
     Ok((scene, penalties))
 }
 

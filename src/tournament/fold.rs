@@ -113,7 +113,9 @@ impl Tournament {
             Event::FeaturingSet { r#match, featured } => self.pairing_mut(r#match)?.featured = featured,
             Event::MatchRecorded { r#match, result, number, hash } => {
                 let pairing = self.pairing_mut(r#match)?;
+                let repeated = pairing.result == result;
                 (pairing.result, pairing.recorded) = (result, Some((number, hash)));
+                self.repeated_results.extend(repeated.then_some(stamp.number));
             }
             Event::RulingNoted { .. }
             | Event::GuestLinksMade { .. }
@@ -229,6 +231,7 @@ impl Tournament {
         self.pairings.push(Pairing {
             stage,
             round,
+            seated_by: stamp.number,
             slot,
             table,
             match_id,

@@ -13,6 +13,8 @@ const SHEET: usize = 64;
 pub struct Pairing {
     pub stage: usize,
     pub round: u32,
+    /// The event that seated it.
+    pub seated_by: EventNumber,
     /// Its place in a bracket.
     pub slot: Option<usize>,
     pub table: Table,

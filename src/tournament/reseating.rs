@@ -5,13 +5,26 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::lot::Seed;
 use super::rounds::published;
 use super::{Event, Pairing, Tournament};
-use crate::common::{MatchId, PersonId};
+use crate::common::{EventNumber, MatchId, PersonId};
 use crate::matches::{Refusal, require};
 
 impl Tournament {
     fn this_round(&self) -> impl Iterator<Item = &Pairing> {
         let round = self.last_round();
         self.pairings_of(self.stage()).filter(move |pairing| pairing.round == round)
+    }
+
+    /// The tables and byes that this event seated, void or not.
+    pub fn seated_by(&self, event: EventNumber) -> impl Iterator<Item = &Pairing> {
+        self.pairings.iter().filter(move |pairing| pairing.seated_by == event)
+    }
+
+    /// Whether this event seated players in a round that was already published.
+    pub fn is_reseating(&self, event: EventNumber) -> bool {
+        self.seated_by(event).next().is_some_and(|new| {
+            let mut earlier = self.pairings.iter().take_while(|pairing| pairing.seated_by < event);
+            earlier.any(|old| (old.stage, old.round) == (new.stage, new.round))
+        })
     }
 
     fn can_reseat(&self) -> bool {
@@ -113,7 +126,7 @@ impl Tournament {
             // Those who are drawn together once more keep their table and their seats.
             match were.get(&company(&group)) {
                 Some(&table) => tables.push(table.clone()),
-                None => moved.push(group),
+                None => moved.push(in_former_seats(group, again)),
             }
         }
         let taken = kept.into_iter().chain(&tables).map(|table| table.number).collect();
@@ -123,6 +136,15 @@ impl Tournament {
         let voided = again.iter().copied().map(void);
         voided.chain([Event::RoundDrafted { round, tables, lot: Some(lot) }, published]).collect()
     }
+}
+
+/// A pod that only gains a latecomer keeps its seats, since its slip names the winner by seat.
+fn in_former_seats(mut group: Vec<PersonId>, again: &[&Pairing]) -> Vec<PersonId> {
+    let mut pods = again.iter().filter(|pairing| pairing.match_id.is_some()).map(|pairing| &pairing.table.players);
+    if let Some(former) = pods.find(|former| former.iter().all(|player| group.contains(player))) {
+        group.sort_by_key(|player| former.iter().position(|seated| seated == player).unwrap_or(usize::MAX));
+    }
+    group
 }
 
 /// Whether it is a bye, or a match in which nothing has happened.

@@ -35,6 +35,8 @@ pub struct Tournament {
     pub penalties: Arc<Vec<GivenPenalty>>,
     pub looks: Vec<(Stamp, Secret)>,
     pub deck_checks: Vec<(Stamp, MatchId)>,
+    /// The events that note a match's new head and leave its result as it was.
+    pub repeated_results: Vec<EventNumber>,
     pub finished: Option<Time>,
     pub hidden: bool,
     pub(super) lot: Seed,
@@ -147,6 +149,7 @@ impl Tournament {
             penalties: Arc::default(),
             looks: Vec::new(),
             deck_checks: Vec::new(),
+            repeated_results: Vec::new(),
             finished: None,
             hidden: false,
             lot,

@@ -12,7 +12,7 @@ use super::{ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time};
 use crate::matches::{Match, Refusal, Sanction, Severity, require};
 use crate::text::count;
-use crate::tournament::{Event, Secret};
+use crate::tournament::{Event, Pairing, Secret};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct AuditLog {
@@ -45,14 +45,14 @@ impl TournamentScene {
         require(shown, Refusal::Forbidden, "The log holds names, which only this event's players and staff see.")
     }
 
-    /// `ruled` holds the matches whose rulings these events note. An event that repeats another has no entry.
+    /// `ruled` holds the matches whose rulings or appeals these events note. An event that repeats another has no entry.
     pub fn log_entries(&self, events: &[(Stamp, Event)], ruled: &HashMap<MatchId, Arc<Match>>) -> Vec<LogEntry> {
-        let (mut results, mut entries) = (HashMap::new(), Vec::new());
+        let mut entries = Vec::new();
         for (index, &(stamp, ref event)) in events.iter().enumerate() {
             let mut entry = self.log_entry(stamp, event, ruled);
             match event {
                 Event::MatchRecorded { r#match, result, number, .. } => {
-                    let is_news = results.insert(r#match, result) != Some(result) && result.is_some();
+                    let is_news = result.is_some() && !self.tournament.repeated_results.contains(&stamp.number);
                     let mut calls = ruled.get(r#match).into_iter().flat_map(|record| &record.calls);
                     if let Some(appeal) = calls.find(|call| call.stamp.number == *number && call.appeal.is_some()) {
                         let by = self.people.actor(appeal.stamp.actor);
@@ -81,6 +81,19 @@ impl TournamentScene {
     fn table(&self, id: &MatchId) -> String {
         let round = self.tournament.pairing(*id).map(|pairing| round_name(&self.tournament, pairing));
         format!("{} ({})", self.seated(id).join(" v "), round.unwrap_or_default())
+    }
+
+    /// What this event published, whatever has become of those tables since.
+    fn publication(&self, event: EventNumber) -> String {
+        let (byes, tables): (Vec<_>, Vec<_>) =
+            self.tournament.seated_by(event).partition(|pairing| pairing.match_id.is_none());
+        let has_bye = |bye: &&Pairing| format!(" {} has a bye.", self.people.name(bye.table.players[0]));
+        let byes: String = byes.iter().map(has_bye).collect();
+        let round = self.tournament.seated_by(event).next().map_or(0, |pairing| pairing.round);
+        match self.tournament.is_reseating(event) {
+            true => format!("published {} for round {round}.{byes}", count(tables.len(), "new table")),
+            false => format!("published round {round}, with {}.{byes}", count(tables.len(), "table")),
+        }
     }
 
     fn log_entry(&self, stamp: Stamp, event: &Event, ruled: &HashMap<MatchId, Arc<Match>>) -> LogEntry {
@@ -138,7 +151,8 @@ impl TournamentScene {
             Event::PlayerWithdrew { player } => deed(player, "withdrew", "withdrew"),
             Event::CheckInSet { player, present: true } => deed(player, "checked in", "checked in"),
             Event::CheckInSet { player, .. } => format!("{} is no longer checked in.", name(player)),
-            Event::PlayerDropped { player } => format!("{} dropped.", name(player)),
+            Event::PlayerDropped { player } if stamp.actor == Some(*player) => format!("{by} dropped."),
+            Event::PlayerDropped { player } => format!("{} was dropped.", name(player)),
             Event::PlayerReturned { player } => format!("{} came back.", name(player)),
             Event::PlayerDisqualified { player, .. } => format!("{by} disqualified {}.", name(player)),
             Event::ByesAwarded { player, byes } => format!("{by} awarded {} {}.", name(player), count(byes, "bye")),
@@ -152,20 +166,15 @@ impl TournamentScene {
             Event::PlayersSeeded { .. } => format!("{by} set the seeds by hand."),
             Event::StageBegun { players } => format!("{by} began a stage with {}.", count(players.len(), "player")),
             Event::StageCancelled {} => format!("{by} took the last stage back."),
+            Event::RoundDrafted { round, lot: Some(lot), .. } if self.tournament.is_reseating(stamp.number + 1) => {
+                format!("{by} paired those without a table in round {round}, by lot {}.", lot.0)
+            }
             Event::RoundDrafted { round, lot: Some(lot), .. } => {
                 format!("{by} drafted round {round} by lot {}.", lot.0)
             }
             Event::RoundDrafted { round, .. } => format!("{by} drafted round {round}."),
             Event::DraftEdited { .. } | Event::DraftDiscarded {} => format!("{by} changed the draft."),
-            Event::RoundPublished { matches } => {
-                let first = matches.first().and_then(|id| self.tournament.pairing(*id));
-                let byes = first.into_iter().flat_map(|first| {
-                    let pairings = self.tournament.pairings_of(first.stage);
-                    pairings.filter(|pairing| pairing.round == first.round && pairing.match_id.is_none())
-                });
-                let byes: String = byes.map(|bye| format!(" {} has a bye.", name(&bye.table.players[0]))).collect();
-                format!("{by} published the round, with {}.{byes}", count(matches.len(), "table"))
-            }
+            Event::RoundPublished { .. } => format!("{by} {}", self.publication(stamp.number)),
             Event::SlotPaired { r#match, .. } => format!("The bracket paired {}.", table(r#match)),
             Event::ClockRestarted {} => format!("{by} restarted the clock."),
             Event::ClockExtended { minutes } => format!("{by} gave every table {} more.", count(*minutes, "minute")),

@@ -1,12 +1,15 @@
 //! A player's penalties in a tournament, with their appeals.
 
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::remark::Remark;
 use super::{PersonView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Time};
-use crate::matches::{Infraction, Role, Severity};
+use crate::matches::{Infraction, Match, Role, Severity};
 use crate::tournament::{GivenPenalty, Tournament};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -16,8 +19,9 @@ pub struct PenaltyView {
     pub infraction: Infraction,
     #[schema(example = "a game loss for lateness")]
     pub sentence: String,
-    /// Its text is null for one that was given at a table, whose match has the ruling.
     pub given: Remark,
+    /// It was given at a table, so its notes and any appeal are with that match's ruling.
+    pub at_table: bool,
     /// For judges alone.
     pub notes: Option<String>,
     /// Where it was given or served.
@@ -51,10 +55,22 @@ pub(super) fn sequel(tournament: &Tournament, penalty: &GivenPenalty) -> Option<
 
 impl TournamentScene {
     /// The earliest first. `None` for someone who has not entered, or whose name the viewer may not know.
-    pub fn penalties_of(&self, player: PersonId, now: Time) -> Option<Vec<PenaltyView>> {
+    /// `ruled` holds the matches in which their penalties were given.
+    pub fn penalties_of(
+        &self,
+        player: PersonId,
+        ruled: &HashMap<MatchId, Arc<Match>>,
+        now: Time,
+    ) -> Option<Vec<PenaltyView>> {
         self.entry(player)?.player.id?;
         let own = self.tournament.penalties.iter().filter(|penalty| penalty.player == player);
-        Some(own.map(|penalty| self.penalty(penalty, now)).collect())
+        Some(own.map(|penalty| self.penalty(penalty, ruled, now)).collect())
+    }
+
+    /// The matches in which their penalties were given or served.
+    pub fn penalized_in(&self, player: PersonId) -> BTreeSet<MatchId> {
+        let own = self.tournament.penalties.iter().filter(|penalty| penalty.player == player);
+        own.filter_map(|penalty| Some(penalty.ruling?.0)).collect()
     }
 
     pub fn may_penalize(&self, player: PersonId) -> bool {
@@ -64,17 +80,19 @@ impl TournamentScene {
             && !tournament.is_disqualified(player)
     }
 
-    fn penalty(&self, penalty: &GivenPenalty, now: Time) -> PenaltyView {
+    fn penalty(&self, penalty: &GivenPenalty, ruled: &HashMap<MatchId, Arc<Match>>, now: Time) -> PenaltyView {
         let (tournament, case, event) = (&self.tournament, penalty.case.as_ref(), penalty.stamp.number);
         let own = self.authority.player == Some(penalty.player);
         let judges = self.authority.has(Role::Judge) && !own;
         let appeal = case.and_then(|case| case.appeal.as_ref());
+        let ruling = penalty.ruling.and_then(|(id, ruling)| ruled.get(&id)?.ruling(ruling));
         PenaltyView {
             event,
             severity: penalty.sanction.severity,
             infraction: penalty.sanction.infraction,
             sentence: penalty.sanction.to_string(),
-            given: self.remark(penalty.stamp, case.map(|case| &case.reason)),
+            given: self.remark(penalty.stamp, case.map(|case| &case.reason).or(ruling.map(|ruling| &ruling.reason))),
+            at_table: case.is_none(),
             notes: case.filter(|_| judges).and_then(|case| Some(case.notes.as_ref()?.as_str().to_owned())),
             match_id: penalty.ruling.map(|(id, _)| id),
             sequel: sequel(tournament, penalty),

@@ -197,6 +197,29 @@ fn a_call_after_the_result_is_not_logged_as_another_result_and_its_report_has_th
 }
 
 #[test]
+fn the_log_reads_the_same_wherever_its_pages_break() {
+    let server = Server::start();
+    let (olive, ana) = (server.account("olive"), server.account("ana"));
+    let (event, _) = enter(&olive, json!({"name": "Cup"}), "@ana\nBen");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    let table = olive.open_matches(&event).remove(0);
+    let warning = json!({"seat": "A", "severity": "warning", "infraction": "play"});
+    olive.post(&format!("{table}/rulings"), json!({"reason": "An extra card", "penalty": warning})).expect(201);
+    first_seats_win(&olive, &event);
+    olive.post(&format!("{event}/reopen"), json!({})).expect(201);
+    for round in 0..200 {
+        olive.send("PUT", &format!("{event}/list-lock"), json!({"locked": round % 2 == 1}).to_string()).expect(201);
+    }
+    ana.post(&format!("{table}/calls"), json!({})).expect(201);
+    ana.post(&format!("{table}/appeals"), json!({"ruling": ana.get(&table)["rulings"][0]["event"]})).expect(201);
+    let log = olive.get(&format!("{event}/log"));
+    assert_eq!(log["items"][0]["text"], "ana appealed a ruling on ana v Ben (Final).");
+    assert!(!log.to_string().contains("wins 2–0"), "{log}");
+    let penalty = &ana.get(&format!("{event}/entries/{}/penalties", ana.id))["items"][0];
+    assert_eq!((&penalty["given"]["text"], &penalty["at_table"]), (&json!("An extra card"), &json!(true)));
+}
+
+#[test]
 fn latecomers_play_the_bye_or_each_other_and_the_record_verifies() {
     let server = Server::start();
     let olive = server.account("olive");
@@ -224,6 +247,11 @@ fn latecomers_play_the_bye_or_each_other_and_the_record_verifies() {
     assert!(clock.is_string() && olive.get(&event)["ends_at"] == clock);
     let notice = format!("{}'s bye in round 1 is void for a new pairing.", text(&bye["name"]));
     assert_eq!(olive.get(&event)["notices"][0]["text"], notice);
+    let log = olive.get(&format!("{event}/log"));
+    let published = items(&log).iter().map(|entry| text(&entry["text"])).filter(|said| said.contains("published"));
+    let first_said = format!("olive published round 1, with 1 table. {} has a bye.", text(&bye["name"]));
+    let late = "olive published 1 new table for round 1.";
+    assert_eq!(published.collect::<Vec<_>>(), [late, late, &first_said]);
 
     assert_eq!(arrive("Gus")["can_pair"], false);
     seat(json!({})).expect(409);
@@ -250,7 +278,10 @@ fn a_latecomer_joins_a_pod_that_has_not_begun() {
     assert_eq!(olive.get(&format!("{event}/desk"))["latecomers"]["pods"][0]["table"], 3);
     assert_eq!(seat(1).expect(409)["detail"], "Table 1 has already begun.");
     seat(9).expect(422);
+    let third_pod = || olive.get(&format!("{event}/tables"))["items"][2]["players"].as_array().unwrap().clone();
+    let seated = third_pod();
     seat(3).expect(201);
+    assert_eq!(third_pod()[..3], seated);
     assert_eq!(table_sizes(&olive, &event), [(1, 4), (2, 4), (3, 4)]);
     olive.send("POST", &format!("{event}/roster"), "Mo").expect(201);
     seat(2).expect(201);
