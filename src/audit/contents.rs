@@ -95,8 +95,7 @@ impl Contents {
         };
         for ruling in record.rulings.iter().filter(|ruling| !served(ruling.stamp.number)) {
             let kind = match (ruling.verdict, ruling.penalty()) {
-                (Some(verdict), _) if verdict.upheld => "Upheld on appeal".to_owned(),
-                (Some(_), _) => "Overturned on appeal".to_owned(),
+                (Some(verdict), _) => on_appeal(verdict.upheld).to_owned(),
                 (None, Some(penalty)) => format!("{} was given {}", names[penalty.seat.index()], penalty.sanction()),
                 (None, None) if ruling.is_correction() => "Correction".to_owned(),
                 (None, None) => "Ruling".to_owned(),
@@ -136,6 +135,10 @@ impl Contents {
                 penalty.sanction,
                 tidy(case.reason.as_str())
             ));
+            findings.rulings.extend(case.verdict.as_ref().map(|(stamp, reason)| {
+                let (verdict, by) = (on_appeal(!penalty.lifted), self.people.actor(stamp.actor));
+                format!("{verdict} by {by}, for {player}'s penalty: {}", tidy(reason.as_str()))
+            }));
         }
         findings.checked.push(
             "Each result in the tournament is its match's own, and each cut and bracket match follows from those before it."
@@ -201,4 +204,8 @@ impl Counts {
         findings.checked.extend(checked.into_iter().flatten());
         findings.unchecked.extend(unchecked.into_iter().flatten());
     }
+}
+
+fn on_appeal(upheld: bool) -> &'static str {
+    if upheld { "Upheld on appeal" } else { "Overturned on appeal" }
 }

@@ -152,3 +152,14 @@ fn warnings_add_up_wherever_they_were_given_and_a_stale_preview_is_refused() {
     event.jude.post(&format!("{played}/rulings"), json!({"reason": "Marked sleeves", "penalty": warning})).expect(201);
     assert_eq!(event.ana.get(&event.penalties())["items"][1]["sequel"], "Another should be a game loss.");
 }
+
+#[test]
+fn verify_lists_an_appeal_that_failed() {
+    let event = Event::open(json!({"format": "swiss"}), "Ben");
+    let penalty = event.give("warning").0;
+    event.ana.post(&format!("{penalty}/appeal"), json!({})).expect(201);
+    event.olive.post(&format!("{penalty}/verdict"), json!({"upheld": true, "reason": "It was late"})).expect(201);
+    let export = event.olive.send("GET", &format!("{}/export", event.path), "").body;
+    let findings = crate::auditing::verify(&event.server, &export, &[]).1;
+    assert!(findings.contains("Upheld on appeal by olive, for ana's penalty: It was late"), "{findings}");
+}
