@@ -56,9 +56,9 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
     let finished = t.has_finished();
     let tables = if finished || is_large || bracket.is_some() { Vec::new() } else { scene.current_tables() };
     // In case the match's own page is not opened again.
-    if let Some((last, head)) = scene.own_last_record() {
+    if let Some((last, head, title)) = scene.own_last_record() {
         let receipt = receipts::for_event(page.app(), last.0, head).await.ok();
-        page.keep = receipt.map(|receipt| (receipt, format!("Your match in {}", t.summary.name)));
+        page.keep = receipt.map(|receipt| (receipt, title));
     }
     let seasons = series::list(page.app(), Some(*id), None).await?.items;
     let own_tables =

@@ -175,11 +175,12 @@ impl TournamentScene {
         seatings
     }
 
-    /// The viewer's last finished match, and the head that the tournament holds for it.
-    pub fn own_last_record(&self) -> Option<(MatchId, EventNumber)> {
+    /// The viewer's last finished match, the head that the tournament holds for it, and its title.
+    pub fn own_last_record(&self) -> Option<(MatchId, EventNumber, String)> {
         let player = self.authority.player?;
         let own = self.tournament.pairings_with(player).filter(|pairing| pairing.result.is_some());
-        own.rev().find_map(|pairing| Some((pairing.match_id?, pairing.recorded.as_ref()?.0)))
+        let title = |pairing: &Pairing| self.people.names(&pairing.table.players).join(" v ");
+        own.rev().find_map(|pairing| Some((pairing.match_id?, pairing.recorded.as_ref()?.0, title(pairing))))
     }
 
     pub fn pairings_of(&self, player: PersonId) -> Vec<PairingView> {

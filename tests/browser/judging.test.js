@@ -93,6 +93,7 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await sees(ana.locator("#kept"), "Ana v Dai");
   await press(ana, "Check them all");
   await sees(ana, "✓ Agrees.");
+  await sees(ana.locator(".note.good"), "Ana v Dai");
 });
 
 test("a disqualification between rounds is appealed from a phone and overturned", async (t) => {
