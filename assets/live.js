@@ -108,6 +108,11 @@ function follow() {
   tabs.postMessage(path);
 }
 
+/** For what changes with the clock, of which the server sends no notice. */
+export function refreshSoon() {
+  refreshOwed ||= livePath() !== undefined;
+}
+
 function poll() {
   refreshOwed ||= livePath() !== undefined && source?.readyState !== EventSource.OPEN;
   void refreshIfOwed();

@@ -1,12 +1,14 @@
 // Everything here is an extra: each page works without it.
 import "./autoplay.js";
-import { goUnanswered, isCutOff, isSwapping, load, visit, whileSettling } from "./live.js";
+import { goUnanswered, isCutOff, isSwapping, load, refreshSoon, visit, whileSettling } from "./live.js";
 import { addKey, begin, passTurn } from "./pad.js";
 import "./projector.js";
 import { enqueue, goOffline, randomHex } from "./queue.js";
 import { keepReceipts } from "./receipts.js";
 
 const clockOffset = Number(document.body.dataset.now) - Date.now();
+/** The ends of the clocks that this page has seen running. */
+const running = new Set();
 
 function tick() {
   for (const clock of document.querySelectorAll("time")) {
@@ -17,6 +19,9 @@ function tick() {
     const long = minutes >= 2880 ? `${Math.floor(minutes / 1440)} days` : `${Math.floor(minutes / 60)} hours`;
     clock.textContent = `${left < 0 ? "Time! +" : ""}${minutes >= 180 ? long : `${minutes}:${seconds}`}`;
     clock.classList.toggle("over", left < 0);
+    // A match's page has more to offer once its clock has run out.
+    if (left >= 0) running.add(clock.dataset.ends);
+    else if (clock.closest(".crumbs") && running.delete(clock.dataset.ends)) refreshSoon();
   }
 }
 

@@ -262,6 +262,11 @@ impl Play {
         self.last_turn = self.position.timed_turn().map(|turn| turn + u32::from(extra_turns));
     }
 
+    /// How many turns follow this one, once time is called. It is below zero while a level game goes on to a leader.
+    pub fn turns_left(&self) -> Option<i64> {
+        Some(i64::from(self.last_turn?) - i64::from(self.position.timed_turn()?))
+    }
+
     /// The ending that the board gives, on the word of whoever entered its last action.
     pub(super) fn ending(&self, must_decide: bool) -> Option<Ending> {
         let (winners, last) = (self.winners(&self.position, must_decide)?, self.standing().next_back()?);

@@ -126,6 +126,13 @@ impl Match {
         self.calls.iter().filter(|call| call.is_open() && !self.voided)
     }
 
+    /// The game and action at which a judge starts: the one that the call points at, or else the last before it.
+    pub fn where_called(&self, call: &Call) -> Option<(usize, usize)> {
+        let game = call.game?;
+        let before = || Some(self.play(game)?.standing().filter(|step| step.stamp.number < call.stamp.number).count());
+        Some((game, call.action.or_else(before)?))
+    }
+
     pub(super) fn call_judge(
         &self,
         game: Option<usize>,

@@ -103,7 +103,7 @@ pub struct WaitingCall {
     pub taken_by: Option<String>,
     /// It is for the head judge.
     pub appeal: bool,
-    /// The page to judge it from: the replay at the disputed action, if one was pointed at.
+    /// The page to judge it from: the replay, if the call was made from a recorded game.
     pub review: String,
 }
 

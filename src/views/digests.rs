@@ -76,7 +76,7 @@ impl MatchDigest {
                 at: call.stamp.at,
                 taken_by: call.taken_by,
                 appeal: call.appeal.is_some(),
-                disputed: call.game.zip(call.action),
+                disputed: record.where_called(call),
             }),
             rulings: record.rulings.len(),
             unanswered_since: record.unanswered_since(),

@@ -10,6 +10,8 @@ use crate::matches::{Refusal, Remedy, require};
 
 /// How many actions are shown on each side of the disputed one.
 const CONTEXT: usize = 3;
+/// How many are shown before the call, when nobody pointed at one.
+const LEAD_UP: usize = 9;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct DisputeReport {
@@ -69,7 +71,8 @@ impl MatchScene {
         let refused = unrecorded.filter(|_| self.at_table()).and_then(|lines| lines.as_str().lines().next());
         let replay = self.replay(game, Moment::Step(index)).ok()??;
         let after = if unrecorded.is_some() { 0 } else { CONTEXT };
-        let shown = replay.steps.into_iter().take(index + after + 1).skip(index.saturating_sub(CONTEXT));
+        let before = if named.is_some() { CONTEXT } else { LEAD_UP };
+        let shown = replay.steps.into_iter().take(index + after + 1).skip(index.saturating_sub(before));
         let mut steps: Vec<StepView> = shown.collect();
         steps.iter_mut().for_each(|step| step.flags.retain(|flag| flag == super::review::RESTORED));
         Some(Excerpt { game, disputed, refused: refused.map(str::to_owned), steps, board: replay.state.board })

@@ -37,7 +37,13 @@ pub struct MatchView {
     /// When this table's clock runs out, extensions included.
     #[schema(value_type = Option<String>, format = DateTime)]
     pub ends_at: Option<Time>,
+    /// `ends_at` has passed.
+    #[serde(skip)]
+    pub out_of_time: bool,
     pub time_called: bool,
+    /// What is still to be played, once time is called.
+    #[schema(example = "Finish this turn, and play 3 more.")]
+    pub left_to_play: Option<String>,
     pub extra_turns: u8,
     /// Reports that nobody has agreed to yet. For the players and staff.
     pub reports: Vec<ReportView>,
@@ -316,7 +322,9 @@ impl MatchScene {
             modes: self.modes(),
             practice: !record.terms.online.practice.is_empty(),
             ends_at: record.ends(self.given.round_ends).filter(|_| result.is_none() && !record.voided),
+            out_of_time: record.ends(self.given.round_ends).is_some_and(|ends| ends <= self.given.now),
             time_called: record.time_called,
+            left_to_play: self.left_to_play(),
             extra_turns: record.terms.extra_turns,
             reports: record.standing_reports().filter(|_| self.given.party != Party::Spectator).map(report).collect(),
             calls: self.calls(),
@@ -356,6 +364,17 @@ impl MatchScene {
             } else {
                 "Each player rolls a d20, and the highest chooses."
             },
+        })
+    }
+
+    fn left_to_play(&self) -> Option<String> {
+        let game = self.record.current_game().filter(|_| self.record.time_called)?;
+        Some(match self.record.play(game).map(|play| play.turns_left()) {
+            None => format!("Game {game} is still to be decided."),
+            Some(None) => "Play this game out.".to_owned(),
+            Some(Some(..0)) => format!("Play on until one {} is the highest.", self.record.terms.game.score_name()),
+            Some(Some(0)) => "This is the last of the extra turns.".to_owned(),
+            Some(Some(turns)) => format!("Finish this turn, and play {turns} more."),
         })
     }
 

@@ -32,6 +32,9 @@ pub struct CallView {
     pub open: bool,
     /// Its caller took it back.
     pub withdrawn: bool,
+    /// The game and action at which its review opens.
+    #[serde(skip)]
+    pub review: Option<(usize, usize)>,
     pub can_withdraw: bool,
 }
 
@@ -81,6 +84,7 @@ impl MatchScene {
             taken_by: call.taken_by.map(|judge| self.people.name(judge)),
             open: call.is_open() && !self.record.voided,
             withdrawn: call.withdrawn,
+            review: self.record.where_called(call),
             can_withdraw: self.record.decide(&Command::WithdrawCall(call.stamp.number), &self.given).is_ok(),
         };
         self.record.calls.iter().filter(|_| self.at_table()).map(view).collect()

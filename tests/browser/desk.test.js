@@ -224,10 +224,14 @@ test("a mistake in a paste quotes its line, and a slip that denies a player's ga
   await sees(ana, "a score that differs from these games");
 });
 
-test("the recorder offers to call time once the clock has run out", async () => {
-  await shortRound.getByText(/Time! \+(?!0:00)/).waitFor({ timeout: 70_000 });
-  await press(shortRound, "End Ana's turn");
+test("the recorder offers to call time as the clock runs out, and counts the extra turns down", async () => {
+  await shortRound.getByText("Time! +").waitFor({ timeout: 70_000 });
   await press(shortRound, "Call time");
-  await sees(shortRound, "Finish this turn, and play 5 more.");
-  await sees(shortRound, "End Ben's turn");
+  for (const left of [5, 4, 3, 2, 1]) {
+    await sees(shortRound, `Finish this turn, and play ${left} more.`);
+    await press(shortRound, `End ${left % 2 ? "Ana" : "Ben"}'s turn`);
+  }
+  await sees(shortRound, "This is the last of the extra turns.");
+  await press(shortRound, "End Ben's turn");
+  await sees(shortRound, "Play on until one Land Life is the highest.");
 });

@@ -97,6 +97,18 @@ fn whoever_called_may_withdraw_the_call_until_a_judge_takes_it() {
 }
 
 #[test]
+fn a_call_that_points_at_no_action_opens_where_the_game_stood_and_disputes_none() {
+    let table = Table::open();
+    let (olive, ana, path) = (&table.olive, &table.ana, &table.path);
+    assert_eq!(["A end", "B end"].map(|action| table.act(ana, action)), [201; 2]);
+    ana.post(&format!("{path}/calls"), json!({"game": 1})).expect(201);
+    assert_eq!(table.act(ana, "A end"), 201);
+    assert_eq!(olive.get(&format!("{}/desk", table.event))["calls"][0]["review"], format!("{path}/games/1?at=2"));
+    let excerpt = &olive.get(&format!("{path}/dispute-report"))["excerpt"];
+    assert_eq!((&excerpt["game"], &excerpt["disputed"]), (&json!(1), &Value::Null));
+}
+
+#[test]
 fn a_card_is_written_in_and_staff_feature_the_table_and_call_its_time() {
     let table = Table::open();
     let (olive, ana, path) = (&table.olive, &table.ana, &table.path);
