@@ -8,7 +8,7 @@ use super::replay::{MatchReplay, TournamentReplay};
 use super::{Findings, Flaw, ensure};
 use crate::common::{MatchId, PersonId};
 use crate::ledger::chain::{Head, Link};
-use crate::matches::{CardSets, Match};
+use crate::matches::{CardSets, Match, Ruling};
 use crate::rules::CardSet;
 use crate::text::{count, tidy};
 use crate::tournament::{Event, Incident};
@@ -88,12 +88,13 @@ impl Contents {
         })?;
         self.counts.add(&record);
         let names = self.people.names(&record.terms.players);
-        // A penalty that was only served here is listed with the tournament's.
+        // A penalty that was only served here is listed with the tournament's, and so is its appeal.
         let served = |number| {
             let mut penalties = self.tournament.iter().flat_map(|replay| replay.tournament.penalties.iter());
             penalties.any(|penalty| penalty.case.is_some() && penalty.ruling == Some((record.id, number)))
         };
-        for ruling in record.rulings.iter().filter(|ruling| !served(ruling.stamp.number)) {
+        let is_own = |ruling: &&Ruling| !served(ruling.verdict.map_or(ruling.stamp.number, |verdict| verdict.ruling));
+        for ruling in record.rulings.iter().filter(is_own) {
             let kind = match (ruling.verdict, ruling.penalty()) {
                 (Some(verdict), _) => on_appeal(verdict.upheld).to_owned(),
                 (None, Some(penalty)) => format!("{} was given {}", names[penalty.seat.index()], penalty.sanction()),

@@ -92,7 +92,8 @@ fn a_game_loss_before_round_one_is_served_there_and_its_overturning_gives_the_ga
     assert_eq!(viewers.map(secrets), [[true, false, false], [true, true, false], [true; 3]]);
     let export = event.olive.send("GET", &format!("{}/export", event.path), "").body;
     let (status, findings) = crate::auditing::verify(&event.server, &export, &[]);
-    assert_eq!((status, findings.matches("A late list").count()), (0, 1), "{findings}");
+    let told = ["A late list", "Overturned on appeal"].map(|words| findings.matches(words).count());
+    assert_eq!((status, told), (0, [1, 1]), "{findings}");
     event.assert_sound();
 }
 
