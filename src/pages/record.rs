@@ -59,6 +59,9 @@ async fn record(mut page: Page, path: Path<(MatchId, usize)>) -> Reply {
     if !m.you.can_record || !at_table {
         return Ok(page.go(&format!("/matches/{id}"), page.flash.as_deref().unwrap_or_default()));
     }
+    if page.query.is("paste", "again") && !page.posted {
+        page.form.set("text", scene.refused_paste(number)?.unwrap_or_default());
+    }
     let unfinished = page.query.has("line").then(|| page.query.get("line"));
     let controls =
         replay.as_mut().map(|replay| scene.controls(&mut replay.state, unfinished)).transpose()?.unwrap_or_default();

@@ -310,6 +310,13 @@ impl MatchScene {
         held.collect()
     }
 
+    /// The game as it stands, and then the lines that an open call holds, for the table to correct.
+    pub fn refused_paste(&self, number: usize) -> Result<Option<String>, Refusal> {
+        let mut calls = self.record.open_calls().filter(|call| self.at_table() && call.game == Some(number));
+        let refused = calls.find_map(|call| call.unrecorded.as_ref()?.value());
+        Ok(self.notation(number)?.zip(refused).map(|(recorded, refused)| recorded + refused))
+    }
+
     pub fn notation(&self, number: usize) -> Result<Option<String>, Refusal> {
         let Some((game, play)) = self.recorded(number)? else { return Ok(None) };
         let (names, setup, mut labels) = (self.names(), self.shown_setup(play), Vec::new());

@@ -204,8 +204,7 @@ test("a mistake in a paste quotes its line, and a slip that denies a player's ga
   await press(organizer, "Start the tournament");
   await ana.goto(front);
   await press(ana, "Open your match");
-  await press(ana, "Record game 1");
-  await ana.getByText("Paste the whole game instead").click();
+  await press(ana, "Paste it");
   const paste = async (line) => {
     await ana.getByLabel("The game in the notation").fill(`Game: LandFight\nA: Ana\nB: Ben\nLand A: Cinder Caldera\nLand B: Glass Lagoon\nFirst: A\nA end\n${line}`);
     await press(ana, "Record this game");
@@ -213,8 +212,10 @@ test("a mistake in a paste quotes its line, and a slip that denies a player's ga
   await paste("B conceed");
   assert.equal(await ana.locator("#said code").textContent(), "B conceed");
   await paste("B summon Gravle Pup");
-  await press(ana, "paste the whole game again");
-  await paste("B concede");
+  await press(ana, "correct the paste");
+  const pasted = await ana.getByLabel("The game in the notation").inputValue();
+  await ana.getByLabel("The game in the notation").fill(pasted.replace("B summon Gravle Pup", "B concede"));
+  await press(ana, "Record this game");
   assert.equal(await ana.getByText("called a judge").count(), 0);
 
   await organizer.goto(`${front}/slips`);
