@@ -27,6 +27,17 @@ impl Tournament {
         })
     }
 
+    /// Whether this table's players were next seated with someone who had had no table in its round.
+    pub fn made_room_for_latecomer(&self, void: &Pairing) -> bool {
+        let in_round = |&player: &PersonId| {
+            self.ever_seated(player).filter(|pairing| (pairing.stage, pairing.round) == (void.stage, void.round))
+        };
+        let next_table = |player| in_round(player).find(|pairing| pairing.seated_by > void.seated_by);
+        void.table.players.iter().filter_map(next_table).any(|next| {
+            next.table.players.iter().any(|player| in_round(player).all(|own| own.seated_by >= next.seated_by))
+        })
+    }
+
     fn can_reseat(&self) -> bool {
         self.stage_plan().format.is_paired_by_points()
             && self.draft.is_none()

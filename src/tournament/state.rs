@@ -192,8 +192,12 @@ impl Tournament {
 
     /// Those that count, at which the player sits.
     pub fn pairings_with(&self, player: PersonId) -> impl DoubleEndedIterator<Item = &Pairing> {
-        let seated = self.by_player.get(&player).into_iter().flatten().map(|&index| &self.pairings[index]);
-        seated.filter(|pairing| !pairing.voided)
+        self.ever_seated(player).filter(|pairing| !pairing.voided)
+    }
+
+    /// Their void pairings too.
+    pub(super) fn ever_seated(&self, player: PersonId) -> impl DoubleEndedIterator<Item = &Pairing> {
+        self.by_player.get(&player).into_iter().flatten().map(|&index| &self.pairings[index])
     }
 
     pub fn open_pairings(&self) -> impl Iterator<Item = &Pairing> {

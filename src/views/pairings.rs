@@ -189,8 +189,11 @@ impl TournamentScene {
 
     /// A round is also paired again for latecomers, and a bracket never.
     pub(super) fn why_void(&self, id: MatchId) -> &'static str {
-        let in_bracket = self.tournament.pairing(id).is_some_and(|pairing| pairing.slot.is_some());
-        if in_bracket { "after a correction" } else { "for a new pairing" }
+        match self.tournament.pairing(id) {
+            Some(pairing) if pairing.slot.is_some() => "after a correction",
+            Some(pairing) if self.tournament.made_room_for_latecomer(pairing) => "to seat a latecomer",
+            _ => "for a new pairing",
+        }
     }
 
     pub(super) fn incident(&self, actor: Option<PersonId>, incident: &Incident) -> (String, Option<MatchId>) {

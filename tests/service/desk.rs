@@ -282,6 +282,7 @@ fn a_latecomer_joins_a_pod_that_has_not_begun() {
     let seated = third_pod();
     seat(3).expect(201);
     assert_eq!(third_pod()[..3], seated);
+    assert!(text(&olive.get(&event)["notices"][0]["text"]).ends_with("is void to seat a latecomer."));
     assert_eq!(table_sizes(&olive, &event), [(1, 4), (2, 4), (3, 4)]);
     olive.send("POST", &format!("{event}/roster"), "Mo").expect(201);
     seat(2).expect(201);
