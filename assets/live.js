@@ -34,13 +34,14 @@ export async function load(url, init, isRefresh) {
   if (isRefresh && !showsAnswer && [401, 403, 404].includes(response.status)) return location.replace(response.url);
   if (isRefresh && !response.ok) return;
   if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
+  const ruled = document.querySelector("#ruled")?.textContent;
   for (const selector of isRefresh ? ["main"] : ["main", "#said"]) {
     const [old, fresh] = [document.querySelector(selector), page.querySelector(selector)];
     if (old && fresh) morph(old, fresh);
   }
-  // What a form achieved is out of date once the page has changed again.
+  // What a form achieved is out of date once the page has changed again, and at once when a judge has ruled.
   if (!isRefresh) saidAt = Date.now();
-  else if (Date.now() - saidAt > 5000) document.querySelector("#said .good")?.remove();
+  else if (Date.now() - saidAt > 5000 || (page.querySelector("#ruled")?.textContent ?? ruled) !== ruled) document.querySelector("#said .good")?.remove();
   document.title = page.title;
   if (!isRefresh) history.replaceState(null, "", response.url);
   document.dispatchEvent(new Event("swapped"));
