@@ -25,7 +25,7 @@ pub struct FieldView {
 pub struct LandShare {
     #[schema(example = "Basalt Terraces")]
     pub land: String,
-    /// Whose lists have it, the best placed first.
+    /// Whose lists have it, the best fielded first.
     pub players: Vec<PersonView>,
     /// Byes and forfeits do not count.
     pub record: Tally,
@@ -47,9 +47,12 @@ impl TournamentScene {
     pub fn field(&self) -> FieldView {
         let tournament = &self.tournament;
         let land = |player| Some((player, self.cards.land_of(tournament.open_list(player)?)?));
-        let placed: Vec<(PersonId, Name)> = tournament.places().iter().filter_map(|row| land(row.player)).collect();
+        // The disqualified have no place, but their decks were in the field.
+        let unplaced = tournament.entries.keys().copied().filter(|&player| tournament.is_disqualified(player));
+        let entered = tournament.places().into_iter().map(|row| row.player).chain(unplaced);
+        let fielded: Vec<(PersonId, Name)> = entered.filter_map(land).collect();
         let mut players: BTreeMap<&Name, Vec<PersonId>> = BTreeMap::new();
-        placed.iter().for_each(|(player, land)| players.entry(land).or_default().push(*player));
+        fielded.iter().for_each(|(player, land)| players.entry(land).or_default().push(*player));
         let mut players: Vec<_> = players.into_iter().collect();
         players.sort_by_key(|(_, players)| std::cmp::Reverse(players.len()));
         let rows: HashMap<PersonId, usize> = players
@@ -76,6 +79,6 @@ impl TournamentScene {
                 }
             }
         }
-        FieldView { lists: placed.len() as i64, lands }
+        FieldView { lists: fielded.len() as i64, lands }
     }
 }

@@ -110,6 +110,9 @@ pub struct GameSummary {
     /// A ruling gave it its result.
     pub ruled: bool,
     pub sentence: String,
+    /// How a recorded game ended, where its board does not show it.
+    #[schema(example = "Time ended the game: Drawn.")]
+    pub epilogue: Option<String>,
     /// How many actions stand. Absent for a viewer who may not see them.
     pub action_count: Option<usize>,
 }
@@ -380,12 +383,29 @@ impl MatchScene {
 
     fn game_summary(&self, number: usize, game: &GameRecord, names: &[String]) -> GameSummary {
         let last_ruling = self.record.rulings.iter().rfind(|ruling| ruling.game() == Some(number));
+        let ruled = last_ruling.is_some_and(|ruling| {
+            ruling.verdict.is_none() && ruling.remedies.iter().any(|remedy| matches!(remedy, Remedy::GameResult { .. }))
+        });
+        let epilogue = game.play.as_ref().and_then(|play| {
+            let Some(ending) = &game.ending else {
+                return self
+                    .record
+                    .current_game()
+                    .is_none()
+                    .then(|| "The match ended before this game did.".to_owned());
+            };
+            let cause = match ending.declared {
+                _ if ruled => "A ruling decided the game",
+                true => "The game's result was reported",
+                false => "Time ended the game",
+            };
+            let shown = play.position.winners().as_ref() == Some(&ending.winners);
+            (!shown).then(|| format!("{cause}: {}.", winners_sentence(&ending.winners, names)))
+        });
         GameSummary {
             number,
-            ruled: last_ruling.is_some_and(|ruling| {
-                ruling.verdict.is_none()
-                    && ruling.remedies.iter().any(|remedy| matches!(remedy, Remedy::GameResult { .. }))
-            }),
+            ruled,
+            epilogue,
             mode: match (&game.play, &game.dealer) {
                 (Some(_), Some(_)) => Mode::Online,
                 (Some(_), None) => Mode::Table,

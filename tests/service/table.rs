@@ -138,3 +138,27 @@ fn a_lost_link_to_a_friendly_seat_is_made_again() {
     assert_eq!(ben.get(&path)["you"]["seat"], "B");
     ben.post(&format!("{path}/guest-links"), json!({})).expect(403);
 }
+
+#[test]
+fn a_replay_says_how_a_game_ended_when_its_board_does_not() {
+    let table = Table::open();
+    let (olive, path) = (&table.olive, &table.path);
+    let epilogue = || olive.get(path)["games"][0]["epilogue"].clone();
+    assert_eq!((table.act(&table.ana, "A end"), epilogue()), (201, Value::Null));
+    let loss = json!({"seat": "A", "severity": "game-loss", "infraction": "deck"});
+    olive.post(&format!("{path}/rulings"), json!({"reason": "Marked cards", "penalty": loss})).expect(201);
+    assert_eq!(epilogue(), "A ruling decided the game: ben wins.");
+    olive.post(&format!("{path}/rulings"), json!({"reason": "Not marked", "game": 1, "keep": 0})).expect(201);
+    olive.post(&format!("{path}/reports"), json!({"wins": [2, 0]})).expect(201);
+    assert!(olive.page(&format!("{path}/games/1")).body.contains("The match ended before this game did."));
+}
+
+#[test]
+fn the_list_of_a_disqualified_player_stays_in_the_field() {
+    let table = Table::open();
+    let entry = format!("{}/entries/{}", table.event, table.ana.id);
+    table.ana.send("PUT", &format!("{entry}/list"), include_str!("../../assets/decks/dragon.txt")).expect(201);
+    let penalty = json!({"severity": "disqualification", "infraction": "conduct", "reason": "Cheating"});
+    table.olive.post(&format!("{entry}/penalties"), penalty).expect(201);
+    assert_eq!(table.ben.get(&format!("{}/field", table.event))["lands"][0]["players"][0]["name"], "ana");
+}
