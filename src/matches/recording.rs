@@ -228,17 +228,18 @@ impl Match {
             require_enterable(&action, entered + index)?;
             events.push(self.taken(game, action));
         }
-        // A paste that gets further than the last one has mended the line that it stopped at.
+        // A paste that gets as far as the last one takes the place of its call.
         let mended = self.open_calls().filter(|call| {
-            call.unrecorded.is_some() && call.game == Some(game) && call.action.is_some_and(|stop| stop < length)
+            call.unrecorded.is_some() && call.game == Some(game) && call.action.is_some_and(|stop| stop <= length)
         });
         events.extend(mended.flat_map(|call| self.withdraw_call(call.stamp.number, given.party).unwrap_or_default()));
         if let Some(Stop { line, violation, rest }) = stopped {
+            let quoted = crate::text::excerpt(rest.first().map_or("", String::as_str));
             events.push(Event::JudgeCalled {
                 game: Some(game),
                 action: Some(length),
                 message: Some(Text::text(
-                    format!("Line {line} of the pasted game breaks a rule. {violation}"),
+                    format!("{quoted}, pasted as line {line}, breaks a rule. {violation}"),
                     Audience::Table,
                 )),
                 rule: Some(violation.rule),

@@ -37,7 +37,9 @@ impl Headers {
     }
 
     pub fn require(&mut self, name: &str) -> Result<Header, Unreadable> {
-        self.take(name).ok_or_else(|| Unreadable::at(self.last_line, format!("The header “{name}:” is missing.")))
+        self.take(name).ok_or_else(|| {
+            Unreadable::at(self.last_line, format!("The header “{name}:” is missing. Add it after this line."))
+        })
     }
 
     /// Other headers are passed over, but one that looks meant for the game would change it silently.
@@ -186,9 +188,14 @@ pub fn write(
         .chain(write_ins.iter().map(ToString::to_string))
         .chain(start.write_actions(actions));
     lines.fold(String::new(), |mut text, line| {
-        let _ = writeln!(text, "{}", tidy(&line).replace('\\', r"\\").replace('#', r"\#"));
+        let _ = writeln!(text, "{}", escaped(&line));
         text
     })
+}
+
+/// A line as a file must spell it, so that no part of it is taken for a comment.
+pub fn escaped(line: &str) -> String {
+    tidy(line).replace('\\', r"\\").replace('#', r"\#")
 }
 
 /// `\#` and `\\` let a name hold those two characters.

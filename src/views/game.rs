@@ -312,9 +312,10 @@ impl MatchScene {
 
     /// The game as it stands, and then the lines that an open call holds, for the table to correct.
     pub fn refused_paste(&self, number: usize) -> Result<Option<String>, Refusal> {
-        let mut calls = self.record.open_calls().filter(|call| self.at_table() && call.game == Some(number));
-        let refused = calls.find_map(|call| call.unrecorded.as_ref()?.value());
-        Ok(self.notation(number)?.zip(refused).map(|(recorded, refused)| recorded + refused))
+        let calls = self.record.open_calls().filter(|call| self.at_table() && call.game == Some(number));
+        let refused = calls.filter_map(|call| call.unrecorded.as_ref()?.value()).last();
+        let refused = refused.map(|lines| lines.lines().map(notation::escaped).collect::<Vec<_>>().join("\n"));
+        Ok(self.notation(number)?.zip(refused).map(|(recorded, refused)| recorded + &refused))
     }
 
     pub fn notation(&self, number: usize) -> Result<Option<String>, Refusal> {

@@ -211,10 +211,10 @@ test("a mistake in a paste quotes its line, and a slip that denies a player's ga
   };
   await paste("B conceed");
   assert.equal(await ana.locator("#said code").textContent(), "B conceed");
-  await paste("B summon Gravle Pup");
+  await paste(String.raw`B summon Pup \#2`);
   await press(ana, "correct the paste");
   const pasted = await ana.getByLabel("The game in the notation").inputValue();
-  await ana.getByLabel("The game in the notation").fill(pasted.replace("B summon Gravle Pup", "B concede"));
+  await ana.getByLabel("The game in the notation").fill(pasted.replace(String.raw`B summon Pup \#2`, "B concede"));
   await press(ana, "Record this game");
   assert.equal(await ana.getByText("called a judge").count(), 0);
 

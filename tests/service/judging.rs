@@ -271,7 +271,9 @@ fn a_paste_that_breaks_a_rule_is_reported_by_its_line_and_a_mended_one_takes_the
         hall.ana.send("POST", &format!("{table}/games/1/notation"), pasted).expect(201);
         hall.jude.get(&desk)["calls"].as_array().unwrap().len()
     };
-    assert_eq!(paste("Qaurry Ram"), 1);
+    assert_eq!([paste("Imp"), paste("Qaurry Ram")], [1, 1]);
+    let message = text(&hall.ana.get(&table)["calls"][1]["message"]);
+    assert!(message.starts_with("“B summon Qaurry Ram”, pasted as line 8, breaks a rule."), "{message}");
     let excerpt = &hall.jude.get(&format!("{table}/dispute-report"))["excerpt"];
     assert_eq!((&excerpt["disputed"], &excerpt["refused"]), (&json!(null), &json!("B summon Qaurry Ram")));
     assert_eq!(paste("Quarry Ram"), 0);
