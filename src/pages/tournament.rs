@@ -34,6 +34,7 @@ struct Front<'a> {
     seasons: Vec<SeriesSummary>,
     tables: Vec<PairingView>,
     own_tables: Vec<PairingView>,
+    own_place: Option<u32>,
     places: Vec<PlaceView>,
 }
 
@@ -61,8 +62,8 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         page.keep = receipt.map(|receipt| (receipt, title));
     }
     let seasons = series::list(page.app(), Some(*id), None).await?.items;
-    let own_tables =
-        t.you.entry.as_ref().and_then(|entry| entry.player.id).map(|own| scene.pairings_of(own)).unwrap_or_default();
+    let own = t.you.entry.as_ref().and_then(|entry| entry.player.id);
+    let places = if finished && (own.is_some() || !is_large) { scene.places() } else { Vec::new() };
     page.show(&Front {
         page: &page,
         t,
@@ -70,8 +71,9 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         is_large,
         seasons,
         tables,
-        own_tables,
-        places: if finished && !is_large { scene.places() } else { Vec::new() },
+        own_tables: own.map(|own| scene.pairings_of(own)).unwrap_or_default(),
+        own_place: own.and_then(|own| places.iter().find(|row| row.player.id == Some(own))?.place),
+        places: if is_large { Vec::new() } else { places },
     })
 }
 

@@ -90,6 +90,9 @@ test("five players go from registration to a champion", async (t) => {
   await sees(organizer, "had this same score, and the table now seats Dai v Ben (Final).");
   await press(organizer, "Enter");
 
+  await elif.goto(front);
+  await sees(elif, "Your final place: 5");
+
   const stranger = await site.visitor(LAPTOP);
   await stranger.goto(front);
   await sees(stranger, "Champion: Dai");
