@@ -193,9 +193,10 @@ fn effects(
     // A line that stood for one more would hide it for nothing.
     let shown = if moves.len() > MOST_MOVES + 1 { MOST_MOVES } else { moves.len() };
     for &(player, (was, had), (rank, points)) in &moves[..shown] {
-        let points = if had == points { String::new() } else { format!(", points {had} → {points}") };
+        let moved = [("rank", was, rank), ("points", had, points)].into_iter().filter(|(_, was, now)| was != now);
+        let moved: Vec<_> = moved.map(|(what, was, now)| format!("{what} {was} → {now}")).collect();
         let when = through.map(|round| format!(", after round {round}")).unwrap_or_default();
-        effects.push(format!("{}{when}: rank {was} → {rank}{points}.", people.name(player)));
+        effects.push(format!("{}{when}: {}.", people.name(player), moved.join(", ")));
     }
     effects.extend((moves.len() > shown).then(|| format!("{} more move in the standings.", moves.len() - shown)));
     if let Some(playing) = after.stages.get(stage + 1) {

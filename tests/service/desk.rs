@@ -335,6 +335,10 @@ fn a_preview_speaks_of_the_cut_only_if_its_ruling_changes_who_would_make_it() {
     };
     let correction = json!({"reason": "Wrong way round", "score": {"wins": [0, 2]}});
     assert!(warns(&correction));
+    let draw = json!({"reason": "It was drawn", "score": {"wins": [1, 1], "draws": 1}});
+    let effects = olive.post(&format!("{table}/rulings/preview"), draw).expect(200)["effects"].to_string();
+    let unmoved = (1..=4).any(|rank| effects.contains(&format!("rank {rank} → {rank}")));
+    assert!(effects.contains("points 3 → 1") && !unmoved, "{effects}");
     olive.post(&format!("{table}/rulings"), correction).expect(201);
     assert!(!warns(&json!({"reason": "No issue"})));
 }
