@@ -187,12 +187,21 @@ impl TournamentScene {
         self.tournament.pairings_with(player).map(|pairing| self.pairing(pairing)).collect()
     }
 
+    /// Why several matches became void at one stroke.
+    pub(super) fn voided_together(&self, ids: &[MatchId]) -> String {
+        let pairings = ids.iter().filter_map(|&id| self.tournament.pairing(id));
+        let mut rounds: Vec<String> = pairings.map(|pairing| round_name(&self.tournament, pairing)).collect();
+        let mut seen = std::collections::HashSet::new();
+        rounds.retain(|round| seen.insert(round.clone()));
+        format!("{}: {} matches were {}.", crate::text::listed(rounds, "and"), ids.len(), self.why_void(ids[0]))
+    }
+
     /// A round is also paired again for latecomers, and a bracket never.
-    pub(super) fn why_void(&self, id: MatchId) -> &'static str {
+    fn why_void(&self, id: MatchId) -> &'static str {
         match self.tournament.pairing(id) {
-            Some(pairing) if pairing.slot.is_some() => "after a correction",
-            Some(pairing) if self.tournament.made_room_for_latecomer(pairing) => "to seat a latecomer",
-            _ => "for a new pairing",
+            Some(pairing) if pairing.slot.is_some() => "made void by a correction",
+            Some(pairing) if self.tournament.made_room_for_latecomer(pairing) => "paired again to seat a latecomer",
+            _ => "paired again",
         }
     }
 
@@ -225,7 +234,7 @@ impl TournamentScene {
             }
             Incident::Voided(id) => {
                 let (round, names) = table(*id);
-                (format!("{round}, {}, is void {}.", names.join(" v "), self.why_void(*id)), Some(*id))
+                (format!("{round}, {}, was {}.", names.join(" v "), self.why_void(*id)), Some(*id))
             }
             Incident::ByeVoided { round, player } => {
                 (format!("{}'s bye in round {round} is void for a new pairing.", self.people.name(*player)), None)

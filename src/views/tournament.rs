@@ -300,8 +300,12 @@ impl TournamentScene {
             _ => false,
         });
         let notice = |run: &[(Stamp, Incident)]| match run {
-            [(stamp, Incident::Voided(id)), _, ..] => {
-                self.notice(*stamp, (format!("{} matches are void {}.", run.len(), self.why_void(*id)), None))
+            [(stamp, Incident::Voided(_)), _, ..] => {
+                let voided = |(_, incident): &(Stamp, Incident)| match incident {
+                    Incident::Voided(id) => Some(*id),
+                    _ => None,
+                };
+                self.notice(*stamp, (self.voided_together(&run.iter().filter_map(voided).collect::<Vec<_>>()), None))
             }
             _ => self.notice(run[0].0, self.incident(run[0].0.actor, &run[0].1)),
         };

@@ -129,7 +129,7 @@ fn the_preview_of_pairing_again_gives_nothing_of_the_lot_away() {
     olive.post(&format!("{wrong}/rulings"), ruling).expect(201);
     let notices = olive.get(&event)["notices"].clone();
     assert!(text(&notices[0]["text"]).ends_with("'s bye in round 2 is void for a new pairing."));
-    assert_eq!(notices[1]["text"], "3 matches are void for a new pairing.");
+    assert_eq!(notices[1]["text"], "Round 2: 3 matches were paired again.");
     assert!(olive.get(&format!("{event}/log")).to_string().contains("has a bye."));
 }
 
@@ -282,7 +282,7 @@ fn a_latecomer_joins_a_pod_that_has_not_begun() {
     let seated = third_pod();
     seat(3).expect(201);
     assert_eq!(third_pod()[..3], seated);
-    assert!(text(&olive.get(&event)["notices"][0]["text"]).ends_with("is void to seat a latecomer."));
+    assert!(text(&olive.get(&event)["notices"][0]["text"]).ends_with("was paired again to seat a latecomer."));
     assert_eq!(table_sizes(&olive, &event), [(1, 4), (2, 4), (3, 4)]);
     olive.send("POST", &format!("{event}/roster"), "Mo").expect(201);
     seat(2).expect(201);
