@@ -12,13 +12,14 @@ use crate::matches::{CardSets, Match, Ruling};
 use crate::rules::CardSet;
 use crate::text::{count, tidy};
 use crate::tournament::{Event, Incident};
-use crate::views::{People, ResultView};
+use crate::views::{People, ResultView, surplus_sentence};
 
 #[derive(Default)]
 struct Counts {
     events: usize,
     games: usize,
     actions: usize,
+    struck: usize,
     adjustments: usize,
     write_ins: usize,
     seeded: usize,
@@ -109,6 +110,7 @@ impl Contents {
             let result =
                 record.result().map_or("no result".to_owned(), |result| ResultView::of(&result, &names).sentence);
             self.findings.outcome.push(format!("{}: {result}", names.join(" v ")));
+            self.findings.outcome.extend(record.surplus_games().into_iter().map(surplus_sentence));
         }
         Ok(())
     }
@@ -174,6 +176,7 @@ impl Counts {
         for play in record.games.iter().filter_map(|game| game.play.as_ref()) {
             self.games += 1;
             self.actions += play.steps.len();
+            self.struck += play.steps.len() - play.length;
             self.adjustments += play.steps.iter().filter(|step| step.action.is_adjustment()).count();
         }
         for dealer in record.games.iter().filter_map(|game| game.dealer.as_ref()) {
@@ -184,13 +187,14 @@ impl Counts {
     }
 
     fn report(&self, streams: usize, findings: &mut Findings) {
-        let &Self { events, games, actions, adjustments, write_ins, seeded, unseeded, sealed } = self;
+        let &Self { events, games, actions, struck, adjustments, write_ins, seeded, unseeded, sealed } = self;
         let checked = [
             Some(format!("The chains hold: {} in {}.", count(events, "event"), count(streams, "stream"))),
             Some(format!(
-                "The rules allow every move, struck ones too: {} in {}.",
+                "The rules allow every move, struck ones too: {} in {}.{}",
                 count(actions, "action"),
-                count(games, "recorded game")
+                count(games, "recorded game"),
+                if struck > 0 { format!(" Struck: {struck}.") } else { String::new() }
             )),
             (seeded > 0).then(|| format!("Each shuffle and roll follows from its committed seed: {seeded} in all.")),
         ];

@@ -154,6 +154,7 @@ impl Match {
                 for call in self.calls.iter_mut().filter(|call| calls.contains(&call.stamp.number)) {
                     call.answered_by = Some(stamp.number);
                 }
+                let surplus = self.surplus_games();
                 remedies.iter().try_for_each(|remedy| self.remedy(stamp, remedy.clone()))?;
                 self.rulings.push(Ruling {
                     stamp,
@@ -162,6 +163,7 @@ impl Match {
                     remedies,
                     before: before.clone(),
                     after: self.result(),
+                    made_surplus: self.surplus_games().into_iter().filter(|game| !surplus.contains(game)).collect(),
                     verdict,
                     serves,
                     found,

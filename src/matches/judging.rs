@@ -35,6 +35,8 @@ pub struct Ruling {
     pub remedies: Vec<Remedy>,
     pub before: Option<MatchResult>,
     pub after: Option<MatchResult>,
+    /// The games that stopped counting, since it had the match won before them.
+    pub made_surplus: Vec<usize>,
     pub verdict: Option<Verdict>,
     /// The tournament's event, if this carries out a penalty that was given there. It is appealed there too.
     pub serves: Option<EventNumber>,

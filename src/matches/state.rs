@@ -99,16 +99,32 @@ impl Match {
 
     /// Games won by each seat and games drawn, counting until someone has won enough.
     pub fn tally(&self, confirmed_only: bool) -> (Vec<u8>, u8) {
+        let (wins, draws, _) = self.count_games(confirmed_only);
+        (wins, draws)
+    }
+
+    /// The games after the one that won the match. Only a ruling about an earlier game leaves any.
+    pub fn surplus_games(&self) -> Vec<usize> {
+        let (_, _, needed) = self.count_games(true);
+        let later = (1..).zip(&self.games).skip(needed);
+        later.filter(|(_, game)| self.declared.is_none() && !game.is_unbegun()).map(|(number, _)| number).collect()
+    }
+
+    /// The tally, and how many games it went through.
+    fn count_games(&self, confirmed_only: bool) -> (Vec<u8>, u8, usize) {
         let (mut wins, mut draws) = (vec![0; self.terms.players.len()], 0);
-        let endings = self.games.iter().filter_map(|game| game.ending.as_ref());
-        for ending in endings.filter(|ending| ending.confirmed || !confirmed_only) {
-            match ending.winners[..] {
-                _ if wins.contains(&self.terms.wins_needed()) => break,
-                [winner] => wins[winner.index()] += 1,
-                _ => draws += 1,
+        for (index, game) in self.games.iter().enumerate() {
+            if wins.contains(&self.terms.wins_needed()) {
+                return (wins, draws, index);
+            }
+            let ending = game.ending.as_ref().filter(|ending| ending.confirmed || !confirmed_only);
+            match ending.map(|ending| &ending.winners[..]) {
+                Some([winner]) => wins[winner.index()] += 1,
+                Some(_) => draws += 1,
+                None => {}
             }
         }
-        (wins, draws)
+        (wins, draws, self.games.len())
     }
 
     /// The result that counts.

@@ -109,6 +109,8 @@ pub struct GameSummary {
     pub confirmed: bool,
     /// A ruling gave it its result.
     pub ruled: bool,
+    /// It does not count: after a ruling about an earlier game, the match is won before it.
+    pub surplus: bool,
     pub sentence: String,
     /// How a recorded game ended, where its board does not show it.
     #[schema(example = "Time ended the game: Drawn.")]
@@ -227,6 +229,10 @@ impl MatchView {
 
     pub fn has_recorded_game(&self) -> bool {
         self.games.iter().any(GameSummary::is_recorded)
+    }
+
+    pub fn has_surplus_game(&self) -> bool {
+        self.games.iter().any(|game| game.surplus)
     }
 
     pub fn readers(&self) -> &'static str {
@@ -405,6 +411,7 @@ impl MatchScene {
         GameSummary {
             number,
             ruled,
+            surplus: self.record.surplus_games().contains(&number),
             epilogue,
             mode: match (&game.play, &game.dealer) {
                 (Some(_), Some(_)) => Mode::Online,

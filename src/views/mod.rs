@@ -75,7 +75,7 @@ pub use players::{
 };
 pub use preview::{Consequences, RulingPreview};
 pub use projector::{OwnClock, Slide};
-pub use result::{ResultView, name_seats};
+pub use result::{ResultView, name_seats, surplus_sentence};
 pub use series::{SeriesFinish, SeriesRow, SeriesSummary, SeriesView};
 pub use settings::{FormatName, Settings, StageSettings};
 pub use standings::{PlaceView, StandingRow, StandingsView};

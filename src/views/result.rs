@@ -63,3 +63,7 @@ impl ResultView {
         Self { wins, draws, winners, reason, sentence }
     }
 }
+
+pub fn surplus_sentence(game: usize) -> String {
+    format!("Game {game} does not count, since the match is won before it.")
+}

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::MatchScene;
-use super::result::{ResultView, name_of, name_seats, winners_sentence};
+use super::result::{ResultView, name_of, name_seats, surplus_sentence, winners_sentence};
 use crate::common::{EventNumber, PersonId, Text, Time};
 use crate::matches::{Call, Command, MatchResult, Remedy, Ruling};
 use crate::rules::Rule;
@@ -53,6 +53,8 @@ pub struct RulingView {
     pub changes: Vec<String>,
     /// It changed a result that had stood.
     pub correction: bool,
+    /// The ruling whose appeal it decides.
+    pub appealed: Option<EventNumber>,
     pub overturned: bool,
     /// You may appeal it.
     pub can_appeal: bool,
@@ -100,6 +102,7 @@ impl MatchScene {
             notes: ruling.notes.as_ref().filter(|_| self.given.party.is_judge()).map(|notes| notes.as_str().to_owned()),
             changes: changes_of(ruling, &self.names(), self.shows_actions()),
             correction: ruling.is_correction(),
+            appealed: ruling.verdict.map(|verdict| verdict.ruling),
             overturned: self.record.is_overturned(ruling),
             serves: ruling
                 .serves
@@ -156,5 +159,6 @@ pub(super) fn changes_of(ruling: &Ruling, names: &[String], shows_actions: bool)
         (Some(before), None) => Some(format!("The result “{}” is withdrawn, and the match goes on.", said(before))),
         (None, after) => after.as_ref().map(|after| format!("The match ends: {}.", said(after))),
     });
+    changes.extend(ruling.made_surplus.iter().copied().map(surplus_sentence));
     changes
 }

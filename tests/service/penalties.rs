@@ -164,3 +164,41 @@ fn verify_lists_an_appeal_that_failed() {
     let findings = crate::auditing::verify(&event.server, &export, &[]).1;
     assert!(findings.contains("Upheld on appeal by olive, for ana's penalty: It was late"), "{findings}");
 }
+
+#[test]
+fn a_third_game_is_marked_once_an_appeal_has_the_match_won_in_two() {
+    let event = Event::open(json!({"format": "swiss"}), "Ben");
+    event.start();
+    let (played, view) = event.anas_match();
+    let (ana, ben) = if view["you"]["seat"] == "A" { ("A", "B") } else { ("B", "A") };
+    let win = |game: u8, seat: &str| {
+        event.olive.post(&format!("{played}/games/{game}/reports"), json!({"winners": [seat]})).expect(201);
+    };
+    win(1, ana);
+    let (rulings, ruling) = (format!("{played}/rulings"), json!({"reason": "Late", "game": 1, "game_winners": [ben]}));
+    event.jude.post(&rulings, ruling).expect(201);
+    let ruling = event.ana.get(&played)["rulings"][0]["event"].clone();
+    event.ana.post(&format!("{played}/appeals"), json!({"ruling": ruling})).expect(201);
+    win(2, ana);
+    win(3, ben);
+    let surplus = || -> Vec<Value> {
+        event.ana.get(&played)["games"].as_array().unwrap().iter().map(|game| game["surplus"].clone()).collect()
+    };
+    assert_eq!(surplus(), [false; 3]);
+
+    let said = "Game 3 does not count, since the match is won before it.";
+    let verdict = json!({"reason": "Too harsh", "verdict": {"ruling": ruling, "upheld": false}});
+    let preview = event.olive.post(&format!("{rulings}/preview"), verdict.clone()).expect(200);
+    assert!(preview["changes"].to_string().contains(said), "{preview}");
+    event.olive.post(&rulings, verdict).expect(201);
+    assert_eq!(event.ana.get(&played)["result"]["sentence"], "ana wins 2–0");
+    assert_eq!(surplus(), [false, false, true]);
+    let page = event.server.client("").page(&played).body;
+    assert!([said, ">does not count<", "Appeal decided by olive"].iter().all(|words| page.contains(words)), "{page}");
+    let export = event.olive.send("GET", &format!("{played}/export"), "").body;
+    assert!(crate::auditing::verify(&event.server, &export, &[]).1.contains(said));
+
+    let wins = if ana == "A" { [2, 1] } else { [1, 2] };
+    event.olive.post(&rulings, json!({"reason": "All three count", "score": {"wins": wins}})).expect(201);
+    assert_eq!(surplus(), [false; 3]);
+}

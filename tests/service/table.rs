@@ -52,6 +52,9 @@ fn an_undo_of_the_opponents_entry_waits_for_their_answer() {
     ask(ben);
     ask(ana);
     assert_eq!(table.state(ben)["length"], 0);
+    let findings =
+        crate::auditing::verify(&table.server, &ana.send("GET", &format!("{}/export", table.path), "").body, &[]).1;
+    assert!(findings.contains("1 action in 1 recorded game. Struck: 1."), "{findings}");
     assert!(table.server.command(&["admin", "verify"]).status.success());
 }
 
