@@ -140,7 +140,8 @@ impl Match {
 
     /// A judge call, unless one is already waiting.
     fn disagreement(&self, game: Option<usize>) -> Option<Event> {
-        let message = Some(Text::text("The players' reports disagree.".into(), Audience::Table));
+        let message =
+            Some(Text::text("This call is automatic: the players' reports disagree.".into(), Audience::Table));
         self.open_calls().next().is_none().then_some(Event::JudgeCalled {
             game,
             action: None,

@@ -265,8 +265,12 @@ impl MatchView {
         !self.games.is_empty() && reported.is_some_and(|result| usize::from(played(result)) > self.games.len())
     }
 
+    pub fn awaits_a_judge(&self) -> bool {
+        self.placement.is_some() && self.calls.iter().any(|call| call.open)
+    }
+
     pub fn awaits_your_ruling(&self) -> bool {
-        self.you.can_rule && self.placement.is_some() && self.calls.iter().any(|call| call.open)
+        self.you.can_rule && self.awaits_a_judge()
     }
 
     pub fn hears_appeals(&self) -> bool {
