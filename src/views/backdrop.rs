@@ -1,7 +1,9 @@
 //! The part of a tournament's scene that is the same for every viewer, and so is worked out once for them all.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use super::outlook::Outlook;
 use super::{People, TournamentDigest};
 use crate::common::{EventNumber, PersonId, Time};
 use crate::rules::CardSet;
@@ -23,6 +25,7 @@ pub(super) struct Facts {
     pub waiting: usize,
     pub lists_open: bool,
     pub champion: Option<PersonId>,
+    pub outlooks: HashMap<PersonId, Outlook>,
 }
 
 impl Backdrop {
@@ -66,6 +69,7 @@ impl Backdrop {
             lists_open: tournament.lists_shown() == ListsShown::Public
                 && tournament.entries.keys().any(|&player| tournament.open_list(player).is_some()),
             champion: tournament.champion(),
+            outlooks: Outlook::of_all(tournament),
         })
     }
 }

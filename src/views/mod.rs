@@ -25,6 +25,7 @@ mod match_scene;
 mod match_view;
 mod news;
 mod online;
+mod outlook;
 mod pad;
 mod pairings;
 mod penalties;

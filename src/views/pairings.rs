@@ -65,11 +65,6 @@ impl PairingView {
         self.own_seat.map(|seat| self.others(seat)).unwrap_or_default()
     }
 
-    /// By the viewer.
-    pub fn is_won(&self) -> bool {
-        self.own_seat.is_some_and(|seat| self.is_winner(seat))
-    }
-
     pub fn is_out(&self, index: usize) -> bool {
         self.out.contains(&index)
     }

@@ -6,6 +6,7 @@ use chrono_tz::Tz;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::outlook::Outlook;
 use super::{Backdrop, EntryView, PairingView, People, PersonView, Settings, TournamentDigest};
 use crate::common::{EventNumber, MatchId, Stamp, Time, Viewer};
 use crate::matches::Role;
@@ -105,6 +106,8 @@ pub struct You {
     pub entry: Option<EntryView>,
     /// Your latest table.
     pub pairing: Option<PairingView>,
+    /// While the tournament runs, once you have missed a cut or entered a bracket.
+    pub outlook: Option<Outlook>,
     /// Registration is open to you, once you have an account.
     pub can_enter: bool,
 }
@@ -282,6 +285,7 @@ impl TournamentScene {
                     .player
                     .and_then(|player| tournament.pairings_with(player).next_back())
                     .map(|pairing| self.pairing(pairing)),
+                outlook: authority.player.and_then(|player| facts.outlooks.get(&player).copied()),
                 can_enter: open && authority.player.is_none(),
             },
             head: self.backdrop.head,

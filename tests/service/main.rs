@@ -17,6 +17,7 @@ mod integrations;
 mod judging;
 mod ledger;
 mod online;
+mod outlook;
 mod parity;
 mod penalties;
 mod receiver;

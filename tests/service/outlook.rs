@@ -1,0 +1,82 @@
+//! What players are told of the rest of their day.
+
+use serde_json::{Value, json};
+
+use crate::access::{browse, log_in};
+use crate::support::{Client, Server, text};
+
+struct Event {
+    server: Server,
+    olive: Client,
+    players: Vec<Client>,
+    phones: Vec<String>,
+    path: String,
+}
+
+impl Event {
+    fn begin(stages: Value, names: &[&str]) -> Self {
+        let server = Server::start();
+        let (olive, players) = (server.account("olive"), names.iter().map(|name| server.account(name)).collect());
+        let phone = |name| log_in(&server, "/sign-in", &format!("username={name}&password=correct+horse"));
+        let (phones, path) =
+            (names.iter().map(phone).collect(), olive.create(json!({"name": "Cup", "stages": stages})));
+        olive.send("POST", &format!("{path}/roster"), format!("@{}", names.join("\n@"))).expect(201);
+        olive.post(&format!("{path}/stages"), json!({"stage": 1})).expect(201);
+        if let Some(version) = olive.get(&format!("{path}/desk"))["draft"].get("version") {
+            olive.post(&format!("{path}/draft/publish"), json!({"version": version})).expect(201);
+        }
+        Self { server, olive, players, phones, path }
+    }
+
+    fn finish_tables(&self, count: usize) {
+        for table in &self.olive.open_matches(&self.path)[..count] {
+            self.olive.post(&format!("{table}/reports"), json!({"wins": [2, 0]})).expect(201);
+        }
+    }
+
+    /// On how many phones the page holds each of these.
+    fn told<const N: usize>(&self, path: &str, words: [&str; N]) -> [usize; N] {
+        let page = |phone: &String| browse(&self.server, phone, path, None).body_mut().read_to_string().unwrap();
+        let pages: Vec<String> = self.phones.iter().map(page).collect();
+        words.map(|words| pages.iter().filter(|page| page.contains(words)).count())
+    }
+
+    fn news(&self) -> [usize; 4] {
+        self.told(&self.path, ["did not make the cut", "played your last match", "Your next table", "Open your match"])
+    }
+}
+
+#[test]
+fn only_those_with_more_to_play_are_promised_a_table() {
+    let stages = json!([{"format": "swiss", "rounds": 1}, {"format": "single-elimination", "cut_top": 3}]);
+    let event = Event::begin(stages, &["ana", "ben", "cyd", "dai", "eve", "fay", "gus", "hal"]);
+    event.finish_tables(4);
+    assert_eq!(event.news(), [0, 0, 0, 8]);
+
+    // One of the four winners misses the cut, and the top seed waits for the final.
+    event.olive.post(&format!("{}/stages", event.path), json!({"stage": 2})).expect(201);
+    assert_eq!(event.news(), [5, 0, 1, 2]);
+    event.finish_tables(1);
+    assert_eq!(event.news(), [5, 1, 0, 2]);
+    let outlook = |player: &Client| text(&player.get(&event.path)["you"]["outlook"]);
+    let mut outlooks: Vec<String> = event.players.iter().map(outlook).collect();
+    outlooks.sort();
+    assert_eq!(outlooks[4..], ["missed-cut", "placed", "still-in", "still-in"]);
+}
+
+#[test]
+fn a_first_loss_in_double_elimination_leaves_a_player_in() {
+    let event = Event::begin(json!([{"format": "double-elimination"}]), &["ana", "ben", "cyd", "dai"]);
+    event.finish_tables(1);
+    assert_eq!(event.news(), [0, 0, 2, 2]);
+}
+
+#[test]
+fn players_whose_reports_disagree_are_told_to_wait_for_the_judge() {
+    let event = Event::begin(json!([{"format": "swiss"}]), &["ana", "ben"]);
+    let (table, advice) = (&event.olive.open_matches(&event.path)[0], ["report what happened", "wait for the judge"]);
+    event.players[0].post(&format!("{table}/reports"), json!({"wins": [2, 0]})).expect(201);
+    assert_eq!(event.told(table, advice), [1, 0]);
+    event.players[1].post(&format!("{table}/reports"), json!({"wins": [0, 2]})).expect(201);
+    assert_eq!(event.told(table, advice), [0, 2]);
+}
