@@ -48,6 +48,12 @@ export async function load(url, init, isRefresh) {
   if (source?.readyState === EventSource.OPEN && new URL(source.url).pathname !== livePath()) follow();
 }
 
+/** @param {string} text What a form has achieved. */
+export function announce(text) {
+  saidAt = Date.now();
+  document.querySelector("#said")?.replaceChildren(Object.assign(document.createElement("p"), { className: "note good", textContent: text }));
+}
+
 /**
  * @param {string} text
  * @param {boolean} [unreachable] It goes away when the server next answers.

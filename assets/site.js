@@ -5,6 +5,7 @@ import { addKey, begin, passTurn } from "./pad.js";
 import "./projector.js";
 import { enqueue, goOffline, randomHex } from "./queue.js";
 import { keepReceipts } from "./receipts.js";
+import { enterSlip } from "./slips.js";
 
 const clockOffset = Number(document.body.dataset.now) - Date.now();
 /** The ends of the clocks that this page has seen running. */
@@ -95,11 +96,12 @@ function writeIn(form, fields) {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (!(form instanceof HTMLFormElement) || !("swap" in form.dataset || isCutOff())) return;
+  if (!(form instanceof HTMLFormElement) || !("swap" in form.dataset || "slip" in form.dataset || isCutOff())) return;
   event.preventDefault();
+  const fields = new URLSearchParams([...new FormData(form, event.submitter)].map(([name, value]) => [name, String(value)]));
+  if ("slip" in form.dataset) return enterSlip(form, fields);
   // The browser's own error page would lose what was typed, and would not come back by itself.
   if (!("swap" in form.dataset)) return goUnanswered();
-  const fields = new URLSearchParams([...new FormData(form, event.submitter)].map(([name, value]) => [name, String(value)]));
   if (form.id === "written") return writeIn(form, fields);
   if ("queue" in form.dataset) return record(fields);
   const action = form.getAttribute("action") ?? location.href;

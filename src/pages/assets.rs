@@ -21,6 +21,7 @@ const FILES: &[(&str, &str, &str)] = &[
     ("projector.js", SCRIPT, include_str!("../../assets/projector.js")),
     ("queue.js", SCRIPT, include_str!("../../assets/queue.js")),
     ("receipts.js", SCRIPT, include_str!("../../assets/receipts.js")),
+    ("slips.js", SCRIPT, include_str!("../../assets/slips.js")),
     ("stored.js", SCRIPT, include_str!("../../assets/stored.js")),
     ("icon.svg", "image/svg+xml", include_str!("../../assets/icon.svg")),
 ];

@@ -146,7 +146,7 @@ pub async fn enter_slip(app: &App, caller: &Caller, id: TournamentId, slip: Slip
         .ok_or_else(|| Failure::invalid(format!("No match is at table {table} now. Check the slip's round.")))?;
     let score = Score::read(score, players)?;
     if let Some(doubt) = scene(app, &caller.viewer, id).await?.doubt_about(&score).filter(|_| !insisted) {
-        return Err(Refusal::NotNow(format!("{doubt} If the slip is right, press Enter again.")).into());
+        return Err(Refusal::NotNow(format!("{doubt} If the slip is right, enter it again.")).into());
     }
     command(app, caller, id, Command::ReportResult(score)).await?;
     scene(app, &caller.viewer, id).await

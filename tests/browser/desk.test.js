@@ -52,11 +52,12 @@ test("a slip that is typed twice, or that a player's report denies, is questione
   await organizer.goto(`${front}/slips`);
   await typeSlip(organizer, 1, "02");
   await sees(organizer, "Ana reported “Ana wins 2–1”, and this slip says “Hana wins 2–0”.");
-  await press(organizer, "Enter");
+  await typeSlip(organizer, 1, "02");
   await sees(organizer, "Table 1: Ana v Hana. Hana wins 2–0.");
   for (const table of [2, 3, 4]) await typeSlip(organizer, table, "20");
   await typeSlip(organizer, 1, "02");
   await sees(organizer, "The last match at table 1 had this same score");
+  await organizer.reload();
   assert.equal(await organizer.getByRole("link", { name: "Playing", exact: true }).count(), 2);
 
   await ana.context().setOffline(true);
@@ -68,10 +69,46 @@ test("a slip that is typed twice, or that a player's report denies, is questione
   await organizer.context().setOffline(true);
   await sees(organizer, "No connection");
   await typeSlip(organizer, 1, "20");
+  await sees(organizer, "Table 1, “20”, is not entered. The server could not be reached.");
+  await organizer.context().setOffline(false);
+  await press(organizer, "Enter it again");
+  await sees(organizer, "Table 1: ");
+
+  await organizer.goto(`${front}/desk`);
+  await organizer.context().setOffline(true);
+  await sees(organizer, "No connection");
+  await organizer.getByLabel("Shown on phones").fill("Lunch");
+  await press(organizer, "Announce");
   await sees(organizer, "The server could not be reached.");
   await organizer.context().setOffline(false);
   await sees(organizer, "Connected again.");
-  assert.equal(await organizer.getByLabel("Score").inputValue(), "20");
+  assert.equal(await organizer.getByLabel("Shown on phones").inputValue(), "Lunch");
+});
+
+test("slips that are typed ahead of the server all reach their own tables", async (t) => {
+  const site = await openSite(t);
+  const organizer = await site.account("Olive", LAPTOP);
+  const front = await createTournament(organizer, "Open");
+  await addPlayers(organizer, [...Array(32).keys()].map((number) => `Guest ${number + 1}`));
+  await press(organizer, "Desk");
+  await press(organizer, "Start the tournament");
+  await organizer.goto(`${front}/slips`);
+  let answer;
+  const held = new Promise((resolve) => (answer = resolve));
+  await organizer.route("**/slips", async (route) => {
+    await held;
+    await route.continue();
+  });
+  await organizer.locator("[name=table]:focus").waitFor();
+  await organizer.keyboard.type("1\n20\n99\n21\n16\n02\n1");
+  answer();
+  await sees(organizer, "Table 16: ");
+  await organizer.keyboard.type("2\n21\n");
+  await sees(organizer, "Table 12: ");
+  await sees(organizer, "Table 99, “21”, is not entered. No match is at table 99 now.");
+  await organizer.goto(`${front}/log`);
+  const log = await organizer.locator("main").innerText();
+  assert.deepEqual(log.match(/wins \d–\d/g), ["wins 2–1", "wins 2–0", "wins 2–0"]);
 });
 
 test("eleven children fit on the projector, which shows the standings between rounds", async (t) => {
@@ -221,7 +258,7 @@ test("a mistake in a paste quotes its line, and a slip that denies a player's ga
   await organizer.goto(`${front}/slips`);
   await typeSlip(organizer, 1, "02");
   await sees(organizer, "The table entered “game 1: Ana wins”, and this slip says “Ben wins 2–0”.");
-  await press(organizer, "Enter");
+  await press(organizer, "Enter it again");
   await sees(ana, "a score that differs from these games");
 });
 

@@ -1,0 +1,66 @@
+// Typing result slips. A page that reloaded would drop the keys of the next slip, and "16" could become table 6.
+// So the form clears at once, slips go out in their order, and one that fails is set aside without taking the keyboard.
+import { announce } from "./live.js";
+
+let sending = Promise.resolve();
+let unsent = 0;
+
+/** @param {URLSearchParams} slip */
+const wording = (slip) => `${slip.get("table")?.trim()} ${slip.get("score")?.trim()}`;
+const setAside = () => [...document.querySelectorAll("#unentered > p")].filter((note) => note instanceof HTMLElement);
+const focusTable = () => [...document.querySelectorAll("input")].find((input) => input.name === "table")?.focus();
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {URLSearchParams} slip
+ */
+export function enterSlip(form, slip) {
+  for (const input of form.querySelectorAll("input")) if (input.type !== "hidden") input.value = "";
+  form.querySelector("output")?.replaceChildren();
+  queue(slip);
+}
+
+/** @param {URLSearchParams} slip */
+function queue(slip) {
+  // To type a slip again is to insist on it, but only once its question has been shown.
+  const questioned = setAside().some((note) => note.dataset.questioned === wording(slip));
+  slip.set("refused", questioned ? `${slip.get("table")} ${slip.get("score")}` : "");
+  focusTable();
+  unsent++;
+  sending = sending.then(() => send(slip)).finally(() => unsent--);
+}
+
+/** @param {URLSearchParams} slip */
+async function send(slip) {
+  try {
+    const response = await fetch(location.href, { method: "POST", body: slip, signal: AbortSignal.timeout(15_000) });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (!response.ok || new URL(response.url).pathname !== location.pathname) {
+      return keep(slip, page.querySelector(".note.bad")?.textContent ?? "Reload the page, and type it again.", response.status);
+    }
+    for (const note of setAside()) if (note.dataset.table === slip.get("table")?.trim()) note.remove();
+    announce(page.querySelector("#said .good")?.textContent ?? `Table ${slip.get("table")} is entered.`);
+  } catch {
+    keep(slip, "The server could not be reached.");
+  }
+}
+
+/**
+ * @param {URLSearchParams} slip
+ * @param {string} why
+ * @param {number} [status] None if the server did not answer.
+ */
+function keep(slip, why, status) {
+  const [note, table] = [Object.assign(document.createElement("p"), { className: "note bad" }), slip.get("table")?.trim()];
+  Object.assign(note.dataset, { table, slip: wording(slip) }, status === 409 && { questioned: wording(slip) });
+  note.append(Object.assign(document.createElement("b"), { textContent: `Table ${table}, “${slip.get("score")}”, is not entered.` }), ` ${why} `);
+  /** @type {(label: string, deed: () => void) => HTMLButtonElement} */
+  const button = (label, deed) => Object.assign(document.createElement("button"), { textContent: label, onclick: deed });
+  if (!status || status === 409 || status >= 429) note.append(button("Enter it again", () => (queue(slip), note.remove())), " ");
+  note.append(button("Dismiss", () => (note.remove(), focusTable())));
+  for (const earlier of setAside()) if (earlier.dataset.slip === wording(slip)) earlier.remove();
+  document.querySelector("#said .good")?.remove();
+  document.querySelector("#unentered")?.append(note);
+}
+
+addEventListener("beforeunload", (event) => unsent > 0 && event.preventDefault());
