@@ -116,13 +116,8 @@ fn row_of(game: GameKind, Row { line, cells }: &Row<6>) -> Result<CardRow, Unrea
     let [name, kind, size, of, strength, text] =
         cells.each_ref().map(|cell| if is_blank(cell) { "" } else { unguarded(cell) });
     let of = of.trim_end_matches('.');
-    let not_a_number = || {
-        Unreadable::at(
-            *line,
-            format!("{name}: The {} {} is not a whole number.", header_of(game)[4], excerpt(strength)),
-        )
-    };
-    let strength = (!strength.is_empty()).then(|| signed_number(strength).ok_or_else(not_a_number)).transpose()?;
+    let not_a_number = || format!("The {} {} is not a whole number.", header_of(game)[4], excerpt(strength));
+    let strength = (!strength.is_empty()).then(|| signed_number(strength).ok_or_else(not_a_number)).transpose();
     let size = match fold(size).as_str() {
         "s" => "small",
         "m" => "medium",
@@ -130,15 +125,20 @@ fn row_of(game: GameKind, Row { line, cells }: &Row<6>) -> Result<CardRow, Unrea
         _ => size,
     };
     let kind = if game.has_decks() { kind } else { "land" };
-    let row = CardRow::new(name, &format!("{kind} {size} {of}"), text)
-        .map_err(|_| Unreadable::at(*line, format!("{name}: {}", no_kind(kind))))?;
-    if row.kind == "creature" && row.size.is_none() && !size.is_empty() {
-        return Err(Unreadable::at(
-            *line,
-            format!("{name}: {} is no size. Write small, medium or large.", excerpt(size)),
-        ));
+    let row = match CardRow::new(name, &format!("{kind} {size} {of}"), text) {
+        Err(_) => Err(no_kind(kind)),
+        Ok(row) if row.kind == "creature" && row.size.is_none() && !size.is_empty() => {
+            Err(format!("{} is no size. Write small, medium or large.", excerpt(size)))
+        }
+        Ok(row) => Ok(row),
+    };
+    match (row, strength) {
+        (Ok(row), Ok(strength)) => Ok(CardRow { strength, ..row }),
+        (row, strength) => {
+            let mistakes: Vec<String> = row.err().into_iter().chain(strength.err()).collect();
+            Err(Unreadable::at(*line, format!("{name}: {}", mistakes.join(" "))))
+        }
     }
-    Ok(CardRow { strength, ..row })
 }
 
 fn types_of<'a>(rows: impl Iterator<Item = &'a CardRow>) -> Vec<String> {
@@ -368,11 +368,12 @@ mod tests {
 
     #[test]
     fn a_mistyped_kind_or_size_is_quoted_without_the_cells_beside_it() {
-        let sheet = "name,kind,size,type,strength\nOx,cretaure,small,Earth,4\nElk,,small,Forest,2\nZap,boost\nWurm,creature,Huge,Sand,9";
+        let sheet = "name,kind,size,type,strength\nOx,cretaure,small,Earth,4\nElk,,small,Forest,2\nZap,boost\nWurm,creature,Huge,Sand,nine";
         let mistakes = CardSet::from_sheet(sheet, GameKind::LandFight, "x").unwrap_err();
         assert!(mistakes[0].message.starts_with("Ox: “cretaure” names no kind"), "{mistakes:?}");
         assert!(mistakes[1].message.starts_with("Elk: The kind is missing"), "{mistakes:?}");
         assert!(mistakes[2].message.starts_with("Wurm: “Huge” is no size"), "{mistakes:?}");
+        assert!(mistakes[2].message.ends_with("The strength “nine” is not a whole number."), "{mistakes:?}");
     }
 
     #[test]
