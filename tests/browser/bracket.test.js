@@ -88,7 +88,8 @@ test("five players go from registration to a champion", async (t) => {
   }
 
   await sees(organizer, "had this same score, and the table now seats Dai v Ben (Final).");
-  await press(organizer, "Enter");
+  await press(organizer, "Enter it again");
+  await sees(organizer, "Dai v Ben. Dai wins 2–0.");
 
   await elif.goto(front);
   await sees(elif, "Your final place: 5");
