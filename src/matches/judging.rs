@@ -149,6 +149,7 @@ impl Match {
         require(game.is_none_or(|game| self.game(game).is_some()), Refusal::Invalid, "This match has no such game.")?;
         let length = game.and_then(|game| self.play(game)).map(|play| play.length);
         require(action <= length, Refusal::Invalid, "That game has no such action.")?;
+        let game = game.or_else(|| self.current_game().filter(|&game| self.play(game).is_some()));
         let message = free_text("A message", message, LONGEST_TEXT, Audience::Table)?;
         Ok(vec![Event::JudgeCalled { game, action, message, rule: None, unrecorded: None }])
     }

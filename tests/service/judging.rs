@@ -187,6 +187,10 @@ fn the_review_flags_a_pasted_game_and_tells_judges_alone_of_a_card_off_the_list(
     assert_eq!(judges["steps"][0]["flags"], json!(["Quarry Ram is more than ana's list allows", late]));
     assert_eq!(players["steps"][0]["flags"], json!([late]));
     assert_eq!(judges["scribes"], json!([{"name": "ana", "actions": 3, "for_others": 1}]));
+
+    // A call that names no game opens the one being played.
+    hall.ana.post(&format!("{}/calls", hall.table(0)), json!({})).expect(201);
+    assert_eq!(hall.jude.get(&hall.table(0))["calls"][0]["game"], 1);
 }
 
 #[test]
