@@ -46,8 +46,15 @@ export function enqueue(deed, line) {
   }
   store(name, queue);
   document.querySelector("#said")?.replaceChildren();
+  if (unreachable) clearTyped();
   show();
   void (unreachable ? flush() : whileSettling(flush));
+}
+
+/** With no fresh page to empty its box, a line that waits would be queued again by the next Enter. */
+function clearTyped() {
+  const line = entries().at(-1)?.line;
+  for (const input of document.querySelectorAll("input")) if (input.name === "line" && input.type === "text" && input.value === line) input.value = "";
 }
 
 /** For a tap that needed the server and did not reach it. */
@@ -95,6 +102,7 @@ async function flush() {
     await load(location.pathname, { signal: AbortSignal.timeout(5000) }, true);
     [unseen, unreachable] = ["", false];
   } catch {
+    if (!unreachable) clearTyped();
     unreachable = true;
     store(name, entries().map((entry) => ({ ...entry, waited: true })));
   }

@@ -111,7 +111,11 @@ test("a table game with a write-in card is recorded in few taps, and through a n
   await press(ben, "Record game 1");
   await ben.context().setOffline(true);
   await taps(ana, ["End Ben's turn"], "Ben ends the turn.");
-  await taps(ben, ["End Ben's turn"], "No network.");
+  const typed = ben.getByLabel("Or type a line");
+  await typed.fill("B end");
+  await typed.press("Enter");
+  await sees(ben, "No network.");
+  assert.equal(await typed.inputValue(), "");
   await ben.context().setOffline(false);
   await sees(ben, "Ben ends the turn.");
   assert.deepEqual([await ben.locator("#pending li").count(), (await notation(ben)).slice(-2)], [0, ["B summon Cinder Wyvern", "B end"]]);
