@@ -1,4 +1,5 @@
 // Swapping in fresh pages: after a tap, and whenever the server says that something has changed.
+import { element } from "./element.js";
 import { morph } from "./morph.js";
 
 let latestLoad = 0;
@@ -25,9 +26,8 @@ export async function load(url, init, isRefresh) {
   if (response.status >= 502) throw new Error("the server is down");
   failedRefreshes = 0;
   document.querySelector("#unreachable")?.remove();
-  const back = { className: "note good", textContent: "Connected again. If your last tap does not show, make it again." };
   const unanswered = document.querySelector("#unanswered");
-  unanswered?.replaceWith(Object.assign(document.createElement("p"), back));
+  unanswered?.replaceWith(element("p", "Connected again. If your last tap does not show, make it again.", { className: "note good" }));
   if (unanswered) saidAt = Date.now();
   if (ticket !== latestLoad) return;
   // A viewer who has lost the right to this page is told so, and not left with one that has stopped changing.
@@ -51,7 +51,7 @@ export async function load(url, init, isRefresh) {
 /** @param {string} text What a form has achieved. */
 export function announce(text) {
   saidAt = Date.now();
-  document.querySelector("#said")?.replaceChildren(Object.assign(document.createElement("p"), { className: "note good", textContent: text }));
+  document.querySelector("#said")?.replaceChildren(element("p", text, { className: "note good" }));
 }
 
 /**
@@ -59,7 +59,7 @@ export function announce(text) {
  * @param {boolean} [unreachable] It goes away when the server next answers.
  */
 export function complain(text, unreachable) {
-  const note = Object.assign(document.createElement("p"), { className: "note bad", textContent: text }, unreachable && { id: "unreachable" });
+  const note = element("p", text, { className: "note bad", ...(unreachable && { id: "unreachable" }) });
   document.querySelector("#said")?.replaceChildren(note);
 }
 

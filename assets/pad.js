@@ -1,4 +1,5 @@
 // Spelling lines of notation with no server. The keys say what they begin or add, so nearly all of this knows no game.
+import { element } from "./element.js";
 import { enqueue } from "./queue.js";
 
 let begun = "";
@@ -30,7 +31,7 @@ export function passTurn() {
  * @param {string} kind
  */
 export function addKey(card, kind) {
-  const key = Object.assign(document.createElement("button"), { textContent: card });
+  const key = element("button", card);
   const start = kind === "Land" ? `land ${card}` : kind.endsWith("creature") ? `{seat} summon ${card}{cost}` : `{seat} play ${card}`;
   Object.assign(key.dataset, { start, wants: "none", choice: card, findable: "" });
   document.querySelector("#pad section:last-child small")?.after(key);

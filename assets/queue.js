@@ -1,4 +1,5 @@
 // The table recorder's entries wait here until the server has them. Each has its own key, so none is recorded twice.
+import { element } from "./element.js";
 import { complain, load, whileSettling } from "./live.js";
 import { recall, store } from "./stored.js";
 
@@ -133,13 +134,6 @@ function tryAgain(queue) {
   update(queue[0], { refusal: undefined });
   void flush();
 }
-
-/**
- * @param {string} tag
- * @param {string} textContent
- * @param {object} more
- */
-const element = (tag, textContent, more = {}) => Object.assign(document.createElement(tag), { textContent }, more);
 
 function show() {
   const queue = entries();

@@ -1,4 +1,5 @@
 // Receipts stay on the device. None is ever replaced, since a later one could be for a rewritten history.
+import { element } from "./element.js";
 import { recall, store } from "./stored.js";
 
 export function keepReceipts() {
@@ -19,7 +20,7 @@ export function keepReceipts() {
   if (!form || kept.length === 0) return;
   const lines = kept.map(({ receipt }) => `${JSON.stringify(receipt)}\n`);
   const items = kept.map(({ label, day, receipt }) =>
-    Object.assign(document.createElement("li"), { textContent: `${label}, through event ${receipt.number}, ${day}` }),
+    element("li", `${label}, through event ${receipt.number}, ${day}`),
   );
   form.removeAttribute("hidden");
   form.querySelector("ul")?.replaceChildren(...items.reverse());

@@ -1,5 +1,6 @@
 // Typing result slips. A page that reloaded would drop the keys of the next slip, and "16" could become table 6.
 // So the form clears at once, slips go out in their order, and one that fails is set aside without taking the keyboard.
+import { element } from "./element.js";
 import { announce } from "./live.js";
 
 let sending = Promise.resolve();
@@ -51,13 +52,12 @@ async function send(slip) {
  * @param {number} [status] None if the server did not answer.
  */
 function keep(slip, why, status) {
-  const [note, table] = [Object.assign(document.createElement("p"), { className: "note bad" }), slip.get("table")?.trim()];
+  const [note, table] = [element("p", "", { className: "note bad" }), slip.get("table")?.trim()];
   Object.assign(note.dataset, { table, slip: wording(slip) }, status === 409 && { questioned: wording(slip) });
-  note.append(Object.assign(document.createElement("b"), { textContent: `Table ${table}, “${slip.get("score")}”, is not entered.` }), ` ${why} `);
-  /** @type {(label: string, deed: () => void) => HTMLButtonElement} */
-  const button = (label, deed) => Object.assign(document.createElement("button"), { textContent: label, onclick: deed });
-  if (!status || status === 409 || status >= 429) note.append(button("Enter it again", () => (queue(slip), note.remove())), " ");
-  note.append(button("Dismiss", () => (note.remove(), focusTable())));
+  note.append(element("b", `Table ${table}, “${slip.get("score")}”, is not entered.`), ` ${why} `);
+  const again = element("button", "Enter it again", { onclick: () => (queue(slip), note.remove()) });
+  if (!status || status === 409 || status >= 429) note.append(again, " ");
+  note.append(element("button", "Dismiss", { onclick: () => (note.remove(), focusTable()) }));
   for (const earlier of setAside()) if (earlier.dataset.slip === wording(slip)) earlier.remove();
   document.querySelector("#said .good")?.remove();
   document.querySelector("#unentered")?.append(note);

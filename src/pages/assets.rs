@@ -16,6 +16,7 @@ const FILES: &[(&str, &str, &str)] = &[
     ("site.js", SCRIPT, include_str!("../../assets/site.js")),
     ("live.js", SCRIPT, include_str!("../../assets/live.js")),
     ("autoplay.js", SCRIPT, include_str!("../../assets/autoplay.js")),
+    ("element.js", SCRIPT, include_str!("../../assets/element.js")),
     ("morph.js", SCRIPT, include_str!("../../assets/morph.js")),
     ("pad.js", SCRIPT, include_str!("../../assets/pad.js")),
     ("projector.js", SCRIPT, include_str!("../../assets/projector.js")),
