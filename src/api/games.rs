@@ -119,7 +119,7 @@ async fn get_controls(call: Call, path: Path<(MatchId, usize)>, unfinished: Quer
 
 #[derive(Deserialize, IntoParams)]
 struct Step {
-    /// The board after this entry, struck or not, counted from 0.
+    /// The board after the step with this `index`, struck or not.
     step: Option<usize>,
 }
 

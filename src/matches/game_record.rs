@@ -184,14 +184,14 @@ impl Play {
         Ok(scores)
     }
 
-    /// Visits every step, struck or not, with the positions before and after it.
-    pub fn retrace(&self, mut visit: impl FnMut(&Step, &Position, &Position)) -> Result<(), Violation> {
+    /// Visits every step, struck or not, with its index and the positions before and after it.
+    pub fn retrace(&self, mut visit: impl FnMut(usize, &Step, &Position, &Position)) -> Result<(), Violation> {
         let mut line: Vec<Position> = Vec::new();
-        for step in &self.steps {
+        for (index, step) in self.steps.iter().enumerate() {
             line.truncate(step.place - 1);
             let before = line.last().unwrap_or(&step.start);
             let after = before.after(&step.action)?;
-            visit(step, before, &after);
+            visit(index, step, before, &after);
             line.push(after);
         }
         Ok(())
@@ -229,6 +229,19 @@ impl Play {
     /// Who entered a step and when, though an appeal may have put it back since.
     pub fn entry_of(&self, step: &Step) -> Stamp {
         step.restores.and_then(|first| self.steps.get(first)).map_or(step.stamp, |first| first.stamp)
+    }
+
+    /// Each step's index, or that of its first entry if an appeal put it back on the board that it was first played on.
+    pub fn first_entries(&self) -> Vec<usize> {
+        let (mut firsts, mut followed, mut line) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, step) in self.steps.iter().enumerate() {
+            line.truncate(step.place - 1);
+            followed.push((line.last().copied(), Arc::as_ptr(&step.start)));
+            let first = step.restores.filter(|&first| followed.get(first) == followed.last()).unwrap_or(index);
+            firsts.push(first);
+            line.push(first);
+        }
+        firsts
     }
 
     pub(super) fn mark_restored(&mut self, first: usize) {

@@ -157,7 +157,7 @@ fn no_undo_crosses_a_draw_a_roll_a_search_or_a_card_shown() {
             undone += 1;
             assert_eq!(trial.events.len(), rig.events.len() + 2, "the dealer did something again");
             rig.play()
-                .retrace(|step, before, _| {
+                .retrace(|_, step, before, _| {
                     let searched = matches!(before, Position::LandFight(game) if game.is_searching());
                     let others = step.action.seat() != Some(Seat::A) && !step.action.is_quiet();
                     let shown = game == TakeTheLand && !step.action.is_quiet();

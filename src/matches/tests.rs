@@ -212,6 +212,28 @@ fn an_overturned_match_loss_is_put_back_and_cannot_be_appealed_again() {
 }
 
 #[test]
+fn an_action_that_an_appeal_puts_back_is_its_first_entry_only_on_the_same_board() {
+    let firsts = |meanwhile: fn(&mut Table)| {
+        let (mut table, order) = (Table::new(true), Order { reason: "Because".into(), ..Order::default() });
+        table.begin(&["A end", "B end", "A end"]);
+        table.send(JUDGE, Command::Rule(Order { game: Some(1), keep: Some(1), ..order.clone() })).unwrap();
+        let ruling = table.1;
+        meanwhile(&mut table);
+        table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+        let verdict = Some(Verdict { ruling, upheld: false });
+        table.send(Party::Staff(Role::HeadJudge), Command::Rule(Order { verdict, ..order })).unwrap();
+        table.0.play(1).unwrap().first_entries()
+    };
+    assert_eq!(firsts(|_| {}), [0, 1, 2, 1, 2]);
+    assert_eq!(firsts(|table| table.act(&["B end"])), [0, 1, 2, 3, 1, 2]);
+    let reentered = firsts(|table| {
+        table.send(ANA, Command::Undo { game: 1, version: table.0.games[0].version }).unwrap();
+        table.act(&["A end"]);
+    });
+    assert_eq!(reentered, [0, 1, 2, 3, 4, 5]);
+}
+
+#[test]
 fn a_game_that_was_played_out_has_its_winner_again_once_a_game_loss_is_taken_back() {
     let mut table = Table::new(true);
     table.begin(&["B concede"]);
@@ -429,7 +451,7 @@ fn a_write_in_plays_by_its_numbers_and_is_fixed_once_it_has_been_played() {
     let play = table.0.play(1).unwrap();
     let seats = serde_json::to_value(crate::views::Board::of(&play.position_at(4).unwrap(), &[]).seats).unwrap();
     assert_eq!([&seats["A"]["life"], &seats["B"]["life"]], [46, 35]);
-    play.retrace(|_, _, _| {}).unwrap();
+    play.retrace(|_, _, _, _| {}).unwrap();
     for (name, face) in
         [("Stone Ox", "small Earth creature 9"), ("Reef Darter", "boost"), ("Imp", "creature 2"), ("B2", "boost")]
     {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::game::StepView;
+use super::replay::StepView;
 use super::rulings::{CallView, RulingView};
 use super::{Board, MatchScene, Moment};
 use crate::matches::{Refusal, Remedy, require};
@@ -67,14 +67,14 @@ impl MatchScene {
         // A place is used again after a rewind, so the action meant is the last one there before the call.
         let steps = &self.record.play(game)?.steps;
         let index = steps.iter().rposition(|step| step.place == place && step.stamp.number < raised.number)?;
-        let disputed = named.filter(|_| unrecorded.is_none()).map(|_| steps[index].stamp.number);
         let refused = unrecorded.filter(|_| self.at_table()).and_then(|lines| lines.as_str().lines().next());
         let replay = self.replay(game, Moment::Step(index)).ok()??;
+        let row = replay.steps.iter().position(|step| Some(step.index) == replay.shown)?;
+        let disputed = named.filter(|_| unrecorded.is_none()).map(|_| replay.steps[row].event);
         let after = if unrecorded.is_some() { 0 } else { CONTEXT };
         let before = if named.is_some() { CONTEXT } else { LEAD_UP };
-        let shown = replay.steps.into_iter().take(index + after + 1).skip(index.saturating_sub(before));
-        let mut steps: Vec<StepView> = shown.collect();
-        steps.iter_mut().for_each(|step| step.flags.retain(|flag| flag == super::review::RESTORED));
+        let shown = replay.steps.into_iter().take(row + after + 1).skip(row.saturating_sub(before));
+        let steps = shown.map(|step| StepView { flags: Vec::new(), ..step }).collect();
         Some(Excerpt { game, disputed, refused: refused.map(str::to_owned), steps, board: replay.state.board })
     }
 }

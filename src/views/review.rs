@@ -12,8 +12,6 @@ use crate::text::count;
 /// No turn takes this long, so an entry after such a gap was probably made from memory.
 const LONG_AFTER: Duration = Duration::minutes(15);
 
-pub(super) const RESTORED: &str = "Put back on appeal";
-
 /// One person's part in recording a game.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Scribe {
@@ -41,7 +39,6 @@ impl MatchScene {
         flags.extend(play.unheeded(step).iter().map(|card| format!("{card} is manual, and no adjustment follows it")));
         let banned = step.action.cards().into_iter().filter(|card| self.given.banned.contains(card));
         flags.extend(banned.map(|card| format!("{card} is banned")));
-        flags.extend(step.restores.map(|_| RESTORED.to_owned()));
         flags.extend(step.action.is_adjustment().then(|| "Not checked by the engine".to_owned()));
         flags.extend(
             self.lateness(play, index)

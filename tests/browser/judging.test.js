@@ -83,7 +83,8 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await press(judge, "Dispute report");
   await sees(judge.locator("tr.own"), "Ana plays the 13.");
   await sees(judge.locator("tr.own"), "Struck, and put back on appeal");
-  await sees(judge.locator("tr", { hasText: /Put back on appeal/ }), "Ana, ");
+  await sees(judge.locator("tr.own"), "entered by Ana, ");
+  assert.equal(await judge.locator("tr", { hasText: "Ana plays the 13." }).count(), 1);
   assert.ok(!(await judge.content()).includes("Watch this table."));
   const sheets = (await judge.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
   assert.ok(sheets <= 2, `${sheets} sheets`);
