@@ -9,22 +9,16 @@ use super::settle::new_match;
 use super::{App, Caller, Outcome, Receipt};
 use crate::accounts::people;
 use crate::common::{PersonId, TournamentId};
-use crate::matches::{self, Reason, Refusal, Role, Score, require};
+use crate::matches::{self, Reason, Role, Score};
+use crate::tournament::Event;
 use crate::tournament::results_file::{ResultRow, Results};
-use crate::tournament::{Event, Format};
 
 /// Enters the file's players as guests and its rounds as played, all or nothing. The next round can then be paired.
 pub async fn import(app: &App, caller: &Caller, id: TournamentId, text: &str) -> Outcome<Receipt> {
     execute(app, caller, async |work| {
         let (tournament, actor) = (work.lock_visible(caller, id).await?, caller.viewer.id);
         tournament.authority(&caller.viewer).require(Role::Organizer)?;
-        let empty = tournament.entries.is_empty() && tournament.stages.is_empty();
-        require(empty, Refusal::NotNow, "Results are brought into a tournament that has no players yet.")?;
-        require(
-            matches!(tournament.stage_plan().format, Format::Swiss { .. }),
-            Refusal::NotNow,
-            "Results are brought into a tournament whose first stage is Swiss.",
-        )?;
+        tournament.require_importable()?;
         drop(tournament);
         let results = Results::read(text)?;
         for row in &results.tables {

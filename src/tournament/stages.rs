@@ -101,6 +101,14 @@ impl Tournament {
         require(out == 0, Refusal::NotNow, format!("The result is still missing from {}.", count(out, "table")))
     }
 
+    /// Whether an event that was begun elsewhere could be carried on here.
+    pub fn require_importable(&self) -> Result<(), Refusal> {
+        let empty = self.entries.is_empty() && self.stages.is_empty();
+        require(empty, Refusal::NotNow, "Results are brought into a tournament that has no players yet.")?;
+        let is_swiss = matches!(self.stage_plan().format, Format::Swiss { .. });
+        require(is_swiss, Refusal::NotNow, "Results are brought into a tournament whose first stage is Swiss.")
+    }
+
     pub(super) fn finish(&self) -> Result<Vec<Event>, Refusal> {
         require(!self.stages.is_empty(), Refusal::NotNow, "The tournament has not started.")?;
         self.require_all_results()?;

@@ -35,6 +35,8 @@ pub struct DeskView {
     pub calls: Vec<WaitingCall>,
     pub appeals: Vec<WaitingAppeal>,
     pub can_check_decks: bool,
+    /// You could bring in the results of a Swiss event that was begun elsewhere.
+    pub can_import: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
@@ -181,6 +183,7 @@ impl TournamentScene {
             tables_out: self.tables(tournament.open_pairings()).into_iter().filter_map(out).collect(),
             calls,
             appeals: self.waiting_appeals(),
+            can_import: self.authority.has(Role::Organizer) && tournament.require_importable().is_ok(),
             can_check_decks: self.authority.may_look()
                 && tournament
                     .open_pairings()
