@@ -53,6 +53,24 @@ impl Sanction {
     pub fn at(self, seat: Seat) -> Penalty {
         Penalty { seat, severity: self.severity, infraction: self.infraction }
     }
+
+    /// The sentence that says who gets it.
+    pub fn given_to(self, name: &str) -> String {
+        match self.severity {
+            Severity::Disqualification => format!("{name} is disqualified for {}.", self.cause()),
+            _ => format!("{name} gets {self}."),
+        }
+    }
+
+    fn cause(self) -> &'static str {
+        match self.infraction {
+            Infraction::Play => "an error of play",
+            Infraction::Deck => "a deck error",
+            Infraction::SlowPlay => "slow play",
+            Infraction::Lateness => "lateness",
+            Infraction::Conduct => "their conduct",
+        }
+    }
 }
 
 impl fmt::Display for Sanction {
@@ -63,14 +81,7 @@ impl fmt::Display for Sanction {
             Severity::MatchLoss => "a match loss",
             Severity::Disqualification => "a disqualification",
         };
-        let infraction = match self.infraction {
-            Infraction::Play => "an error of play",
-            Infraction::Deck => "a deck error",
-            Infraction::SlowPlay => "slow play",
-            Infraction::Lateness => "lateness",
-            Infraction::Conduct => "their conduct",
-        };
-        write!(f, "{severity} for {infraction}")
+        write!(f, "{severity} for {}", self.cause())
     }
 }
 

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::{PersonView, TournamentScene};
 use crate::common::{MatchId, PersonId};
 use crate::matches::Reason;
+use crate::tournament::Pairing;
 use crate::tournament::elimination::{Occupant, Shape, Side, Slot, Source};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -135,6 +136,13 @@ pub(super) fn round_name(shape: &Shape, slot: &Slot) -> String {
 }
 
 impl TournamentScene {
+    /// Someone here is disqualified, and did not go on from this match.
+    fn lost_by_disqualification(&self, pairing: &Pairing) -> bool {
+        let is_last =
+            |player| self.tournament.pairings_with(player).next_back().is_some_and(|last| last.slot == pairing.slot);
+        pairing.table.players.iter().any(|&player| self.tournament.is_disqualified(player) && is_last(player))
+    }
+
     /// The bracket of the last stage, once its players are known: as it stands, or after so many of its rounds.
     pub fn bracket(&self, after: Option<u32>) -> Option<BracketView> {
         let stage = self.tournament.plan.stages.len() - 1;
@@ -190,6 +198,7 @@ impl TournamentScene {
                 forfeit: pairing.and_then(|pairing| match pairing.result.as_ref()?.reason {
                     Reason::Conceded => Some("conceded"),
                     Reason::NoShow => Some("no-show"),
+                    Reason::Penalty if self.lost_by_disqualification(pairing) => Some("disqualified"),
                     Reason::Penalty => Some("penalty"),
                     Reason::DoubleLoss => Some("double loss"),
                     Reason::Played | Reason::Time | Reason::AgreedDraw | Reason::Bye => None,

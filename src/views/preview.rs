@@ -102,7 +102,7 @@ impl TournamentScene {
         let penalty = tournament.penalty(given)?;
         let (name, sanction) = (self.people.name(penalty.player), penalty.sanction);
         let mut changes = vec![match (before.penalty(given), penalty.lifted) {
-            (None, _) => format!("{name} gets {sanction}."),
+            (None, _) => sanction.given_to(&name),
             (Some(_), true) => format!("{name} no longer has {sanction}."),
             (Some(_), false) => format!("{name} keeps {sanction}."),
         }];

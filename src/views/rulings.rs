@@ -139,7 +139,7 @@ fn change_of(remedy: &Remedy, names: &[String], shows_actions: bool) -> Option<S
         Remedy::Adjust { game, .. } => Some(format!("The board of game {game} is adjusted.")),
         Remedy::GameResult { game, winners } => Some(format!("Game {game}: {}.", winners_sentence(winners, names))),
         Remedy::MoreTime { minutes } => Some(format!("The table gets {} more.", count(minutes, "minute"))),
-        Remedy::Penalty(penalty) => Some(format!("{} gets {}.", name_of(names, penalty.seat), penalty.sanction())),
+        Remedy::Penalty(penalty) => Some(penalty.sanction().given_to(name_of(names, penalty.seat))),
         Remedy::MatchResult { .. } | Remedy::Resume {} | Remedy::Restore { .. } => None,
     }
 }
