@@ -174,6 +174,9 @@ impl TournamentScene {
         let floor = tiebreaks.floor(self.tournament.plan.scoring);
         let sum = |fraction: Fraction| {
             let counted = fraction.at_least(floor);
+            if fraction.under == 0 {
+                return format!("Nothing played yet, so {}", percent(counted.value()));
+            }
             let raised = if counted.value() > fraction.value() {
                 format!(", raised to {}", percent(counted.value()))
             } else {
