@@ -45,12 +45,20 @@ async fn tournaments(page: Page) -> Reply {
 struct Matches<'a> {
     page: &'a Page,
     listing: Listing<MatchSummary>,
+    /// Where to look for a guest, whom no search finds.
+    events: Vec<TournamentDigest>,
 }
 
 #[get("/matches")]
 async fn matches(page: Page) -> Reply {
-    let listing = history::matches(page.app(), &page.query.filled()?, &page.query.filled()?).await?;
-    page.show(&Matches { page: &page, listing })
+    let search: Search = page.query.filled()?;
+    let listing = history::matches(page.app(), &search, &page.query.filled()?).await?;
+    let mut events = Vec::new();
+    if listing.items.is_empty() && (page.query.has("player") || page.query.has("opponent")) {
+        let unnamed = Search { player: None, cursor: None, ..search };
+        events = history::tournaments(page.app(), &unnamed, None).await?.items;
+    }
+    page.show(&Matches { page: &page, listing, events })
 }
 
 #[derive(Template)]

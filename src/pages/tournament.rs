@@ -10,7 +10,7 @@ use crate::service::series;
 use crate::service::{Failure, Outcome, Receipt, entries, matches, receipts, tournaments};
 use crate::tournament::{Command, EntryChange};
 use crate::views::{
-    BracketView, FieldView, PairingView, PlaceView, RoundView, SeriesSummary, StandingRow, StandingsView,
+    BracketView, FieldView, PairingView, PersonView, PlaceView, RoundView, SeriesSummary, StandingRow, StandingsView,
     TournamentScene, TournamentView,
 };
 
@@ -34,7 +34,9 @@ struct Front<'a> {
     seasons: Vec<SeriesSummary>,
     tables: Vec<PairingView>,
     own_tables: Vec<PairingView>,
-    own_place: Option<u32>,
+    awaited: Option<&'static str>,
+    /// And whether it is shared.
+    own_place: Option<(u32, bool)>,
     places: Vec<PlaceView>,
 }
 
@@ -50,10 +52,8 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
     // A whole hall loads this page at once, so in a large event it leaves the field to the other tabs.
     let (mut t, is_large) = (scene.view(), scene.is_large());
     let bracket = if is_large { None } else { scene.bracket(None) };
-    // A player's clock is their own table's, which a judge may have extended.
-    if let Some((own, ends)) = t.you.pairing.as_ref().and_then(|pairing| pairing.match_id.zip(pairing.ends_at)) {
-        t.ends_at = matches::ends(page.app(), own, ends).await?;
-    }
+    let own_table = matches::own_table(page.app(), t.you.pairing.as_ref()).await?;
+    t.ends_at = own_table.as_ref().and_then(|table| table.ends_at).or(t.ends_at);
     let finished = t.has_finished();
     let tables = if finished || is_large || bracket.is_some() { Vec::new() } else { scene.current_tables() };
     // In case the match's own page is not opened again.
@@ -64,6 +64,8 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
     let seasons = series::list(page.app(), Some(*id), None).await?.items;
     let own = t.you.entry.as_ref().and_then(|entry| entry.player.id);
     let places = if finished && (own.is_some() || !is_large) { scene.places() } else { Vec::new() };
+    let own_place = own.and_then(|own| places.iter().find(|row| row.player.id == Some(own))?.place);
+    let is_shared = places.iter().filter(|row| row.place == own_place).count() > 1;
     page.show(&Front {
         page: &page,
         t,
@@ -72,7 +74,8 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         seasons,
         tables,
         own_tables: own.map(|own| scene.pairings_of(own)).unwrap_or_default(),
-        own_place: own.and_then(|own| places.iter().find(|row| row.player.id == Some(own))?.place),
+        awaited: own_table.and_then(|table| table.awaited),
+        own_place: own_place.map(|place| (place, is_shared)),
         places: if is_large { Vec::new() } else { places },
     })
 }
@@ -168,7 +171,9 @@ async fn all_standings(page: Page, id: Path<TournamentId>) -> Reply {
 struct Working<'a> {
     page: &'a Page,
     t: TournamentView,
-    row: StandingRow,
+    player: PersonView,
+    /// A bracket has no standings, and a disqualified player leaves them.
+    row: Option<StandingRow>,
     pairings: Vec<PairingView>,
 }
 
@@ -180,7 +185,8 @@ async fn tiebreak_working(page: Page, path: Path<(TournamentId, PersonId)>) -> R
     page.show(&Working {
         page: &page,
         t: scene.view(),
-        row: row.ok_or(Failure::NotFound("player in these standings"))?,
+        player: scene.entry(path.1).ok_or(Failure::NotFound("player in this tournament"))?.player,
+        row,
         pairings: scene.pairings_of(path.1),
     })
 }

@@ -19,7 +19,7 @@ use crate::matches::{Command, Conditions, Match, Party, Reason, Refusal, Role, S
 use crate::queries;
 use crate::rules::Seat;
 use crate::tournament::Tournament;
-use crate::views::{MatchScene, conditions};
+use crate::views::{MatchScene, OwnTable, PairingView, conditions};
 
 /// What a command locks.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,9 +56,11 @@ pub async fn scene(app: &App, viewer: &Viewer, id: MatchId) -> Outcome<MatchScen
     scene_of(app, &mut *app.db().await?, viewer, folded, tournament, glance.now).await
 }
 
-/// When a table's clock runs out, given its round's. The caller must already have checked that the viewer may know of it.
-pub async fn ends(app: &App, id: MatchId, round_ends: Time) -> Outcome<Option<Time>> {
-    Ok(app.read::<Match>(id.0).await?.0.state.ends(Some(round_ends)))
+/// `None` unless the viewer is playing at that table now.
+pub async fn own_table(app: &App, pairing: Option<&PairingView>) -> Outcome<Option<OwnTable>> {
+    let open = pairing.filter(|pairing| pairing.result.is_none());
+    let Some((pairing, id)) = open.and_then(|pairing| Some((pairing, pairing.match_id?))) else { return Ok(None) };
+    Ok(OwnTable::of(&app.read::<Match>(id.0).await?.0.state, pairing))
 }
 
 pub(super) async fn scene_of(

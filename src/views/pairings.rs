@@ -1,11 +1,13 @@
 //! Rounds and their tables.
 
+use indexmap::IndexSet;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::result::ResultView;
 use super::{PersonView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Time};
+use crate::matches::Reason;
 use crate::rules::Seat;
 use crate::tournament::elimination::Shape;
 use crate::tournament::{Incident, Pairing, Tournament};
@@ -44,8 +46,8 @@ pub struct RoundView {
 #[derive(Debug)]
 pub struct Seating {
     pub name: String,
-    /// 0 for a bye.
-    pub table: u32,
+    /// Their table, or why they have none.
+    pub place: String,
     /// Their opponent, or at a pod their seat.
     pub detail: String,
 }
@@ -63,6 +65,14 @@ impl PairingView {
 
     pub fn opponents(&self) -> String {
         self.own_seat.map(|seat| self.others(seat)).unwrap_or_default()
+    }
+
+    /// The viewer did not turn up for it.
+    pub fn was_missed(&self) -> bool {
+        let missed = |(seat, result): (usize, &ResultView)| {
+            result.reason == Reason::NoShow && !result.winners.contains(&Seat::ALL[seat])
+        };
+        self.own_seat.zip(self.result.as_ref()).is_some_and(missed)
     }
 
     pub fn is_out(&self, index: usize) -> bool {
@@ -145,8 +155,7 @@ impl TournamentScene {
 
     /// What the present tables are playing. A bracket can be in several rounds at once.
     pub fn current_round(&self) -> String {
-        let names: indexmap::IndexSet<String> =
-            self.current_tables().into_iter().map(|table| table.round_name).collect();
+        let names: IndexSet<String> = self.current_tables().into_iter().map(|table| table.round_name).collect();
         crate::text::listed(names, "and")
     }
 
@@ -154,7 +163,7 @@ impl TournamentScene {
     pub fn seatings(&self) -> Vec<Seating> {
         let seating = |table: &PairingView, (seat, player): (usize, &PersonView)| Seating {
             name: player.name.clone(),
-            table: table.table,
+            place: if table.table > 0 { format!("Table {}", table.table) } else { "Bye".to_owned() },
             detail: match table.players.len() {
                 1 => String::new(),
                 2 => format!("v {}", table.others(seat)),
@@ -166,6 +175,12 @@ impl TournamentScene {
             .iter()
             .flat_map(|table| table.players.iter().enumerate().map(move |seated| seating(table, seated)))
             .collect();
+        let late = self.people.names(&self.tournament.latecomers()).into_iter();
+        seatings.extend(late.map(|name| Seating {
+            name,
+            place: "No table".to_owned(),
+            detail: "ask at the desk".to_owned(),
+        }));
         seatings.sort_by_cached_key(|seating| crate::text::alphabetical(&seating.name));
         seatings
     }
@@ -185,9 +200,7 @@ impl TournamentScene {
     /// Why several matches became void at one stroke.
     pub(super) fn voided_together(&self, ids: &[MatchId]) -> String {
         let pairings = ids.iter().filter_map(|&id| self.tournament.pairing(id));
-        let mut rounds: Vec<String> = pairings.map(|pairing| round_name(&self.tournament, pairing)).collect();
-        let mut seen = std::collections::HashSet::new();
-        rounds.retain(|round| seen.insert(round.clone()));
+        let rounds: IndexSet<String> = pairings.map(|pairing| round_name(&self.tournament, pairing)).collect();
         format!("{}: {} matches were {}.", crate::text::listed(rounds, "and"), ids.len(), self.why_void(ids[0]))
     }
 

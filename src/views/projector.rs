@@ -38,8 +38,10 @@ impl TournamentScene {
         let is_small = tournament.stages.last().is_some_and(|seeds| seeds.len() <= MOST_DRAWN_SEEDS);
         let drawn = (is_bracket && is_small).then(|| self.bracket(None)).flatten();
         let standings = (!is_playing).then(|| self.standings(None, None, None)).flatten();
-        // The two sides of a double elimination take more than a screen.
-        let drawn = drawn.filter(|bracket| bracket.sides.len() < 3).map(Slide::Bracket);
+        // The two sides of a double elimination take more than a screen, and a lone final is no bracket to look at.
+        let is_worth_drawing =
+            |bracket: &BracketView| matches!(&bracket.sides[..], [side] | [side, _] if side.rounds.len() > 1);
+        let drawn = drawn.filter(is_worth_drawing).map(Slide::Bracket);
         drawn.or(standings.map(Slide::Standings)).unwrap_or_else(|| Slide::Tables(self.seatings()))
     }
 

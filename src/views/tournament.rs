@@ -116,6 +116,15 @@ impl You {
     pub fn is_playing(&self) -> bool {
         self.pairing.as_ref().is_some_and(|pairing| pairing.result.is_none())
     }
+
+    /// A cut or a bracket has left you nothing more to play.
+    pub fn is_out(&self) -> bool {
+        matches!(self.outlook, Some(Outlook::MissedCut | Outlook::Placed))
+    }
+
+    pub fn missed_last_match(&self) -> bool {
+        self.pairing.as_ref().is_some_and(PairingView::was_missed)
+    }
 }
 
 impl TournamentView {

@@ -16,7 +16,7 @@ test("five players go from registration to a champion", async (t) => {
     await press(player, "Enter this tournament");
     await press(player, "Register your deck");
     await press(player, starter);
-    const list = player.getByLabel("A card a line");
+    const list = player.getByLabel("A line for each card");
     const legal = await list.inputValue();
     await list.fill(legal.replace("3 Survey", "5 Survy"));
     await press(player, "Check and register");

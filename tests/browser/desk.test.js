@@ -115,6 +115,9 @@ test("eleven children fit on the projector, which shows the standings between ro
   const site = await openSite(t);
   const organizer = await site.account("Olive", LAPTOP);
   const front = await createTournament(organizer, "Club", { template: "children" });
+  await press(organizer, "Desk");
+  await sees(organizer, "It takes two to start.");
+  assert.equal(await organizer.locator("#import").count(), 0);
   await addPlayers(organizer, NAMES);
   await organizer.goto(`${front}/desk`);
   await press(organizer, "Start the tournament");
@@ -133,8 +136,10 @@ test("eleven children fit on the projector, which shows the standings between ro
   await sees(organizer, "Seat them in this round from the Desk");
   await press(organizer, "Desk");
   await sees(organizer, "No table in round 1: Lou");
+  const lou = projector.locator("li", { hasText: "Lou" });
+  await sees(lou, "ask at the desk");
   await press(organizer, "Seat them");
-  await sees(projector, "Lou");
+  await sees(lou, "seat ");
   await organizer.goto(`${front}/slips`);
   for (const table of [1, 2, 3]) await typeSlip(organizer, table, "b");
   await sees(projector, "Standings after round 1");

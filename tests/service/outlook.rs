@@ -58,6 +58,7 @@ fn only_those_with_more_to_play_are_promised_a_table() {
     assert_eq!(event.news(), [5, 0, 1, 2]);
     event.finish_tables(1);
     assert_eq!(event.news(), [5, 1, 0, 2]);
+    assert_eq!(event.told(&event.path, ["Register your deck"]), [2]);
     let outlook = |player: &Client| text(&player.get(&event.path)["you"]["outlook"]);
     let mut outlooks: Vec<String> = event.players.iter().map(outlook).collect();
     outlooks.sort();
@@ -77,6 +78,39 @@ fn players_whose_reports_disagree_are_told_to_wait_for_the_judge() {
     let (table, advice) = (&event.olive.open_matches(&event.path)[0], ["report what happened", "wait for the judge"]);
     event.players[0].post(&format!("{table}/reports"), json!({"wins": [2, 0]})).expect(201);
     assert_eq!(event.told(table, advice), [1, 0]);
+    assert_eq!(event.told(&event.path, ["waiting for you to confirm", "counts once it is confirmed"]), [1, 1]);
     event.players[1].post(&format!("{table}/reports"), json!({"wins": [0, 2]})).expect(201);
     assert_eq!(event.told(table, advice), [0, 2]);
+}
+
+#[test]
+fn a_player_who_missed_their_match_is_told_why_they_were_dropped() {
+    let event = Event::begin(json!([{"format": "swiss", "rounds": 2}]), &["ana", "ben", "cyd", "dai"]);
+    let table = &event.olive.open_matches(&event.path)[0];
+    event.olive.post(&format!("{table}/reports"), json!({"wins": [2, 0], "reason": "no-show"})).expect(201);
+    assert_eq!(event.told(&event.path, ["You missed your match", "You have dropped"]), [1, 0]);
+}
+
+#[test]
+fn a_final_place_says_when_it_is_shared() {
+    let event = Event::begin(json!([{"format": "single-elimination"}]), &["ana", "ben", "cyd", "dai"]);
+    event.finish_tables(2);
+    event.finish_tables(1);
+    assert_eq!(event.told(&event.path, ["Your final place: ", "Your final place: 3, shared", ", shared"]), [4, 2, 2]);
+}
+
+#[test]
+fn a_stranger_finds_a_guests_matches_from_a_search_for_their_name() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let path = olive.create(json!({"name": "Cup", "stages": [{"format": "single-elimination"}]}));
+    olive.send("POST", &format!("{path}/roster"), "Ana\nBen".to_owned()).expect(201);
+    olive.post(&format!("{path}/stages"), json!({"stage": 1})).expect(201);
+    let (table, ana) =
+        (&olive.open_matches(&path)[0], &olive.get(&format!("{path}/entries"))["items"][0]["player"]["id"]);
+    let own_page = format!("{path}/standings/{}", text(ana));
+    for (page, link) in [("/matches?player=Ana", &path), (&format!("{path}/players"), &own_page), (&own_page, table)] {
+        let body = browse(&server, "", page, None).body_mut().read_to_string().unwrap();
+        assert!(body.contains(&format!("href=\"{link}\"")), "{page} leads to {link}");
+    }
 }
