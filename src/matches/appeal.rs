@@ -22,6 +22,7 @@ pub struct Found {
     pub(super) game: Option<usize>,
     /// Of the game that the ruling is about.
     pub(super) length: usize,
+    /// If they were confirmed or the board shows them. Whoever overturns the ruling vouches for that board.
     pub(super) winners: Option<Vec<Seat>>,
 }
 

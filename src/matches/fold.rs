@@ -148,7 +148,7 @@ impl Match {
                     length: game.and_then(|game| game.play.as_ref()).map_or(0, |play| play.length),
                     winners: game
                         .and_then(|game| game.ending.clone())
-                        .filter(|ending| ending.confirmed)
+                        .filter(|ending| ending.confirmed || !ending.declared)
                         .map(|ending| ending.winners),
                 };
                 for call in self.calls.iter_mut().filter(|call| calls.contains(&call.stamp.number)) {

@@ -245,10 +245,28 @@ fn a_game_that_was_played_out_has_its_winner_again_once_a_game_loss_is_taken_bac
     table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
     let verdict = Some(Verdict { ruling, upheld: false });
     table.send(Party::Staff(Role::HeadJudge), Command::Rule(Order { verdict, ..order })).unwrap();
-    for Table(record, _) in [table, rewound] {
-        assert_eq!((record.tally(false).0, record.tally(true).0), (vec![1, 0], vec![0, 0]));
-        assert_eq!((record.games_to_confirm(ANA), record.games_to_confirm(BEN)), (vec![], vec![1]));
+    assert_eq!((table.0.tally(true).0, table.0.games_to_confirm(BEN)), (vec![1, 0], vec![]));
+    let record = rewound.0;
+    assert_eq!((record.tally(false).0, record.tally(true).0), (vec![1, 0], vec![0, 0]));
+    assert_eq!((record.games_to_confirm(ANA), record.games_to_confirm(BEN)), (vec![], vec![1]));
+}
+
+#[test]
+fn an_appeal_that_gives_back_a_played_out_game_decides_the_match_by_itself() {
+    let mut table = Table::new(true);
+    table.begin(&["B concede"]);
+    let order = Order { reason: "Because".into(), game: Some(1), ..Order::default() };
+    let penalty = Some(Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Play });
+    table.send(JUDGE, Command::Rule(Order { penalty, ..order.clone() })).unwrap();
+    let ruling = table.1;
+    for (game, winner) in [(2, Seat::A), (3, Seat::B)] {
+        table.send(JUDGE, Command::ReportGame { game, winners: vec![winner] }).unwrap();
     }
+    table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+    let verdict = Some(Verdict { ruling, upheld: false });
+    table.send(Party::Staff(Role::HeadJudge), Command::Rule(Order { verdict, ..order })).unwrap();
+    let overturning = table.0.rulings.last().unwrap();
+    assert_eq!((&overturning.after.as_ref().unwrap().wins, &overturning.made_surplus), (&vec![2, 0], &vec![3]));
 }
 
 #[test]
