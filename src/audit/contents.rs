@@ -18,6 +18,7 @@ use crate::views::{People, ResultView, surplus_sentence};
 struct Counts {
     events: usize,
     games: usize,
+    at_table: usize,
     actions: usize,
     struck: usize,
     adjustments: usize,
@@ -175,6 +176,7 @@ impl Counts {
     fn add(&mut self, record: &Match) {
         for play in record.games.iter().filter_map(|game| game.play.as_ref()) {
             self.games += 1;
+            self.at_table += usize::from(record.terms.tournament.is_some() && !play.setup.is_dealt());
             self.actions += play.steps.len();
             self.struck += play.steps.len() - play.length;
             self.adjustments += play.steps.iter().filter(|step| step.action.is_adjustment()).count();
@@ -187,7 +189,7 @@ impl Counts {
     }
 
     fn report(&self, streams: usize, findings: &mut Findings) {
-        let &Self { events, games, actions, struck, adjustments, write_ins, seeded, unseeded, sealed } = self;
+        let &Self { events, games, at_table, actions, struck, adjustments, write_ins, seeded, unseeded, sealed } = self;
         let checked = [
             Some(format!("The chains hold: {} in {}.", count(events, "event"), count(streams, "stream"))),
             Some(format!(
@@ -200,6 +202,9 @@ impl Counts {
         ];
         let unchecked = [
             (unseeded > 0).then(|| format!("Shuffles and rolls whose seed is not shown yet: {unseeded} in all.")),
+            counted(at_table, "game").map(|some| {
+                format!("Whether {some} recorded at a table kept to any bans and deck lists. That is for a judge.")
+            }),
             counted(adjustments, "adjustment").map(|some| format!("{some}, which no rule can check.")),
             counted(write_ins, "write-in card").map(|some| format!("{some}, whose numbers are the players' word.")),
             counted(sealed, "sealed part").map(|some| {

@@ -65,8 +65,8 @@ impl MatchScene {
         let named = called.or_else(rewound);
         let (raised, game, place) = named.or_else(latest)?;
         // A place is used again after a rewind, so the action meant is the last one there before the call.
-        let steps = &self.record.play(game)?.steps;
-        let index = steps.iter().rposition(|step| step.place == place && step.stamp.number < raised.number)?;
+        let play = self.record.play(game)?;
+        let index = play.steps.iter().rposition(|step| step.place == place && step.stamp.number < raised.number)?;
         let refused = unrecorded.filter(|_| self.at_table()).and_then(|lines| lines.as_str().lines().next());
         let replay = self.replay(game, Moment::Step(index)).ok()??;
         let row = replay.steps.iter().position(|step| Some(step.index) == replay.shown)?;
@@ -74,7 +74,7 @@ impl MatchScene {
         let after = if unrecorded.is_some() { 0 } else { CONTEXT };
         let before = if named.is_some() { CONTEXT } else { LEAD_UP };
         let shown = replay.steps.into_iter().take(row + after + 1).skip(row.saturating_sub(before));
-        let steps = shown.map(|step| StepView { flags: Vec::new(), ..step }).collect();
+        let steps = shown.map(|step| StepView { flags: self.open_flags(play, step.index), ..step }).collect();
         Some(Excerpt { game, disputed, refused: refused.map(str::to_owned), steps, board: replay.state.board })
     }
 }

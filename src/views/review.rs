@@ -33,6 +33,13 @@ impl MatchScene {
                 format!("{card} is more than {}'s list allows", self.people.name(self.record.player(seat)))
             }));
         }
+        flags.extend(self.open_flags(play, index));
+        flags
+    }
+
+    /// Those that give nothing of a list away.
+    pub(super) fn open_flags(&self, play: &Play, index: usize) -> Vec<String> {
+        let (step, mut flags) = (&play.steps[index], Vec::new());
         let written =
             step.action.cards().into_iter().filter(|card| play.cards.write_ins.iter().any(|row| row.name == ***card));
         flags.extend(written.map(|card| format!("{card} is a write-in, which the engine cannot check")));
