@@ -38,6 +38,14 @@ impl Tournament {
         })
     }
 
+    /// Whether the player's latest pairing took the place of one with another table or other players.
+    pub fn was_moved(&self, player: PersonId) -> bool {
+        let mut seated = self.ever_seated(player).rev();
+        seated.next().zip(seated.next()).is_some_and(|(now, was)| {
+            was.voided && !now.voided && (was.stage, was.round) == (now.stage, now.round) && was.table != now.table
+        })
+    }
+
     fn can_reseat(&self) -> bool {
         self.stage_plan().format.is_paired_by_points()
             && self.draft.is_none()

@@ -106,6 +106,8 @@ pub struct You {
     pub entry: Option<EntryView>,
     /// Your latest table.
     pub pairing: Option<PairingView>,
+    /// That round was paired again, and gave you another table or other opponents.
+    pub moved: bool,
     /// While the tournament runs, once you have missed a cut or entered a bracket.
     pub outlook: Option<Outlook>,
     /// Registration is open to you, once you have an account.
@@ -294,6 +296,7 @@ impl TournamentScene {
                     .player
                     .and_then(|player| tournament.pairings_with(player).next_back())
                     .map(|pairing| self.pairing(pairing)),
+                moved: authority.player.is_some_and(|player| tournament.was_moved(player)),
                 outlook: authority.player.and_then(|player| facts.outlooks.get(&player).copied()),
                 can_enter: open && authority.player.is_none(),
             },
