@@ -21,6 +21,7 @@ fn text(operation: &str) -> Option<String> {
         }
         "import_results" | "download_results" => "round,player1,player2,wins1,wins2,draws\n1,Ana,Ben,2,1,0\n".into(),
         "download_standings" => "rank,player,points,…\n1,Ana,3,…\n".into(),
+        "download_places" => "place,player\n1,Ana\n".into(),
         "enter_roster" | "preview_roster" => "Ana\nBen\nChloé\n".into(),
         "export_match" | "export_tournament" => format!("{EVENT}\n"),
         "stream_match" | "stream_tournament" => format!("id: 4\ndata: {EVENT}\n\n"),

@@ -17,6 +17,7 @@ mod penalties;
 mod reads;
 mod rounds;
 mod series;
+mod standings;
 mod tournaments;
 mod webhooks;
 
@@ -42,6 +43,7 @@ fn operations(config: &mut ServiceConfig) {
         tournaments::routes,
         entries::routes,
         rounds::routes,
+        standings::routes,
         judging::routes,
         penalties::routes,
         audit::routes,

@@ -1,4 +1,4 @@
-//! Running a tournament: stages, rounds, the bracket, standings and results files.
+//! Running a tournament: stages, rounds and the bracket.
 
 use actix_web::web::{Path, Query};
 use actix_web::{get, post};
@@ -9,10 +9,9 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::call::{Accepted, Call, Reply, accepted, ok};
 use super::tournaments::command;
 use crate::common::{PersonId, TournamentId};
-use crate::http::download;
-use crate::service::{Failure, results_import, tournaments};
+use crate::service::{Failure, tournaments};
 use crate::tournament::Command;
-use crate::views::{BracketView, DeskView, Listing, PairingView, PlaceView, RoundView, StandingsView};
+use crate::views::{BracketView, DeskView, Listing, PairingView, RoundView};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -27,12 +26,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(extend_clock)
         .service(list_tables)
         .service(get_round)
-        .service(get_bracket)
-        .service(get_standings)
-        .service(list_places)
-        .service(download_standings)
-        .service(download_results)
-        .service(import_results);
+        .service(get_bracket);
 }
 
 /// See what to do next, the draft, the tables still out and the judge calls
@@ -228,86 +222,4 @@ async fn get_bracket(call: Call, id: Path<TournamentId>, after: Query<After>) ->
         .bracket(after.round)
         .map(ok)
         .ok_or(Failure::NotFound("bracket"))
-}
-
-#[derive(Deserialize, IntoParams)]
-struct Which {
-    /// From 1. Without it, the latest that applies.
-    stage: Option<usize>,
-}
-
-#[derive(Deserialize, IntoParams)]
-struct Detail {
-    /// Count no further than this round.
-    round: Option<u32>,
-    /// Give the working of this player's tiebreaks.
-    player: Option<PersonId>,
-}
-
-/// See the standings
-#[utoipa::path(
-    tag = "Rounds",
-    params(("id" = TournamentId, Path), Which, Detail),
-    responses((status = 200, body = StandingsView)),
-)]
-#[get("/api/v1/tournaments/{id}/standings")]
-async fn get_standings(call: Call, id: Path<TournamentId>, which: Query<Which>, detail: Query<Detail>) -> Reply {
-    tournaments::scene(call.app(), call.viewer(), *id)
-        .await?
-        .standings(which.stage, detail.round, detail.player)
-        .map(ok)
-        .ok_or(Failure::NotFound("stage with standings"))
-}
-
-/// List everyone's place in the whole tournament
-#[utoipa::path(
-    tag = "Rounds",
-    params(("id" = TournamentId, Path)),
-    responses((status = 200, body = Listing<PlaceView>)),
-)]
-#[get("/api/v1/tournaments/{id}/places")]
-async fn list_places(call: Call, id: Path<TournamentId>) -> Reply {
-    Ok(ok(Listing::whole(tournaments::scene(call.app(), call.viewer(), *id).await?.places())))
-}
-
-/// Download the standings
-#[utoipa::path(
-    tag = "Rounds",
-    params(("id" = TournamentId, Path), Which),
-    responses((status = 200, body = String, content_type = "text/csv")),
-)]
-#[get("/api/v1/tournaments/{id}/standings.csv")]
-async fn download_standings(call: Call, id: Path<TournamentId>, which: Query<Which>) -> Reply {
-    Ok(download(
-        "text/csv",
-        "standings.csv",
-        tournaments::scene(call.app(), call.viewer(), *id).await?.standings_csv(which.stage),
-    ))
-}
-
-/// Download the results
-#[utoipa::path(
-    tag = "Rounds",
-    params(("id" = TournamentId, Path), Which),
-    responses((status = 200, body = String, content_type = "text/csv")),
-)]
-#[get("/api/v1/tournaments/{id}/results.csv")]
-async fn download_results(call: Call, id: Path<TournamentId>, which: Query<Which>) -> Reply {
-    Ok(download(
-        "text/csv",
-        "results.csv",
-        tournaments::scene(call.app(), call.viewer(), *id).await?.results_csv(which.stage)?,
-    ))
-}
-
-/// Bring in the Swiss rounds of an event that was begun elsewhere
-#[utoipa::path(
-    tag = "Rounds",
-    params(("id" = TournamentId, Path)),
-    request_body(content = String, content_type = "text/csv"),
-    responses((status = 201, body = Accepted)),
-)]
-#[post("/api/v1/tournaments/{id}/results.csv")]
-async fn import_results(call: Call, id: Path<TournamentId>) -> Reply {
-    results_import::import(call.app(), &call.caller, *id, &call.text()?).await.map(accepted)
 }

@@ -10,8 +10,8 @@ use crate::service::series;
 use crate::service::{Failure, Outcome, Receipt, entries, matches, receipts, tournaments};
 use crate::tournament::{Command, EntryChange};
 use crate::views::{
-    BracketView, FieldView, PairingView, PersonView, PlaceView, RoundView, SeriesSummary, StandingRow, StandingsView,
-    TournamentScene, TournamentView,
+    BracketView, FieldView, PairingView, PersonView, PlaceView, RoundView, SeriesSummary, StageView, StandingRow,
+    StandingsView, TournamentScene, TournamentView,
 };
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -129,11 +129,12 @@ struct Standings<'a> {
 
 #[derive(Template)]
 #[template(path = "tournament/ranking.html")]
-struct Ranking {
+struct Ranking<'a> {
     id: TournamentId,
     last_round: u32,
-    /// The last stage, once it has given the final places.
-    decided_by: Option<usize>,
+    has_finished: bool,
+    /// Those that have begun.
+    stages: Vec<&'a StageView>,
     standings: Option<StandingsView>,
     places: Vec<PlaceView>,
     disqualified: Vec<String>,
@@ -144,7 +145,6 @@ struct Ranking {
 async fn all_standings(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
     let (t, stage, round) = (scene.view(), page.query.optional("stage")?, page.query.optional("round")?);
-    let decided_by = t.has_finished().then(|| t.stages.iter().filter(|stage| stage.begun).count());
     let by_place =
         page.query.has("places") || (t.has_finished() && t.is_in_bracket() && (stage, round) == (None, None));
     let render = async |scene: &TournamentScene| {
@@ -154,7 +154,8 @@ async fn all_standings(page: Page, id: Path<TournamentId>) -> Reply {
         rendered(&Ranking {
             id: *id,
             last_round: t.round,
-            decided_by,
+            has_finished: t.has_finished(),
+            stages: t.stages.iter().filter(|stage| stage.begun).collect(),
             standings,
             places,
             disqualified: scene.disqualified(),

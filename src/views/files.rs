@@ -1,38 +1,27 @@
-//! Standings and results as CSV.
+//! Standings, places and results as CSV.
 
 use std::collections::{HashMap, HashSet};
 
-use super::{PlaceView, TournamentScene};
+use super::{PlaceView, StandingRow, TournamentScene};
 use crate::common::PersonId;
 use crate::matches::Refusal;
 use crate::text::table;
 use crate::tournament::results_file::{self, DOUBLE_LOSS};
 
 impl TournamentScene {
-    /// A stage's standings, or with no stage named in a tournament that has reached its bracket, the places.
-    pub fn standings_csv(&self, stage: Option<usize>) -> String {
-        let in_bracket = self.tournament.stage_plan().format.is_bracket()
-            && stage.is_none_or(|stage| stage == self.tournament.stages.len());
-        match self.standings(stage, None, None).filter(|_| !in_bracket) {
-            Some(standings) => {
-                let header: Vec<&str> = ["rank", "player", "points"]
-                    .into_iter()
-                    .chain(standings.tiebreaks.iter().map(|tiebreak| tiebreak.id))
-                    .collect();
-                table::write(
-                    &header,
-                    standings.rows.iter().map(|row| {
-                        results_file::standing_cells(row.rank, &row.player.name, row.points, &row.tiebreaks)
-                    }),
-                )
-            }
-            None => {
-                let row = |place: PlaceView| {
-                    vec![place.place.map(|place| place.to_string()).unwrap_or_default(), place.player.name]
-                };
-                table::write(&["place", "player"], self.places().into_iter().map(row))
-            }
-        }
+    pub fn standings_csv(&self, stage: Option<usize>, through: Option<u32>) -> Option<String> {
+        let standings = self.standings(stage, through, None)?;
+        let tiebreaks = standings.tiebreaks.iter().map(|tiebreak| tiebreak.id);
+        let header: Vec<&str> = ["rank", "player", "points"].into_iter().chain(tiebreaks).collect();
+        let cells =
+            |row: &StandingRow| results_file::standing_cells(row.rank, &row.player.name, row.points, &row.tiebreaks);
+        Some(table::write(&header, standings.rows.iter().map(cells)))
+    }
+
+    pub fn places_csv(&self) -> String {
+        let cells =
+            |row: PlaceView| vec![row.place.map(|place| place.to_string()).unwrap_or_default(), row.player.name];
+        table::write(&["place", "player"], self.places().into_iter().map(cells))
     }
 
     /// The finished tables of a stage, from 1, with those of the stages that count in it.

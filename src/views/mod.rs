@@ -86,5 +86,4 @@ pub use settings::{FormatName, Settings, StageSettings};
 pub use standings::{PlaceView, StandingRow, StandingsView};
 pub use statistics::{CountedEntry, CountedMatch, Tally, percent};
 pub use templates::Template;
-pub use tournament::Edition;
-pub use tournament::{TournamentScene, TournamentView};
+pub use tournament::{Edition, StageView, TournamentScene, TournamentView};

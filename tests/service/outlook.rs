@@ -114,3 +114,36 @@ fn a_stranger_finds_a_guests_matches_from_a_search_for_their_name() {
         assert!(body.contains(&format!("href=\"{link}\"")), "{page} leads to {link}");
     }
 }
+
+#[test]
+fn only_those_whose_pairing_changed_are_told_so() {
+    let event = Event::begin(json!([{"format": "swiss"}]), &["ana", "ben", "cyd"]);
+    assert_eq!(event.told(&event.path, ["Your pairing has changed", "You have a bye"]), [0, 1]);
+    event.olive.send("POST", &format!("{}/roster", event.path), "Dai".to_owned()).expect(201);
+    event.olive.post(&format!("{}/latecomers/seat", event.path), json!({})).expect(201);
+    assert_eq!(event.told(&event.path, ["Your pairing has changed", "You have a bye"]), [1, 0]);
+}
+
+#[test]
+fn the_standings_offer_every_stages_results_and_the_round_that_they_show() {
+    let stages = json!([{"format": "swiss", "rounds": 2}, {"format": "single-elimination", "cut_top": 2}]);
+    let event = Event::begin(stages, &["ana", "ben", "cyd", "dai"]);
+    let (olive, path) = (&event.olive, &event.path);
+    event.finish_tables(2);
+    olive.post(&format!("{path}/draft"), json!({"round": 2})).expect(201);
+    let version = &olive.get(&format!("{path}/desk"))["draft"]["version"];
+    olive.post(&format!("{path}/draft/publish"), json!({"version": version})).expect(201);
+    event.finish_tables(2);
+    olive.post(&format!("{path}/stages"), json!({"stage": 2})).expect(201);
+    event.finish_tables(1);
+    let downloads = |query: &str| -> Vec<String> {
+        let page = olive.page(&format!("{path}/standings{query}")).body;
+        let links = page.split("href=\"/api/v1").skip(1).map(|rest| rest.split('"').next().unwrap());
+        links.filter(|link| link.contains(".csv")).map(|link| text(&olive.get(link))).collect()
+    };
+    let files = downloads("");
+    assert!(files[0].contains("place,player"));
+    assert_eq!(files.iter().map(|file| file.lines().count() - 1).collect::<Vec<_>>(), [4, 4, 1]);
+    let leader = |query| downloads(query)[0].lines().nth(1).unwrap().split(',').nth(2).unwrap().to_owned();
+    assert_eq!([leader("?round=1"), leader("?round=2")], ["3", "6"]);
+}
