@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::replay::{MatchReplay, TournamentReplay};
 use super::{Findings, Flaw, ensure};
-use crate::common::{MatchId, PersonId};
+use crate::common::{MatchId, PersonId, Time};
 use crate::ledger::chain::{Head, Link};
 use crate::matches::{CardSets, Match, Ruling};
 use crate::rules::CardSet;
@@ -37,6 +37,7 @@ pub struct Contents {
     tournament: Option<TournamentReplay>,
     current: Option<MatchReplay>,
     counts: Counts,
+    rulings: Vec<(Time, String)>,
     findings: Findings,
 }
 
@@ -105,7 +106,8 @@ impl Contents {
             };
             let (judge, reason) = (self.people.actor(ruling.stamp.actor), tidy(ruling.reason.as_str()));
             let lifted = if record.is_overturned(ruling) { ", overturned on appeal" } else { "" };
-            self.findings.rulings.push(format!("{kind} by {judge} in {}{lifted}: {reason}", names.join(" v ")));
+            self.rulings
+                .push((ruling.stamp.at, format!("{kind} by {judge} in {}{lifted}: {reason}", names.join(" v "))));
         }
         if record.id.0 == self.subject {
             let result =
@@ -116,34 +118,39 @@ impl Contents {
         Ok(())
     }
 
-    pub fn end(&mut self) -> Result<Findings, Flaw> {
-        ensure(!self.streams.is_empty(), || format!("Stream {} has no events.", self.subject))?;
-        self.end_match()?;
-        let mut findings = std::mem::take(&mut self.findings);
-        self.counts.report(self.streams.len(), &mut findings);
-        let Some(TournamentReplay { tournament, best_rounds, adopted_rounds, .. }) = &self.tournament else {
-            return Ok(findings);
-        };
+    /// Those that were made away from any table.
+    fn add_tournament_rulings(&mut self) {
+        let Some(TournamentReplay { tournament, .. }) = &self.tournament else { return };
         for (stamp, incident) in &tournament.incidents {
             if let Incident::DraftEdited { round, .. } = incident {
                 let by = self.people.actor(stamp.actor);
-                findings.rulings.push(format!("The draft of round {round} was edited by {by}."));
+                self.rulings.push((stamp.at, format!("The draft of round {round} was edited by {by}.")));
             }
         }
         for penalty in tournament.penalties.iter() {
             let Some(case) = &penalty.case else { continue };
             let (by, player) = (self.people.actor(penalty.stamp.actor), self.people.name(penalty.player));
             let lifted = if penalty.lifted { ", overturned on appeal" } else { "" };
-            findings.rulings.push(format!(
-                "{by} gave {player} {}{lifted}: {}",
-                penalty.sanction,
-                tidy(case.reason.as_str())
-            ));
-            findings.rulings.extend(case.verdict.as_ref().map(|(stamp, reason)| {
+            let given = format!("{by} gave {player} {}{lifted}: {}", penalty.sanction, tidy(case.reason.as_str()));
+            self.rulings.push((penalty.stamp.at, given));
+            self.rulings.extend(case.verdict.as_ref().map(|(stamp, reason)| {
                 let (verdict, by) = (on_appeal(!penalty.lifted), self.people.actor(stamp.actor));
-                format!("{verdict} by {by}, for {player}'s penalty: {}", tidy(reason.as_str()))
+                (stamp.at, format!("{verdict} by {by}, for {player}'s penalty: {}", tidy(reason.as_str())))
             }));
         }
+    }
+
+    pub fn end(&mut self) -> Result<Findings, Flaw> {
+        ensure(!self.streams.is_empty(), || format!("Stream {} has no events.", self.subject))?;
+        self.end_match()?;
+        self.add_tournament_rulings();
+        self.rulings.sort_by_key(|&(at, _)| at);
+        let mut findings = std::mem::take(&mut self.findings);
+        findings.rulings = self.rulings.drain(..).map(|(_, ruling)| ruling).collect();
+        self.counts.report(self.streams.len(), &mut findings);
+        let Some(TournamentReplay { tournament, best_rounds, adopted_rounds, .. }) = &self.tournament else {
+            return Ok(findings);
+        };
         findings.checked.push(
             "Each result in the tournament is its match's own, and each cut and bracket match follows from those before it."
                 .into(),

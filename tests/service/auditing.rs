@@ -56,7 +56,7 @@ fn a_tournament_verifies_under_a_replaced_key_keeps_its_secrets_and_shows_any_ta
             && said.contains("agrees")
             && said.contains("Slow play")
             && said.contains("1 Swiss draft")
-            && !said.contains("Unchecked"),
+            && said.contains("Unchecked\n  Whether 1 game recorded at a table kept to any bans and deck lists. That is for a judge.\n\n"),
         "{said}"
     );
     assert_eq!([verify(&server, &whole, &["--key", &old]).0, verify(&server, "round,player1", &[]).0], [1, 2]);
