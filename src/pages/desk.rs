@@ -86,6 +86,7 @@ struct Slips<'a> {
     page: &'a Page,
     t: TournamentView,
     tables: Vec<PairingView>,
+    reopened: Vec<PairingView>,
     has_pods: bool,
 }
 
@@ -99,7 +100,8 @@ async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
             return Ok(page.back(&said));
         }
     }
-    page.show(&Slips { page: &page, t, has_pods: tables.iter().any(|table| table.players.len() > 2), tables })
+    let has_pods = tables.iter().any(|table| table.players.len() > 2);
+    page.show(&Slips { page: &page, t, has_pods, tables, reopened: scene.reopened_tables() })
 }
 
 async fn enter_slip(page: &Page, id: TournamentId) -> Outcome<String> {

@@ -53,7 +53,8 @@ pub async fn of_match(app: &App, viewer: &Viewer, id: MatchId) -> Outcome<CheckV
 
 /// Gives the table of a damaged match a new one, so that its round can end.
 pub async fn replace(app: &App, caller: &Caller, id: TournamentId, table: u32) -> Outcome<Receipt> {
-    let tables = tournaments::staff_scene(app, &caller.viewer, id, Role::Organizer).await?.current_tables();
+    let scene = tournaments::staff_scene(app, &caller.viewer, id, Role::Organizer).await?;
+    let tables = [scene.current_tables(), scene.reopened_tables()].concat();
     let open = tables.iter().find(|open| open.table == table && open.result.is_none()).and_then(|open| open.match_id);
     let old = open.ok_or_else(|| Failure::invalid(format!("No match is being played at table {table}.")))?;
     let damaged = check(app, Kind::Match, old.0).await?.is_some();

@@ -6,7 +6,7 @@ use super::lot::Seed;
 use super::plan::MOST_ROUNDS;
 use super::state::Draft;
 use super::swiss::{self, Contender};
-use super::{Event, Format, Table, Tournament, pods, round_robin};
+use super::{Event, Format, Pairing, Table, Tournament, pods, round_robin};
 use crate::common::{EventNumber, MatchId, PersonId, Time};
 use crate::matches::{Refusal, require};
 
@@ -18,7 +18,18 @@ impl Tournament {
 
     /// When time is first up at a table that is still out. A later start would promise the others time that they lack.
     pub fn hall_clock(&self) -> Option<Time> {
-        self.open_pairings().filter_map(|pairing| pairing.ends).min()
+        let clocks = self.open_pairings().filter_map(|pairing| Some((self.is_left_behind(pairing), pairing.ends?)));
+        clocks.min().map(|(_, ends)| ends)
+    }
+
+    /// A ruling has reopened it, and a later round or stage has its table and its players.
+    pub fn is_left_behind(&self, pairing: &Pairing) -> bool {
+        let is_earlier_round = || pairing.slot.is_none() && pairing.round < self.last_round();
+        pairing.is_open() && (pairing.stage < self.stage() || is_earlier_round())
+    }
+
+    pub fn left_behind(&self) -> impl Iterator<Item = &Pairing> {
+        self.open_pairings().filter(|pairing| self.is_left_behind(pairing))
     }
 
     /// The last round of the stages before this one.

@@ -437,7 +437,7 @@ impl MatchScene {
     fn next_table(&self) -> Option<NextTable> {
         let (tournament, _) = self.pairing()?;
         let player = self.record.player(self.record.seat_of(&self.viewer)?);
-        let pairing = tournament.pairings_with(player).find(|pairing| pairing.is_open())?;
+        let pairing = tournament.pairings_with(player).rfind(|pairing| pairing.is_open())?;
         let match_id = pairing.match_id.filter(|&id| id != self.record.id)?;
         Some(NextTable {
             round_name: super::pairings::round_name(tournament, pairing),

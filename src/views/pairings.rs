@@ -148,9 +148,15 @@ impl TournamentScene {
     /// Where everyone sits now: the latest round, or a bracket's open matches.
     pub fn current_tables(&self) -> Vec<PairingView> {
         if self.tournament.stage_plan().format.is_bracket() {
-            return self.tables(self.tournament.open_pairings());
+            let open = self.tournament.open_pairings();
+            return self.tables(open.filter(|pairing| !self.tournament.is_left_behind(pairing)));
         }
         self.round(self.tournament.last_round()).map(|round| round.pairings).unwrap_or_default()
+    }
+
+    /// The matches of earlier rounds that a ruling has reopened.
+    pub fn reopened_tables(&self) -> Vec<PairingView> {
+        self.tables(self.tournament.left_behind())
     }
 
     /// What the present tables are playing. A bracket can be in several rounds at once.
@@ -175,12 +181,16 @@ impl TournamentScene {
             .iter()
             .flat_map(|table| table.players.iter().enumerate().map(move |seated| seating(table, seated)))
             .collect();
+        for table in self.reopened_tables() {
+            seatings.extend(table.players.iter().enumerate().map(|(seat, player)| Seating {
+                name: player.name.clone(),
+                place: table.round_name.clone(),
+                detail: format!("to finish against {}", table.others(seat)),
+            }));
+        }
         let late = self.people.names(&self.tournament.latecomers()).into_iter();
-        seatings.extend(late.map(|name| Seating {
-            name,
-            place: "No table".to_owned(),
-            detail: "ask at the desk".to_owned(),
-        }));
+        let advice = if self.can_seat_latecomers() { "ask at the desk" } else { "plays the next round" };
+        seatings.extend(late.map(|name| Seating { name, place: "No table".to_owned(), detail: advice.to_owned() }));
         seatings.sort_by_cached_key(|seating| crate::text::alphabetical(&seating.name));
         seatings
     }

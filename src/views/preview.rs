@@ -14,7 +14,7 @@ use super::{Board, MatchScene, People, ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId};
 use crate::matches::{Match, Refusal, Ruling, require};
 use crate::text::{count, listed};
-use crate::tournament::Tournament;
+use crate::tournament::{Pairing, Tournament};
 
 #[derive(Debug, Default, Serialize, ToSchema)]
 pub struct RulingPreview {
@@ -182,6 +182,11 @@ fn effects(
             "The new tables of round {round} start a fresh clock. Players who meet as before keep their seats."
         ));
     }
+    let is_new = |pairing: &&Pairing| before.left_behind().all(|was| was.match_id != pairing.match_id);
+    effects.extend(after.left_behind().filter(is_new).map(|pairing| {
+        let (round, names) = (round_name(after, pairing), people.names(&pairing.table.players).join(" v "));
+        format!("{round}, {names}, is open again beside the later tables. The desk will wait for its result.")
+    }));
     let ranks = |tournament: &Tournament| {
         tournament.standings(stage, through).into_iter().zip(1..).map(|(row, rank)| (row.player, (rank, row.points)))
     };

@@ -49,7 +49,10 @@ impl TournamentScene {
     pub fn own_clocks(&self, digests: &[MatchDigest]) -> Vec<OwnClock> {
         let hall = self.tournament.hall_clock();
         let own_clock = |digest: &MatchDigest| {
-            let pairing = self.tournament.pairing(digest.id).filter(|pairing| pairing.is_open())?;
+            let pairing = self
+                .tournament
+                .pairing(digest.id)
+                .filter(|pairing| pairing.is_open() && !self.tournament.is_left_behind(pairing))?;
             let ends = pairing.ends? + Duration::seconds(digest.extension_seconds);
             (ends - hall? >= Duration::minutes(1)).then_some(OwnClock { table: pairing.table.number, ends })
         };

@@ -72,12 +72,18 @@ impl MatchScene {
             let typed = ResultView::of(&typed, &names).sentence;
             return Some(format!("The table entered “{}”, and this slip says “{typed}”.", games.join("; ")));
         }
+        let (table, now) =
+            (pairing.table.number, format!("{} ({})", names.join(" v "), round_name(tournament, pairing)));
+        if let Some(other) = tournament.left_behind().find(|other| other.table.number == table) {
+            let round = round_name(tournament, other);
+            return Some(format!(
+                "This slip would go to {now}. Table {table}'s reopened match of {round} takes its result on its own page."
+            ));
+        }
         // A bracket's tables are used again as its matches end, so a slip that is typed twice would decide another match.
-        let table = pairing.table.number;
         let mut earlier =
             tournament.pairings_of(pairing.stage).filter(|other| other.slot.is_some() && other.table.number == table);
         earlier.rfind(|other| !other.is_open())?.result.as_ref().filter(|last| last.same_score(&typed))?;
-        let now = format!("{} ({})", names.join(" v "), round_name(tournament, pairing));
         Some(format!("The last match at table {table} had this same score, and the table now seats {now}."))
     }
 }

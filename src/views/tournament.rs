@@ -106,7 +106,9 @@ pub struct You {
     pub entry: Option<EntryView>,
     /// Your latest table.
     pub pairing: Option<PairingView>,
-    /// That round was paired again, and gave you another table or other opponents.
+    /// Your matches before that one which a ruling has reopened.
+    pub reopened: Vec<PairingView>,
+    /// The latest round was paired again, and gave you another table or other opponents.
     pub moved: bool,
     /// While the tournament runs, once you have missed a cut or entered a bracket.
     pub outlook: Option<Outlook>,
@@ -296,6 +298,13 @@ impl TournamentScene {
                     .player
                     .and_then(|player| tournament.pairings_with(player).next_back())
                     .map(|pairing| self.pairing(pairing)),
+                reopened: authority
+                    .player
+                    .into_iter()
+                    .flat_map(|player| tournament.pairings_with(player).rev().skip(1))
+                    .filter(|pairing| tournament.is_left_behind(pairing))
+                    .map(|pairing| self.pairing(pairing))
+                    .collect(),
                 moved: authority.player.is_some_and(|player| tournament.was_moved(player)),
                 outlook: authority.player.and_then(|player| facts.outlooks.get(&player).copied()),
                 can_enter: open && authority.player.is_none(),

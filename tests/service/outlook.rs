@@ -28,6 +28,13 @@ impl Event {
         Self { server, olive, players, phones, path }
     }
 
+    fn publish(&self, round: u32) {
+        let (olive, path) = (&self.olive, &self.path);
+        olive.post(&format!("{path}/draft"), json!({"round": round})).expect(201);
+        let version = &olive.get(&format!("{path}/desk"))["draft"]["version"];
+        olive.post(&format!("{path}/draft/publish"), json!({"version": version})).expect(201);
+    }
+
     fn finish_tables(&self, count: usize) {
         for table in &self.olive.open_matches(&self.path)[..count] {
             self.olive.post(&format!("{table}/reports"), json!({"wins": [2, 0]})).expect(201);
@@ -130,9 +137,7 @@ fn the_standings_offer_every_stages_results_and_the_round_that_they_show() {
     let event = Event::begin(stages, &["ana", "ben", "cyd", "dai"]);
     let (olive, path) = (&event.olive, &event.path);
     event.finish_tables(2);
-    olive.post(&format!("{path}/draft"), json!({"round": 2})).expect(201);
-    let version = &olive.get(&format!("{path}/desk"))["draft"]["version"];
-    olive.post(&format!("{path}/draft/publish"), json!({"version": version})).expect(201);
+    event.publish(2);
     event.finish_tables(2);
     olive.post(&format!("{path}/stages"), json!({"stage": 2})).expect(201);
     event.finish_tables(1);
@@ -146,4 +151,32 @@ fn the_standings_offer_every_stages_results_and_the_round_that_they_show() {
     assert_eq!(files.iter().map(|file| file.lines().count() - 1).collect::<Vec<_>>(), [4, 4, 1]);
     let leader = |query| downloads(query)[0].lines().nth(1).unwrap().split(',').nth(2).unwrap().to_owned();
     assert_eq!([leader("?round=1"), leader("?round=2")], ["3", "6"]);
+}
+
+#[test]
+fn a_match_reopened_after_its_round_is_shown_to_all_and_takes_neither_the_clock_nor_a_slip() {
+    let event = Event::begin(json!([{"format": "swiss", "rounds": 3, "minutes": 50}]), &["ana", "ben", "cyd", "dai"]);
+    let (olive, path) = (&event.olive, &event.path);
+    let first = olive.open_matches(path).remove(0);
+    event.finish_tables(2);
+    event.publish(2);
+    let clock = olive.get(path)["ends_at"].clone();
+    let ruling = json!({"reason": "Wrong table", "withdraw_result": true});
+    let preview = olive.post(&format!("{first}/rulings/preview"), ruling.clone()).expect(200);
+    assert!(preview["effects"].to_string().contains("is open again beside the later tables"));
+    olive.post(&format!("{first}/rulings"), ruling).expect(201);
+
+    assert!(clock.is_string() && olive.get(path)["ends_at"] == clock);
+    assert_eq!(event.told(path, ["has been reopened", "Open your match"]), [2, 4]);
+    assert_eq!(olive.page(&format!("{path}/projector")).body.matches("to finish against").count(), 2);
+    let (desk, slips) =
+        (log_in(&event.server, "/sign-in", "username=olive&password=correct+horse"), format!("{path}/slips"));
+    let enter = |slip| browse(&event.server, &desk, &slips, Some(slip));
+    let mut questioned = enter("round=2&table=1&score=02");
+    assert_eq!(questioned.status(), 409);
+    assert!(questioned.body_mut().read_to_string().unwrap().contains(&format!("href=\"{first}\"")));
+    enter("round=2&table=2&score=02");
+    enter("round=2&table=1&score=02&refused=1+02");
+    let out = &olive.get(&format!("{path}/desk"))["tables_out"];
+    assert_eq!((out.as_array().unwrap().len(), &out[0]["round"]), (1, &json!(1)));
 }
