@@ -63,7 +63,7 @@ impl Tournament {
 
     pub fn due<'a>(&self, penalty: &'a GivenPenalty) -> Option<Due<'a>> {
         let case = penalty.case.as_ref().filter(|_| self.is_unserved(penalty))?;
-        let pairing = self.pairings_with(penalty.player).find(|pairing| pairing.is_open())?;
+        let pairing = self.pairings_with(penalty.player).rfind(|pairing| pairing.is_open())?;
         let (&seat, _) = Seat::ALL.iter().zip(&pairing.table.players).find(|(_, player)| **player == penalty.player)?;
         Some(Due {
             given: penalty.stamp,

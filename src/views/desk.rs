@@ -237,7 +237,8 @@ impl TournamentScene {
     fn latecomers(&self) -> Option<Latecomers> {
         let tournament = &self.tournament;
         let players = Some(tournament.latecomers()).filter(|players| !players.is_empty())?;
-        let mut pods = self.tables(tournament.open_pairings().filter(|_| tournament.stage_plan().format.has_pods()));
+        let open = tournament.open_pairings().filter(|pairing| !tournament.is_left_behind(pairing));
+        let mut pods = self.tables(open.filter(|_| tournament.stage_plan().format.has_pods()));
         pods.sort_by_key(|pod| pod.players.len());
         let bye = tournament.bye_for_latecomers();
         Some(Latecomers {

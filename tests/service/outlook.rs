@@ -169,14 +169,18 @@ fn a_match_reopened_after_its_round_is_shown_to_all_and_takes_neither_the_clock_
     assert!(clock.is_string() && olive.get(path)["ends_at"] == clock);
     assert_eq!(event.told(path, ["has been reopened", "Open your match"]), [2, 4]);
     assert_eq!(olive.page(&format!("{path}/projector")).body.matches("to finish against").count(), 2);
+    let player = text(&olive.get(&first)["seats"][0]["player"]["id"]);
+    let penalty = json!({"severity": "game-loss", "infraction": "lateness", "reason": "Late"});
+    olive.post(&format!("{path}/entries/{player}/penalties"), penalty).expect(201);
+    assert_eq!(olive.get(&first)["rulings"].as_array().unwrap().len(), 1, "it is served in the present round");
     let (desk, slips) =
         (log_in(&event.server, "/sign-in", "username=olive&password=correct+horse"), format!("{path}/slips"));
     let enter = |slip| browse(&event.server, &desk, &slips, Some(slip));
-    let mut questioned = enter("round=2&table=1&score=02");
+    let mut questioned = enter("round=2&table=1&score=12");
     assert_eq!(questioned.status(), 409);
     assert!(questioned.body_mut().read_to_string().unwrap().contains(&format!("href=\"{first}\"")));
-    enter("round=2&table=2&score=02");
-    enter("round=2&table=1&score=02&refused=1+02");
+    enter("round=2&table=2&score=12");
+    enter("round=2&table=1&score=12&refused=1+12");
     let out = &olive.get(&format!("{path}/desk"))["tables_out"];
     assert_eq!((out.as_array().unwrap().len(), &out[0]["round"]), (1, &json!(1)));
 }
