@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::{PersonView, TournamentScene};
 use crate::common::{MatchId, PersonId};
 use crate::matches::Reason;
+use crate::rules::Seat;
 use crate::tournament::Pairing;
 use crate::tournament::elimination::{Occupant, Shape, Side, Slot, Source};
 
@@ -136,11 +137,13 @@ pub(super) fn round_name(shape: &Shape, slot: &Slot) -> String {
 }
 
 impl TournamentScene {
-    /// Someone here is disqualified, and did not go on from this match.
+    /// Everyone who lost here is disqualified, and had no later match.
     fn lost_by_disqualification(&self, pairing: &Pairing) -> bool {
+        let won = |seat| pairing.result.as_ref().is_some_and(|result| result.winners.contains(seat));
         let is_last =
             |player| self.tournament.pairings_with(player).next_back().is_some_and(|last| last.slot == pairing.slot);
-        pairing.table.players.iter().any(|&player| self.tournament.is_disqualified(player) && is_last(player))
+        let mut losers = Seat::ALL.iter().zip(&pairing.table.players).filter(|(seat, _)| !won(*seat));
+        losers.all(|(_, &player)| self.tournament.is_disqualified(player) && is_last(player))
     }
 
     /// The bracket of the last stage, once its players are known: as it stands, or after so many of its rounds.

@@ -184,3 +184,14 @@ fn a_match_reopened_after_its_round_is_shown_to_all_and_takes_neither_the_clock_
     let out = &olive.get(&format!("{path}/desk"))["tables_out"];
     assert_eq!((out.as_array().unwrap().len(), &out[0]["round"]), (1, &json!(1)));
 }
+
+#[test]
+fn a_bracket_marks_the_player_who_forfeited_and_not_their_opponent() {
+    let event = Event::begin(json!([{"format": "single-elimination"}]), &["ana", "ben"]);
+    let (olive, path) = (&event.olive, &event.path);
+    let ben = text(&olive.get(&format!("{path}/entries"))["items"][1]["player"]["id"]);
+    let penalty = json!({"severity": "disqualification", "infraction": "conduct", "reason": "Peeking"});
+    olive.post(&format!("{path}/entries/{ben}/penalties"), penalty).expect(201);
+    let page = olive.page(&format!("{path}/bracket")).body;
+    assert!(page.contains("<bdi>ana</bdi>") && page.contains("<bdi>ben <em class=\"tag warn\">disqualified</em>"));
+}
