@@ -7,7 +7,9 @@ import { enqueue, goOffline, randomHex } from "./queue.js";
 import { keepReceipts } from "./receipts.js";
 import { enterSlip } from "./slips.js";
 
-const clockOffset = Number(document.body.dataset.now) - Date.now();
+const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+// The server told the time as the page arrived, which on a slow phone is well before this runs.
+const clockOffset = Number(document.body.dataset.now) + (arrival ? performance.now() - arrival.responseStart : 0) - Date.now();
 /** The ends of the clocks that this page has seen running. */
 const running = new Set();
 
@@ -15,7 +17,7 @@ function tick() {
   for (const clock of document.querySelectorAll("time")) {
     if (clock.dataset.since) clock.textContent = `waiting ${Math.max(0, Math.floor((Date.now() + clockOffset - Number(clock.dataset.since)) / 60_000))} min`;
     if (!clock.dataset.ends) continue;
-    const left = Math.ceil((Number(clock.dataset.ends) - Date.now() - clockOffset) / 1000);
+    const left = Math.round((Number(clock.dataset.ends) - Date.now() - clockOffset) / 1000);
     const [minutes, seconds] = [Math.floor(Math.abs(left) / 60), String(Math.abs(left) % 60).padStart(2, "0")];
     const long = minutes >= 2880 ? `${Math.floor(minutes / 1440)} days` : `${Math.floor(minutes / 60)} hours`;
     clock.textContent = `${left < 0 ? "Time! +" : ""}${minutes >= 180 ? long : `${minutes}:${seconds}`}`;
