@@ -29,6 +29,8 @@ pub struct Excerpt {
     /// The pasted line that broke a rule. It would have followed the last step shown.
     pub refused: Option<String>,
     pub steps: Vec<StepView>,
+    /// How many the replay has after these, struck ones too.
+    pub later_count: usize,
     /// As that action left it.
     pub board: Board,
 }
@@ -73,8 +75,16 @@ impl MatchScene {
         let disputed = named.filter(|_| unrecorded.is_none()).map(|_| replay.steps[row].event);
         let after = if unrecorded.is_some() { 0 } else { CONTEXT };
         let before = if named.is_some() { CONTEXT } else { LEAD_UP };
+        let later_count = replay.steps.len().saturating_sub(row + after + 1);
         let shown = replay.steps.into_iter().take(row + after + 1).skip(row.saturating_sub(before));
         let steps = shown.map(|step| StepView { flags: self.open_flags(play, step.index), ..step }).collect();
-        Some(Excerpt { game, disputed, refused: refused.map(str::to_owned), steps, board: replay.state.board })
+        Some(Excerpt {
+            game,
+            disputed,
+            refused: refused.map(str::to_owned),
+            steps,
+            later_count,
+            board: replay.state.board,
+        })
     }
 }

@@ -144,9 +144,9 @@ impl MatchScene {
                 }
                 _ => {}
             }
-            let ruled = |event| self.record.rulings.iter().any(|ruling| ruling.stamp.number == event);
             let entry = play.entry_of(step);
-            let imposed = step.action.is_concession() && (entry.actor.is_none() || ruled(entry.number));
+            let imposed =
+                step.action.is_concession() && (entry.actor.is_none() || self.record.ruling(entry.number).is_some());
             if let Some(seat) = step.action.seat().filter(|_| imposed) {
                 sentence = format!("{} is put out of the game.", super::result::name_of(&names, seat));
             }
@@ -161,9 +161,7 @@ impl MatchScene {
                 entered_by: self.people.actor(entry.actor),
                 entered_at: entry.at,
                 time: self.clock_time(entry.at),
-                struck: last
-                    .struck_by
-                    .map(|event| if ruled(event) { "Struck by a ruling" } else { "Undone" }.to_owned()),
+                struck: last.struck_by.map(|event| self.why_struck(event).to_owned()),
                 restored: last.restores.is_some(),
                 flags,
             });
@@ -181,6 +179,14 @@ impl MatchScene {
             unheeded: play.standing().flat_map(|step| play.unheeded(step)).cloned().collect(),
             shown,
         }))
+    }
+
+    fn why_struck(&self, by: EventNumber) -> &'static str {
+        match self.record.ruling(by) {
+            Some(ruling) if ruling.verdict.is_some() => "Struck on appeal",
+            Some(_) => "Struck by a ruling",
+            None => "Undone",
+        }
     }
 
     /// `link` is the address of a point in the game, less its number.
