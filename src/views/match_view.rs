@@ -196,6 +196,13 @@ impl MatchView {
     }
 
     /// The stream that its pages follow. A player who has finished here is waiting for the tournament's next round.
+    /// A stream shows what a stranger sees, which is no use without names.
+    pub fn offers_overlay(&self) -> bool {
+        let is_wanted =
+            self.placement.as_ref().is_none_or(|placement| self.you.role.is_some() && !placement.hall_names);
+        is_wanted && self.visibility() != Visibility::Private
+    }
+
     pub fn live_path(&self) -> String {
         match &self.placement {
             Some(placement) if self.you.seat.is_some() && !self.you.can_record => {
