@@ -90,7 +90,13 @@ impl MatchScene {
         changes.extend(
             lifted.map(|penalty| format!("{} no longer has {}.", name_of(&names, penalty.seat), penalty.sanction())),
         );
-        changes.extend(overturned.and(ruling).into_iter().flat_map(|ruling| game_after(record, ruling, &names)));
+        if let Some((ruling, game)) = ruling.and_then(|ruling| Some((ruling, ruling.game()?))) {
+            let has_ended = |record: &Match| record.game(game).is_some_and(|game| game.ending.is_some());
+            changes.extend(overturned.iter().flat_map(|_| steps_moved(record, game, ruling.stamp.number)));
+            if overturned.is_some() || (has_ended(&self.record) && !has_ended(record)) {
+                changes.extend(game_after(record, game, &names));
+            }
+        }
         RulingPreview { basis: after.basis(), changes, board, can_pair_again, ..beyond.unwrap_or_default() }
     }
 }
@@ -124,24 +130,30 @@ impl TournamentScene {
     }
 }
 
-/// What an overturning does to its game, and how a match that goes on then stands.
-fn game_after(record: &Match, overturning: &Ruling, names: &[String]) -> Vec<String> {
-    let Some(game) = overturning.game() else { return Vec::new() };
-    let (made, steps) = (overturning.stamp.number, record.play(game).map_or(&[][..], |play| &play.steps));
+/// What the overturning in the event `made` puts back and strikes.
+fn steps_moved(record: &Match, game: usize, made: EventNumber) -> impl Iterator<Item = String> {
+    let steps = record.play(game).map_or(&[][..], |play| &play.steps);
     let restored = steps.iter().filter(|step| step.stamp.number == made).count();
     let struck = steps.iter().filter(|step| step.struck_by == Some(made)).count();
+    let lines = [
+        (restored > 0).then(|| format!("Game {game} gets {} back.", count(restored, "action"))),
+        (struck > 0).then(|| format!("It strikes {} entered by that ruling or since.", count(struck, "action"))),
+    ];
+    lines.into_iter().flatten()
+}
+
+/// How a game stands after a ruling, and its match if that goes on.
+fn game_after(record: &Match, game: usize, names: &[String]) -> impl Iterator<Item = String> {
     let ending = record.game(game).and_then(|game| game.ending.as_ref());
     let wins: Vec<String> =
         names.iter().zip(record.tally(true).0).map(|(name, wins)| format!("{name} {wins}")).collect();
     let lines = [
-        (restored > 0).then(|| format!("Game {game} gets {} back.", count(restored, "action"))),
-        (struck > 0).then(|| format!("It strikes {} entered by that ruling or since.", count(struck, "action"))),
         Some(ending.map_or(format!("Game {game} is then unfinished."), |ending| {
             format!("Game {game} then ends: {}.", winners_sentence(&ending.winners, names))
         })),
         (record.result().is_none() && record.terms.best_of > 1).then(|| format!("Games won: {}.", wins.join(", "))),
     ];
-    lines.into_iter().flatten().collect()
+    lines.into_iter().flatten()
 }
 
 fn table(tournament: &Tournament, id: MatchId, people: &People) -> Option<String> {
