@@ -2,6 +2,7 @@
 // So the form clears at once, slips go out in their order, and one that fails is set aside without taking the keyboard.
 import { element } from "./element.js";
 import { announce } from "./live.js";
+import { recall, store } from "./stored.js";
 
 let sending = Promise.resolve();
 let unsent = 0;
@@ -10,6 +11,9 @@ let unsent = 0;
 const wording = (slip) => `${slip.get("table")?.trim()} ${slip.get("score")?.trim()}`;
 const setAside = () => [...document.querySelectorAll("#unentered > p")].filter((note) => note instanceof HTMLElement);
 const focusTable = () => [...document.querySelectorAll("input")].find((input) => input.name === "table")?.focus();
+/** @param {string} name */
+const hidden = (name) => document.querySelector(`#slip [name=${name}]`)?.getAttribute("value") ?? "";
+const shelf = `slips ${location.pathname}`;
 
 /**
  * @param {HTMLFormElement} form
@@ -53,7 +57,8 @@ async function send(slip) {
  */
 function keep(slip, why, status) {
   const [note, table] = [element("p", "", { className: "note bad" }), slip.get("table")?.trim()];
-  Object.assign(note.dataset, { table, slip: wording(slip) }, status === 409 && { questioned: wording(slip) });
+  const kept = JSON.stringify({ round: slip.get("round"), table, score: slip.get("score"), why, status });
+  Object.assign(note.dataset, { table, kept, slip: wording(slip) }, status === 409 && { questioned: wording(slip) });
   note.append(element("b", `Table ${table}, “${slip.get("score")}”, is not entered.`), ` ${why} `);
   const again = element("button", "Enter it again", { onclick: () => (queue(slip), note.remove()) });
   if (!status || status === 409 || status >= 429) note.append(again, " ");
@@ -61,6 +66,17 @@ function keep(slip, why, status) {
   for (const earlier of setAside()) if (earlier.dataset.slip === wording(slip)) earlier.remove();
   document.querySelector("#said .good")?.remove();
   document.querySelector("#unentered")?.append(note);
+}
+
+// What is set aside outlasts a reload, for as long as its round does.
+const pile = document.querySelector("#unentered");
+if (pile) {
+  for (const { why, status, ...slip } of recall(shelf)) {
+    if (slip.round === hidden("round")) keep(new URLSearchParams({ ...slip, csrf: hidden("csrf") }), why, status);
+  }
+  const save = () => store(shelf, setAside().map((note) => JSON.parse(note.dataset.kept ?? "{}")));
+  new MutationObserver(save).observe(pile, { childList: true });
+  save();
 }
 
 addEventListener("beforeunload", (event) => unsent > 0 && event.preventDefault());

@@ -59,6 +59,8 @@ test("a slip that is typed twice, or that a player's report denies, is questione
   await sees(organizer, "The last match at table 1 had this same score");
   await organizer.reload();
   assert.equal(await organizer.getByRole("link", { name: "Playing", exact: true }).count(), 2);
+  await sees(organizer, "Table 1, “02”, is not entered. The last match at table 1");
+  await press(organizer, "Dismiss");
 
   await ana.context().setOffline(true);
   await sees(ana, "No connection, so this page may be out of date.");
