@@ -5,7 +5,7 @@ use actix_web::{get, route};
 use askama::Template;
 
 use super::page::{Page, Reply, rendered, unknown_deed};
-use crate::common::{PersonId, TournamentId};
+use crate::common::{MatchId, PersonId, TournamentId};
 use crate::service::series;
 use crate::service::{Failure, Outcome, Receipt, entries, matches, receipts, tournaments};
 use crate::tournament::{Command, EntryChange};
@@ -35,6 +35,8 @@ struct Front<'a> {
     tables: Vec<PairingView>,
     own_tables: Vec<PairingView>,
     awaited: Option<&'static str>,
+    /// The latest correction to one of their matches.
+    own_notice: Option<(String, MatchId)>,
     /// And whether it is shared.
     own_place: Option<(u32, bool)>,
     places: Vec<PlaceView>,
@@ -66,6 +68,12 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
     let places = if finished && (own.is_some() || !is_large) { scene.places() } else { Vec::new() };
     let own_place = own.and_then(|own| places.iter().find(|row| row.player.id == Some(own))?.place);
     let is_shared = places.iter().filter(|row| row.place == own_place).count() > 1;
+    let own_tables = own.map(|own| scene.pairings_of(own)).unwrap_or_default();
+    let own_notice = t.notices.iter().find_map(|notice| {
+        let is_own =
+            |&id: &MatchId| own_tables.iter().any(|table| table.match_id == Some(id) && table.result.is_some());
+        notice.match_id.filter(is_own).map(|id| (notice.text.clone(), id))
+    });
     page.show(&Front {
         page: &page,
         t,
@@ -73,7 +81,8 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         is_large,
         seasons,
         tables,
-        own_tables: own.map(|own| scene.pairings_of(own)).unwrap_or_default(),
+        own_tables,
+        own_notice,
         awaited: own_table.and_then(|table| table.awaited),
         own_place: own_place.map(|place| (place, is_shared)),
         places: if is_large { Vec::new() } else { places },
