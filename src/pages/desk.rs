@@ -100,7 +100,7 @@ async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
             return Ok(page.back(&said));
         }
     }
-    let has_pods = tables.iter().any(|table| table.players.len() > 2);
+    let has_pods = tables.iter().any(|table| table.is_pod);
     page.show(&Slips { page: &page, t, has_pods, tables, reopened: scene.reopened_tables() })
 }
 

@@ -39,6 +39,7 @@ struct Projector<'a> {
     round: String,
     slide: Slide,
     own_clocks: Vec<OwnClock>,
+    moved: Vec<String>,
     code: Code,
 }
 
@@ -47,7 +48,15 @@ async fn projector(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
     let code = Code::new("On your phone".to_owned(), format!("{}/tournaments/{id}", page.base_url));
     let (t, own_clocks) = (scene.view(), tournaments::own_clocks(page.app(), &scene, *id).await?);
-    page.show(&Projector { page: &page, t, round: scene.current_round(), slide: scene.slide(), own_clocks, code })
+    page.show(&Projector {
+        page: &page,
+        t,
+        round: scene.current_round(),
+        slide: scene.slide(),
+        own_clocks,
+        moved: scene.moved(),
+        code,
+    })
 }
 
 #[derive(Template)]

@@ -28,6 +28,9 @@ pub struct PairingView {
     pub result: Option<ResultView>,
     #[schema(value_type = Option<String>, format = DateTime)]
     pub ends_at: Option<Time>,
+    /// Its players go by their seats, even if there are only two.
+    #[serde(skip)]
+    pub is_pod: bool,
     /// Where the viewer sits, if here.
     #[serde(skip)]
     pub own_seat: Option<usize>,
@@ -115,6 +118,7 @@ impl TournamentScene {
             match_id: pairing.match_id,
             result: pairing.result.as_ref().map(|result| ResultView::of(result, &self.people.names(players))),
             ends_at: pairing.ends.filter(|_| pairing.is_open()),
+            is_pod: self.tournament.plan.stages[pairing.stage].format.has_pods() && players.len() > 1,
             own_seat: players.iter().position(|&player| Some(player) == self.authority.player),
             out: (0..players.len())
                 .filter(|&seat| pairing.is_open() && self.tournament.is_disqualified(players[seat]))
@@ -165,6 +169,15 @@ impl TournamentScene {
         crate::text::listed(names, "and")
     }
 
+    /// Those whom a new pairing has sent to a table that is still out.
+    pub fn moved(&self) -> Vec<String> {
+        let seated = self.tournament.open_pairings().flat_map(|pairing| pairing.table.players.iter().copied());
+        let mut names =
+            self.people.names(&seated.filter(|&player| self.tournament.was_moved(player)).collect::<Vec<_>>());
+        names.sort_by_cached_key(|name| crate::text::alphabetical(name));
+        names
+    }
+
     /// The present tables by player, in the order of their names.
     pub fn seatings(&self) -> Vec<Seating> {
         let seating = |table: &PairingView, (seat, player): (usize, &PersonView)| Seating {
@@ -172,8 +185,8 @@ impl TournamentScene {
             place: if table.table > 0 { format!("Table {}", table.table) } else { "Bye".to_owned() },
             detail: match table.players.len() {
                 1 => String::new(),
-                2 => format!("v {}", table.others(seat)),
-                _ => format!("seat {}", Seat::ALL[seat]),
+                _ if table.is_pod => format!("seat {}", Seat::ALL[seat]),
+                _ => format!("v {}", table.others(seat)),
             },
         };
         let mut seatings: Vec<Seating> = self

@@ -129,6 +129,7 @@ fn only_those_whose_pairing_changed_are_told_so() {
     event.olive.send("POST", &format!("{}/roster", event.path), "Dai".to_owned()).expect(201);
     event.olive.post(&format!("{}/latecomers/seat", event.path), json!({})).expect(201);
     assert_eq!(event.told(&event.path, ["Your pairing has changed", "You have a bye"]), [1, 0]);
+    assert!(event.olive.page(&format!("{}/projector", event.path)).body.contains("Pairings have changed"));
 }
 
 #[test]
@@ -194,4 +195,40 @@ fn a_bracket_marks_the_player_who_forfeited_and_not_their_opponent() {
     olive.post(&format!("{path}/entries/{ben}/penalties"), penalty).expect(201);
     let page = olive.page(&format!("{path}/bracket")).body;
     assert!(page.contains("<bdi>ana</bdi>") && page.contains("<bdi>ben <em class=\"tag warn\">disqualified</em>"));
+}
+
+#[test]
+fn both_players_hear_of_a_correction_to_their_match() {
+    let event = Event::begin(json!([{"format": "swiss", "rounds": 2}]), &["ana", "ben", "cyd", "dai"]);
+    let first = event.olive.open_matches(&event.path).remove(0);
+    event.finish_tables(2);
+    event.publish(2);
+    event.olive.post(&format!("{first}/rulings"), json!({"reason": "Misread", "score": {"wins": [0, 2]}})).expect(201);
+    assert_eq!(event.told(&event.path, ["id=\"corrected\""]), [2]);
+}
+
+#[test]
+fn a_rewinds_preview_says_that_a_won_game_is_open_again() {
+    let event = Event::begin(json!([{"format": "swiss"}]), &["ana", "ben"]);
+    let (olive, table) = (&event.olive, &event.olive.open_matches(&event.path)[0]);
+    let setup = json!({"lands": ["Glass Lagoon", "Glass Lagoon"], "first": "A"});
+    olive.post(&format!("{table}/games/1"), setup).expect(201);
+    let version = &olive.get(&format!("{table}/games/1/state"))["version"];
+    olive.post(&format!("{table}/games/1/actions"), json!({"version": version, "action": "B concede"})).expect(201);
+    let preview = olive.post(&format!("{table}/rulings/preview"), json!({"reason": "Misheard", "game": 1, "keep": 0}));
+    assert!(preview.expect(200)["changes"].to_string().contains("Game 1 is then unfinished."));
+}
+
+#[test]
+fn a_pod_of_two_has_seats_like_the_others() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let path = olive.create(json!({"name": "Club", "game": "take-the-land", "stages": [{"format": "pods"}]}));
+    olive.send("POST", &format!("{path}/roster"), "Amy\nBo\nCal\nDev\nEli".to_owned()).expect(201);
+    olive.post(&format!("{path}/stages"), json!({"stage": 1})).expect(201);
+    let version = &olive.get(&format!("{path}/desk"))["draft"]["version"];
+    olive.post(&format!("{path}/draft/publish"), json!({"version": version})).expect(201);
+    for (page, mark) in [("rounds/1", "class=\"seat\""), ("projector", "<small>seat ")] {
+        assert_eq!(olive.page(&format!("{path}/{page}")).body.matches(mark).count(), 5, "{page}");
+    }
 }
