@@ -46,6 +46,28 @@ pub struct Move {
 pub struct MoveGroup {
     pub title: String,
     pub moves: Vec<Move>,
+    /// Labels that keep their place once they are spent, so that no button moves under the thumb.
+    #[serde(skip)]
+    fixed: Vec<String>,
+}
+
+impl MoveGroup {
+    pub(super) fn new(title: String, moves: impl IntoIterator<Item = Move>) -> Self {
+        Self { title, moves: moves.into_iter().collect(), fixed: Vec::new() }
+    }
+
+    pub(super) fn laid_out_as(self, labels: impl Iterator<Item = impl ToString>) -> Self {
+        Self { fixed: labels.map(|label| label.to_string()).collect(), ..self }
+    }
+
+    /// Each button's label, and its line unless it is spent.
+    pub fn buttons(&self) -> Vec<(&str, Option<&str>)> {
+        if self.fixed.is_empty() {
+            return self.moves.iter().map(|one| (one.label.as_str(), Some(one.line.as_str()))).collect();
+        }
+        let line = |label: &str| self.moves.iter().find(|one| one.label == label).map(|one| one.line.as_str());
+        self.fixed.iter().map(|label| (label.as_str(), line(label))).collect()
+    }
 }
 
 /// The cards that one seat holds, or at the table could be holding.
@@ -132,7 +154,7 @@ impl Controls {
     pub(super) fn add(&mut self, title: String, label: String, line: String) {
         match self.groups.last_mut().filter(|group| group.title == title) {
             Some(group) => group.moves.push(Move { label, line }),
-            None => self.groups.push(MoveGroup { title, moves: vec![Move { label, line }] }),
+            None => self.groups.push(MoveGroup::new(title, [Move { label, line }])),
         }
     }
 }

@@ -214,12 +214,12 @@ test("the Numbers stay on a phone's screen until the last turn of four players",
   await page.goto("/matches/new");
   await page.getByLabel("Opponents").selectOption("3");
   for (const name of ["Practise Take The Land", "I'm ready"]) await press(page, name);
-  const number = page.locator("#choices button").first();
+  const numbers = page.locator("#choices button");
   for (let turn = 1; !(await page.locator("#result").count()); turn++) {
     await sees(page, `Turn ${turn} of`);
-    const { y, height } = await number.boundingBox();
+    const { y, height } = await numbers.last().boundingBox();
     assert.ok(y + height <= PHONE.height, `turn ${turn}: ${y}`);
-    await number.click();
+    await numbers.and(page.locator(":enabled")).first().click();
     await page.getByText(`Turn ${turn + 1} of`).or(page.locator("#result")).waitFor();
   }
 });

@@ -124,11 +124,12 @@ test("a table game with a write-in card is recorded in few taps, and through a n
   await taps(ana, ["Agree"], "Ben summons Cinder Wyvern.");
 });
 
-test("a turn of Take The Land is one tap for each player", async (t) => {
+test("a turn of Take The Land is one tap for each player, and a spent Number keeps its place", async (t) => {
   const [page] = await atTable(await openSite(t), "take-the-land");
   await press(page, "Begin the game");
   const number = (name, number) => page.getByRole("group", { name: `${name} plays` }).getByRole("button", { name: number, exact: true });
   assert.equal(await taps(page, [number("Ana", "4"), number("Ben", "12")], "Taken by Ana"), 2);
+  assert.deepEqual([await number("Ana", "4").isDisabled(), await number("Ana", "12").isDisabled()], [true, false]);
 });
 
 test("a deck is built with live legality, saved, and printed on one sheet", async (t) => {

@@ -155,7 +155,7 @@ fn adjustments(ask: &Ask, game: &LandFight, cited: &Card) -> Vec<MoveGroup> {
             label: label.to_owned(),
             line: format!("adjust {change} (for {})", cited.name),
         });
-        MoveGroup { title, moves: moves.filter(|one| legal(&one.line)).collect() }
+        MoveGroup::new(title, moves.filter(|one| legal(&one.line)))
     };
     let mut groups = Vec::new();
     for player in game.players().iter().filter(|player| player.is_in()) {

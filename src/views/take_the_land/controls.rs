@@ -1,7 +1,7 @@
 //! Take The Land's buttons.
 
 use crate::rules::Game;
-use crate::rules::take_the_land::{Action, Land, TakeTheLand};
+use crate::rules::take_the_land::{Action, Land, NUMBERS, TakeTheLand};
 use crate::views::CardView;
 use crate::views::controls::{Ask, Controls, ManualCard, Move, MoveGroup};
 
@@ -12,20 +12,25 @@ pub fn controls(ask: &Ask, game: &TakeTheLand) -> Controls {
     let next = turned.as_ref().unwrap_or(game);
     let first_in = ask.seats().into_iter().find(|&seat| game.is_in(seat));
     for seat in ask.seats() {
+        let (mut title, mut numbers) = (String::new(), Vec::new());
         for action in next.legal_actions(seat) {
             match action {
                 Action::Turn { ref land } if Some(seat) == first_in => {
                     controls.add("Which Land is turned over?".into(), land.to_string(), action.to_string());
                 }
                 Action::Play { number, .. } => {
-                    controls.add(format!("{} plays", ask.name(seat)), number.to_string(), action.to_string())
+                    title = format!("{} plays", ask.name(seat));
+                    numbers.push(Move { label: number.to_string(), line: action.to_string() });
                 }
                 Action::FaceDown { number: Some(number), .. } => {
                     controls.prompt = "Put a Number face down.".to_owned();
-                    controls.add(String::new(), number.to_string(), format!("{seat} play {number}"));
+                    numbers.push(Move { label: number.to_string(), line: format!("{seat} play {number}") });
                 }
                 _ => {}
             }
+        }
+        if !numbers.is_empty() {
+            controls.groups.push(MoveGroup::new(title, numbers).laid_out_as(NUMBERS));
         }
     }
     let latest = game.turns().last().map(|turn| &game.lands()[turn.land]);
@@ -37,7 +42,7 @@ pub fn controls(ask: &Ask, game: &TakeTheLand) -> Controls {
         let group = |seat| {
             let change =
                 |by: &str| Move { label: by.to_owned(), line: format!("adjust {seat} score {by} (for {})", land.name) };
-            MoveGroup { title: format!("{}'s score", ask.name(seat)), moves: ["-1", "+1"].map(change).into() }
+            MoveGroup::new(format!("{}'s score", ask.name(seat)), ["-1", "+1"].map(change))
         };
         game.seats().filter(|&seat| game.is_in(seat)).map(group).collect()
     };
