@@ -12,6 +12,9 @@ let saidAt = Date.now();
 export const isCutOff = () => failedRefreshes > 0;
 export const isSwapping = () => userLoads > 1;
 
+/** @param {Document} page */
+const isSignedIn = (page) => page.querySelector(".top .me[href='/account']") !== null;
+
 /**
  * Fetches a page and shows it in place of this one. A refresh leaves the address and the message alone.
  * @param {string} url
@@ -30,8 +33,9 @@ export async function load(url, init, isRefresh) {
   unanswered?.replaceWith(element("p", "Connected again. If your last tap does not show, make it again.", { className: "note good" }));
   if (unanswered) saidAt = Date.now();
   if (ticket !== latestLoad) return;
-  // A viewer who has lost the right to this page is told so, and not left with one that has stopped changing.
-  if (isRefresh && !showsAnswer && [401, 403, 404].includes(response.status)) return location.replace(response.url);
+  // A viewer who has lost their log-in or the right to this page is told so, and not left with one that misleads.
+  const isShutOut = [401, 403, 404].includes(response.status) || (response.ok && isSignedIn(document) && !isSignedIn(page));
+  if (isRefresh && !showsAnswer && isShutOut) return location.replace(response.url);
   if (isRefresh && !response.ok) return;
   if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
   const ruled = document.querySelector("#ruled")?.textContent;

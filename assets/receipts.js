@@ -19,9 +19,10 @@ export function keepReceipts() {
   const form = document.querySelector("form#kept");
   if (!form || kept.length === 0) return;
   const lines = kept.map(({ receipt }) => `${JSON.stringify(receipt)}\n`);
-  const items = kept.map(({ label, day, receipt }) =>
-    element("li", `${label}, through event ${receipt.number}, ${day}`),
-  );
+  const items = [...new Map(kept.map(({ label, day, receipt }) => [receipt.stream, { label, day }]))].map(([stream, { label, day }]) => {
+    const count = kept.filter(({ receipt }) => receipt.stream === stream).length;
+    return element("li", `${label}, ${day}${count > 1 ? `: ${count} receipts, as the record grew` : ""}`);
+  });
   form.removeAttribute("hidden");
   form.querySelector("ul")?.replaceChildren(...items.reverse());
   form.querySelector("[name=text]")?.setAttribute("value", lines.slice(-1000).reverse().join(""));

@@ -184,9 +184,10 @@ impl Counts {
         for play in record.games.iter().filter_map(|game| game.play.as_ref()) {
             self.games += 1;
             self.at_table += usize::from(record.terms.tournament.is_some() && !play.setup.is_dealt());
-            self.actions += play.steps.len();
-            self.struck += play.steps.len() - play.length;
-            self.adjustments += play.steps.iter().filter(|step| step.action.is_adjustment()).count();
+            let steps = play.last_entries();
+            self.actions += steps.len();
+            self.struck += steps.len() - play.length;
+            self.adjustments += steps.values().filter(|step| step.action.is_adjustment()).count();
         }
         for dealer in record.games.iter().filter_map(|game| game.dealer.as_ref()) {
             self.seeded += dealer.checked.0;

@@ -62,6 +62,12 @@ fn the_replay_catches_an_illegal_move_in_a_valid_chain() {
 }
 
 #[test]
+fn a_card_set_that_was_edited_is_named_as_the_cause() {
+    let found = flaw(&game(&[13]).0.replacen("Land 1", "Land 0", 1), &[]);
+    assert!(found.contains("its card set is missing, or has been altered"), "{found}");
+}
+
+#[test]
 fn other_line_ends_and_blank_lines_leave_an_export_sound() {
     assert_eq!(flaw(&game(&[13]).0.replace('\n', "\r\n\r\n"), &[]), "");
     assert_eq!(flaw(game(&[13]).0.trim_end(), &[]), "");

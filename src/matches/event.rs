@@ -188,6 +188,10 @@ pub enum Event {
         rule: Option<Rule>,
         unrecorded: Option<Text>,
     },
+    /// It calls a judge, though nobody asked for one.
+    ReportsDisagreed {
+        game: Option<usize>,
+    },
     /// `calls` are the events whose calls this answers. `serves` is the tournament's event, for a penalty given there.
     RulingMade {
         calls: Vec<EventNumber>,

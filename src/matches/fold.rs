@@ -39,7 +39,8 @@ impl Match {
                     return Err("a game that is under way begins again".into());
                 }
                 let write_ins = if setup.is_dealt() { &[] } else { &self.write_ins[..] };
-                let cards = sets.get(&cards).ok_or("its card set is missing")?.with_write_ins(write_ins)?;
+                let cards = sets.get(&cards).ok_or("its card set is missing, or has been altered")?;
+                let cards = cards.with_write_ins(write_ins)?;
                 let lists: BTreeMap<_, _> = match self.dealer(game).filter(|dealer| dealer.is_cut()) {
                     _ if !setup.is_dealt() => {
                         lists.iter().filter_map(|(&seat, list)| Some((seat, list.value()?.clone()))).collect()
@@ -134,6 +135,9 @@ impl Match {
             Event::ClockRestarted {} => self.banks.ready_from = stamp.at,
             Event::JudgeCalled { game, action, message, rule, unrecorded } => {
                 self.calls.push(Call { game, action, rule, unrecorded, ..Call::raised(stamp, message) });
+            }
+            Event::ReportsDisagreed { game } => {
+                self.calls.push(Call { game, disagreement: true, ..Call::raised(stamp, None) });
             }
             Event::RulingAppealed { ruling, message } => {
                 self.calls.push(Call { appeal: Some(ruling), ..Call::raised(stamp, message) })

@@ -244,6 +244,11 @@ impl Play {
         firsts
     }
 
+    /// Each action once, by the index of its first entry. It stands or falls with its last, which is the one given.
+    pub fn last_entries(&self) -> BTreeMap<usize, &Step> {
+        self.first_entries().into_iter().zip(self.steps.iter().map(Arc::as_ref)).collect()
+    }
+
     pub(super) fn mark_restored(&mut self, first: usize) {
         self.steps.last_mut().into_iter().for_each(|step| Arc::make_mut(step).restores = Some(first));
     }

@@ -20,6 +20,8 @@ pub struct Call {
     pub message: Option<Text>,
     pub rule: Option<Rule>,
     pub unrecorded: Option<Text>,
+    /// It came by itself, with a report that another denies.
+    pub disagreement: bool,
     /// The ruling that it appeals, which only the head judge answers.
     pub appeal: Option<EventNumber>,
     pub taken_by: Option<PersonId>,
@@ -52,6 +54,7 @@ impl Call {
             message,
             rule: None,
             unrecorded: None,
+            disagreement: false,
             appeal: None,
             taken_by: None,
             answered_by: None,

@@ -62,6 +62,14 @@ impl Sanction {
         }
     }
 
+    /// The sentence that says who is rid of it.
+    pub fn lifted_from(self, name: &str) -> String {
+        match self.severity {
+            Severity::Disqualification => format!("{name} is no longer disqualified."),
+            _ => format!("{name} no longer has {self}."),
+        }
+    }
+
     fn cause(self) -> &'static str {
         match self.infraction {
             Infraction::Play => "an error of play",

@@ -2,7 +2,7 @@
 
 use super::game_record::Ending;
 use super::{Conditions, Event, GameRecord, Match, MatchResult, Party, Play, Reason, Refusal, Score, require};
-use crate::common::{Audience, EventNumber, Text, Time};
+use crate::common::{EventNumber, Time};
 use crate::rules::Seat;
 
 impl Match {
@@ -140,15 +140,7 @@ impl Match {
 
     /// A judge call, unless one is already waiting.
     fn disagreement(&self, game: Option<usize>) -> Option<Event> {
-        let message =
-            Some(Text::text("This call is automatic: the players' reports disagree.".into(), Audience::Table));
-        self.open_calls().next().is_none().then_some(Event::JudgeCalled {
-            game,
-            action: None,
-            message,
-            rule: None,
-            unrecorded: None,
-        })
+        self.open_calls().next().is_none().then_some(Event::ReportsDisagreed { game })
     }
 
     pub(super) fn confirm(&self, version: Option<EventNumber>, given: &Conditions) -> Result<Vec<Event>, Refusal> {

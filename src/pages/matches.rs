@@ -43,7 +43,7 @@ async fn one_match(mut page: Page, id: Path<MatchId>) -> Reply {
 /// Once a match has ended, its players' devices keep a receipt for the whole of it.
 pub(super) async fn keep_receipt(page: &mut Page, m: &MatchView) -> Outcome<()> {
     if m.you.seat.is_some() && m.result.is_some() {
-        page.keep = Some((receipts::for_event(page.app(), m.id.0, m.head).await?, m.title()));
+        page.keep = Some((receipts::for_event(page.app(), m.id.0, m.head).await?, m.label()));
     }
     Ok(())
 }

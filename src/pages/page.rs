@@ -26,6 +26,9 @@ use crate::service::{App, Caller, Failure, Outcome, Receipt, Retry, accounts};
 
 pub type Reply = Outcome<HttpResponse>;
 
+/// A cookie that comes with a log-in, since the server keeps nothing of one that has ended.
+const HAD_LOG_IN: &str = "landledger-in";
+
 pub struct Page {
     pub site: Data<Site>,
     pub caller: Caller,
@@ -37,6 +40,8 @@ pub struct Page {
     pub problem: Option<Problem>,
     /// What the last form achieved.
     pub flash: Option<String>,
+    /// This device had a log-in, which was ended from elsewhere.
+    pub signed_out: bool,
     /// A receipt for the device to keep, and what to call it.
     pub keep: Option<(Receipt, String)>,
     pub path: String,
@@ -48,6 +53,8 @@ pub struct Page {
     /// Every visitor has one, which anchors their CSRF token. It is stored only once they sign in.
     session: Token,
     is_new_visitor: bool,
+    /// Whether there is a log-in now, if this request began or ended one.
+    switched: Option<bool>,
     takes_gzip: bool,
 }
 
@@ -59,6 +66,11 @@ fn holds_token(path: &str) -> bool {
 fn flash_cookie(address: &str) -> String {
     let subject = address.split(['/', '?', '#']).nth(2).and_then(|id| Uuid::parse_str(id).ok());
     subject.map_or_else(|| "landledger-said".to_owned(), |id| format!("landledger-said-{id}"))
+}
+
+/// A refresh shows no message, and so must not use one up.
+fn is_refresh(request: &HttpRequest) -> bool {
+    request.headers().contains_key("Landledger-Refresh")
 }
 
 fn csrf_of(session: &Token) -> String {
@@ -100,23 +112,22 @@ impl Page {
             Some(session) => accounts::by_session(&Site::of(request)?.app, &session).await?.unwrap_or_default(),
             None => Viewer::default(),
         };
-        Self::visit_as(request, viewer)
+        let signed_out = viewer.id.is_none() && request.cookie(HAD_LOG_IN).is_some() && !is_refresh(request);
+        Ok(Self { signed_out, ..Self::visit_as(request, viewer)? })
     }
 
     /// As [`Page::visit`], with no need of the database.
     pub(super) fn visit_as(request: &HttpRequest, viewer: Viewer) -> Outcome<Self> {
         let (site, known) = (Site::of(request)?, session_of(request));
         let (is_new_visitor, session) = (known.is_none(), known.unwrap_or_else(Token::fresh));
-        // A refresh that slips in between a post and its redirect would use the message up unseen.
-        let flash = request
-            .cookie(&flash_cookie(request.path()))
-            .filter(|_| !request.headers().contains_key("Landledger-Refresh"));
+        let flash = request.cookie(&flash_cookie(request.path())).filter(|_| !is_refresh(request));
         Ok(Self {
             caller: viewer.into(),
             form: Form::from_query(request.query_string().as_bytes())?,
             query: Form::from_query(request.query_string().as_bytes())?,
             posted: false,
             problem: None,
+            signed_out: false,
             keep: None,
             flash: flash.and_then(|cookie| String::from_utf8(hex::decode(cookie.value()).ok()?).ok()),
             path: request.path().to_owned(),
@@ -126,6 +137,7 @@ impl Page {
             site,
             session,
             is_new_visitor,
+            switched: None,
             takes_gzip: AcceptEncoding::parse(request).is_ok_and(|accepted| {
                 accepted.negotiate([Encoding::gzip(), Encoding::identity()].iter()) == Some(Encoding::gzip())
             }),
@@ -188,6 +200,9 @@ impl Page {
         if self.flash.is_some() {
             response.cookie(self.cookie(flash_cookie(&self.path), String::new(), Duration::ZERO));
         }
+        if self.signed_out {
+            response.cookie(self.cookie(HAD_LOG_IN.to_owned(), String::new(), Duration::ZERO));
+        }
         response.content_type("text/html; charset=utf-8");
         response
     }
@@ -213,6 +228,7 @@ impl Page {
             None => Token::fresh(),
         };
         (self.is_new_visitor, self.csrf) = (true, csrf_of(&self.session));
+        (self.switched, self.signed_out) = (Some(person.is_some()), false);
         Ok(())
     }
 
@@ -227,11 +243,15 @@ impl Page {
 
     fn response(&self, status: StatusCode) -> HttpResponseBuilder {
         let mut response = HttpResponse::build(status);
+        let life = Duration::days(SESSION_DAYS.into());
         if self.is_new_visitor {
+            response.cookie(self.cookie(SESSION.to_owned(), self.session.0.clone(), life));
+        }
+        if let Some(is_in) = self.switched {
             response.cookie(self.cookie(
-                SESSION.to_owned(),
-                self.session.0.clone(),
-                Duration::days(SESSION_DAYS.into()),
+                HAD_LOG_IN.to_owned(),
+                "1".to_owned(),
+                if is_in { life } else { Duration::ZERO },
             ));
         }
         response

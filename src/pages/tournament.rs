@@ -40,6 +40,7 @@ struct Front<'a> {
     /// And whether it is shared.
     own_place: Option<(u32, bool)>,
     places: Vec<PlaceView>,
+    disqualified: Vec<String>,
 }
 
 #[route("/tournaments/{id}", method = "GET", method = "POST")]
@@ -59,9 +60,9 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
     let finished = t.has_finished();
     let tables = if finished || is_large || bracket.is_some() { Vec::new() } else { scene.current_tables() };
     // In case the match's own page is not opened again.
-    if let Some((last, head, title)) = scene.own_last_record() {
+    if let Some((last, head, label)) = scene.own_last_record() {
         let receipt = receipts::for_event(page.app(), last.0, head).await.ok();
-        page.keep = receipt.map(|receipt| (receipt, title));
+        page.keep = receipt.map(|receipt| (receipt, label));
     }
     let seasons = series::list(page.app(), Some(*id), None).await?.items;
     let own = t.you.entry.as_ref().and_then(|entry| entry.player.id);
@@ -86,6 +87,7 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         awaited: own_table.and_then(|table| table.awaited),
         own_place: own_place.map(|place| (place, is_shared)),
         places: if is_large { Vec::new() } else { places },
+        disqualified: if finished && !is_large { scene.disqualified() } else { Vec::new() },
     })
 }
 

@@ -185,8 +185,10 @@ impl TournamentScene {
             }
             Event::MatchRecorded { r#match, .. } => format!("{} has no result yet.", table(r#match)),
             Event::RulingNoted { r#match, ruling } => {
-                let said = ruled.get(r#match).and_then(|record| record.ruling(*ruling)).map(|ruling| {
-                    format!(" “{}” {}", ruling.reason.as_str(), changes_of(ruling, &names(r#match), false).join(" "))
+                let said = ruled.get(r#match).and_then(|record| {
+                    let ruling = record.ruling(*ruling)?;
+                    let changes = changes_of(record, ruling, &names(r#match), false);
+                    Some(format!(" “{}” {}", ruling.reason.as_str(), changes.join(" ")))
                 });
                 format!("{by} ruled on {}.{}", table(r#match), said.unwrap_or_default())
             }

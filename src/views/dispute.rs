@@ -31,6 +31,7 @@ pub struct Excerpt {
     pub steps: Vec<StepView>,
     /// How many the replay has after these, struck ones too.
     pub later_count: usize,
+    pub later_struck_count: usize,
     /// As that action left it.
     pub board: Board,
 }
@@ -75,7 +76,9 @@ impl MatchScene {
         let disputed = named.filter(|_| unrecorded.is_none()).map(|_| replay.steps[row].event);
         let after = if unrecorded.is_some() { 0 } else { CONTEXT };
         let before = if named.is_some() { CONTEXT } else { LEAD_UP };
-        let later_count = replay.steps.len().saturating_sub(row + after + 1);
+        let later = replay.steps.get(row + after + 1..).unwrap_or_default();
+        let (later_count, later_struck_count) =
+            (later.len(), later.iter().filter(|step| step.struck.is_some()).count());
         let shown = replay.steps.into_iter().take(row + after + 1).skip(row.saturating_sub(before));
         let steps = shown.map(|step| StepView { flags: self.open_flags(play, step.index), ..step }).collect();
         Some(Excerpt {
@@ -84,6 +87,7 @@ impl MatchScene {
             refused: refused.map(str::to_owned),
             steps,
             later_count,
+            later_struck_count,
             board: replay.state.board,
         })
     }

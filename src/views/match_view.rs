@@ -4,6 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::cards::{Copies, sorted_copies};
+use super::pairings::match_label;
 use super::result::{ResultView, winners_sentence};
 use super::rulings::{CallView, RulingView};
 use super::{MatchScene, PersonView};
@@ -177,6 +178,14 @@ impl MatchView {
 
     pub fn title(&self) -> String {
         self.seats.iter().map(|seat| seat.player.name.as_str()).collect::<Vec<_>>().join(" v ")
+    }
+
+    /// What a receipt for it is called.
+    pub fn label(&self) -> String {
+        match &self.placement {
+            Some(placement) => match_label(&self.title(), &placement.tournament_name, &placement.round_name),
+            None => self.title(),
+        }
     }
 
     /// What a link to it unfurls with.

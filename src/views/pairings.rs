@@ -95,6 +95,11 @@ pub(super) fn round_name(tournament: &Tournament, pairing: &Pairing) -> String {
     round_name_in(tournament.shape(pairing.stage).as_ref(), pairing)
 }
 
+/// Players may meet again, so their names alone would not tell two matches apart.
+pub(super) fn match_label(title: &str, tournament: &str, round: &str) -> String {
+    format!("{title} ({tournament}, {round})")
+}
+
 fn round_name_in(shape: Option<&Shape>, pairing: &Pairing) -> String {
     let slot = pairing
         .slot
@@ -208,12 +213,15 @@ impl TournamentScene {
         seatings
     }
 
-    /// The viewer's last finished match, the head that the tournament holds for it, and its title.
+    /// The viewer's last finished match, the head that the tournament holds for it, and its label.
     pub fn own_last_record(&self) -> Option<(MatchId, EventNumber, String)> {
         let player = self.authority.player?;
         let own = self.tournament.pairings_with(player).filter(|pairing| pairing.result.is_some());
-        let title = |pairing: &Pairing| self.people.names(&pairing.table.players).join(" v ");
-        own.rev().find_map(|pairing| Some((pairing.match_id?, pairing.recorded.as_ref()?.0, title(pairing))))
+        let label = |pairing: &Pairing| {
+            let title = self.people.names(&pairing.table.players).join(" v ");
+            match_label(&title, self.tournament.details.name.as_str(), &round_name(&self.tournament, pairing))
+        };
+        own.rev().find_map(|pairing| Some((pairing.match_id?, pairing.recorded.as_ref()?.0, label(pairing))))
     }
 
     pub fn pairings_of(&self, player: PersonId) -> Vec<PairingView> {

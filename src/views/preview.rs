@@ -8,11 +8,11 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use super::pairings::round_name;
-use super::result::{name_of, winners_sentence};
+use super::result::winners_sentence;
 use super::rulings::changes_of;
 use super::{Board, MatchScene, People, ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId};
-use crate::matches::{Match, Refusal, Ruling, require};
+use crate::matches::{Match, Refusal, require};
 use crate::text::{count, listed};
 use crate::tournament::{Pairing, Tournament};
 
@@ -83,13 +83,10 @@ impl MatchScene {
         let beyond = self
             .pairing()
             .map(|(before, pairing)| after.preview(before, pairing.stage, &pairing.table.players, people));
-        let mut changes = ruling.map(|ruling| changes_of(ruling, &names, self.shows_actions())).unwrap_or_default();
+        let mut changes =
+            ruling.map(|ruling| changes_of(record, ruling, &names, self.shows_actions())).unwrap_or_default();
         let overturned =
             ruling.and_then(|ruling| record.ruling(ruling.verdict.filter(|verdict| !verdict.upheld)?.ruling));
-        let lifted = overturned.and_then(Ruling::penalty);
-        changes.extend(
-            lifted.map(|penalty| format!("{} no longer has {}.", name_of(&names, penalty.seat), penalty.sanction())),
-        );
         if let Some((ruling, game)) = ruling.and_then(|ruling| Some((ruling, ruling.game()?))) {
             let has_ended = |record: &Match| record.game(game).is_some_and(|game| game.ending.is_some());
             changes.extend(overturned.iter().flat_map(|_| steps_moved(record, game, ruling.stamp.number)));
@@ -109,18 +106,16 @@ impl TournamentScene {
         let (name, sanction) = (self.people.name(penalty.player), penalty.sanction);
         let mut changes = vec![match (before.penalty(given), penalty.lifted) {
             (None, _) => sanction.given_to(&name),
-            (Some(_), true) => format!("{name} no longer has {sanction}."),
+            (Some(_), true) => sanction.lifted_from(&name),
             (Some(_), false) => format!("{name} keeps {sanction}."),
         }];
         changes.extend(super::penalties::sequel(tournament, penalty));
         if let Some(record) = &after.record {
             changes.extend(table(before, record.id, &self.people).map(|table| format!("That changes {table}.")));
-            // Its first change is the penalty itself.
-            changes.extend(
-                changes_of(record.rulings.last()?, &self.people.names(&record.terms.players), false)
-                    .into_iter()
-                    .skip(1),
-            );
+            let at_table = changes_of(record, record.rulings.last()?, &self.people.names(&record.terms.players), false);
+            // Its first change is the penalty itself, or the verdict on it.
+            let unsaid: Vec<String> = at_table.into_iter().skip(1).filter(|change| !changes.contains(change)).collect();
+            changes.extend(unsaid);
         }
         Some(RulingPreview {
             basis: after.basis(),

@@ -1,6 +1,6 @@
 //! A recorded game told action by action.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -124,11 +124,10 @@ impl MatchScene {
         else {
             return Ok(None);
         };
-        let firsts = play.first_entries();
-        let latest: HashMap<usize, _> = firsts.iter().copied().zip(&play.steps).collect();
+        let (firsts, latest) = (play.first_entries(), play.last_entries());
         let (names, mut steps, mut shown) = (self.names(), Vec::new(), None);
         play.retrace(|index, step, before, after| {
-            // A step that was put back is told where it was first entered, and stands or falls with its last entry.
+            // A step that was put back is told where it was first entered.
             let Some(last) = latest.get(&index) else { return };
             let shown_secret =
                 step.hidden.as_ref().filter(|hidden| hidden.veiled().is_some_and(|(_, seat)| self.shows_hand(seat)));

@@ -27,6 +27,7 @@ pub(super) fn name_of(names: &[String], seat: Seat) -> &str {
 pub fn winners_sentence(winners: &[Seat], names: &[String]) -> String {
     match winners {
         [winner] => format!("{} wins", name_of(names, *winner)),
+        [_, _, _, ..] if winners.len() == names.len() => "Everyone shares the win".to_owned(),
         _ if winners.is_empty() || winners.len() == names.len() => "Drawn".to_owned(),
         _ => format!("{} share the win", listed(winners.iter().map(|&seat| name_of(names, seat)), "and")),
     }
@@ -66,4 +67,19 @@ impl ResultView {
 
 pub fn surplus_sentence(game: usize) -> String {
     format!("Game {game} does not count, since the match is won before it.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_players_draw_and_a_pod_shares_the_win() {
+        let names = ["Ana", "Ben", "Cy"].map(String::from);
+        let said = |winners, seats| winners_sentence(&Seat::ALL[..winners], &names[..seats]);
+        assert_eq!(
+            [said(2, 2), said(2, 3), said(3, 3)],
+            ["Drawn", "Ana and Ben share the win", "Everyone shares the win"]
+        );
+    }
 }

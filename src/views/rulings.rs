@@ -1,12 +1,14 @@
 //! Judge calls and rulings.
 
+use std::iter::once;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::MatchScene;
 use super::result::{ResultView, name_of, name_seats, surplus_sentence, winners_sentence};
 use crate::common::{EventNumber, PersonId, Text, Time};
-use crate::matches::{Call, Command, MatchResult, Remedy, Ruling};
+use crate::matches::{Call, Command, Match, MatchResult, Remedy, Ruling};
 use crate::rules::Rule;
 use crate::text::count;
 use crate::tournament::GivenPenalty;
@@ -26,6 +28,8 @@ pub struct CallView {
     pub rule: Option<Rule>,
     /// The pasted lines from the broken rule on.
     pub unrecorded: Option<String>,
+    /// It came by itself, since a report of `by` differs from another player's.
+    pub disagreement: bool,
     /// The ruling that it appeals.
     pub appeal: Option<EventNumber>,
     pub taken_by: Option<String>,
@@ -62,6 +66,17 @@ pub struct RulingView {
     pub serves: Option<PersonId>,
 }
 
+impl CallView {
+    pub fn headline(&self) -> String {
+        match self {
+            Self { disagreement: true, .. } => "The players' reports disagreed, so a judge was called".to_owned(),
+            Self { appeal: Some(_), by, .. } => format!("{by} appealed a ruling"),
+            Self { rule: Some(_), by, .. } => format!("{by}'s paste stopped, so a judge was called"),
+            Self { by, .. } => format!("{by} called a judge"),
+        }
+    }
+}
+
 impl RulingView {
     pub fn quoted(&self) -> String {
         self.reason.as_ref().map(|reason| format!("“{reason}”")).unwrap_or_default()
@@ -82,6 +97,7 @@ impl MatchScene {
                 .map(|message| if call.rule.is_some() { name_seats(&message, &self.names()) } else { message }),
             rule: call.rule,
             unrecorded: text(&call.unrecorded),
+            disagreement: call.disagreement,
             appeal: call.appeal,
             taken_by: call.taken_by.map(|judge| self.people.name(judge)),
             open: call.is_open() && !self.record.voided,
@@ -100,7 +116,7 @@ impl MatchScene {
             time: self.clock_time(ruling.stamp.at),
             reason: self.shows_names().then(|| ruling.reason.as_str().to_owned()),
             notes: ruling.notes.as_ref().filter(|_| self.given.party.is_judge()).map(|notes| notes.as_str().to_owned()),
-            changes: changes_of(ruling, &self.names(), self.shows_actions()),
+            changes: changes_of(&self.record, ruling, &self.names(), self.shows_actions()),
             correction: ruling.is_correction(),
             appealed: ruling.verdict.map(|verdict| verdict.ruling),
             overturned: self.record.is_overturned(ruling),
@@ -144,10 +160,16 @@ fn change_of(remedy: &Remedy, names: &[String], shows_actions: bool) -> Option<S
     }
 }
 
-pub(super) fn changes_of(ruling: &Ruling, names: &[String], shows_actions: bool) -> Vec<String> {
+pub(super) fn changes_of(record: &Match, ruling: &Ruling, names: &[String], shows_actions: bool) -> Vec<String> {
     let mut changes: Vec<String> = match ruling.verdict {
         Some(verdict) if verdict.upheld => vec!["The earlier ruling is upheld on appeal.".to_owned()],
-        Some(_) => vec!["The earlier ruling is overturned on appeal, and what it changed is put back.".to_owned()],
+        Some(verdict) => {
+            let lifted = record.ruling(verdict.ruling).and_then(Ruling::penalty);
+            let overturned = "The earlier ruling is overturned on appeal, and what it changed is put back.".to_owned();
+            once(overturned)
+                .chain(lifted.map(|penalty| penalty.sanction().lifted_from(name_of(names, penalty.seat))))
+                .collect()
+        }
         None => ruling.remedies.iter().filter_map(|remedy| change_of(remedy, names, shows_actions)).collect(),
     };
     let said = |result: &MatchResult| ResultView::of(result, names).sentence;

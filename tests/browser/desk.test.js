@@ -145,6 +145,7 @@ test("eleven children fit on the projector, which shows the standings between ro
   await organizer.goto(`${front}/slips`);
   for (const table of [1, 2, 3]) await typeSlip(organizer, table, "b");
   await sees(projector, "Standings after round 1");
+  await sees(projector, "Points, then ");
 });
 
 test("an entry that the finder of a phone signed up with is taken back", async (t) => {

@@ -91,7 +91,7 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
 
   // Her phone still holds the receipt from when the match had ended.
   await ana.goto("/receipts");
-  await sees(ana.locator("#kept"), "Ana v Dai");
+  await sees(ana.locator("#kept"), "Ana v Dai (Cup, Semifinals)");
   await press(ana, "Check them all");
   await sees(ana, "✓ Agrees.");
   await sees(ana.locator(".note.good"), "Ana v Dai");

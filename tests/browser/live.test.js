@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { test } from "node:test";
 import { LAPTOP, PHONE, addPlayers, createTournament, openSite, press, sees } from "./site.js";
 
@@ -63,4 +64,12 @@ test("a lost phone stops showing its game once its link is replaced", async (t) 
   await press(organizer, "Preview");
   await press(organizer, "Confirm the ruling");
   await sees(lost, "That is not open to you");
+  await sees(lost, "signed out from elsewhere");
+  await lost.goto(front);
+  assert.equal(await lost.getByText("signed out from elsewhere").count(), 0);
+
+  await organizer.goto("/account");
+  await organizer.getByRole("button", { name: "Sign out", exact: true }).click();
+  await organizer.getByRole("link", { name: "Sign in" }).first().waitFor();
+  assert.equal(await organizer.getByText("signed out from elsewhere").count(), 0);
 });

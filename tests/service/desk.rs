@@ -106,7 +106,9 @@ fn those_below_a_player_who_is_disqualified_from_a_bracket_move_up() {
     (0..2).for_each(|_| first_seats_win(&olive, &event));
     let places = olive.get(&format!("{event}/places"));
     assert_eq!(items(&places).iter().map(|row| row["place"].clone()).collect::<Vec<_>>(), [1, 2, 3, 4, 4, 4, 4]);
-    assert!(olive.page(&format!("{event}/standings")).body.contains("Disqualified, and so not ranked: Dai."));
+    for page in [format!("{event}/standings"), event] {
+        assert!(olive.page(&page).body.contains("Disqualified, and so not ranked: Dai."), "{page}");
+    }
 }
 
 #[test]

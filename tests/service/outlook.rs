@@ -88,6 +88,7 @@ fn players_whose_reports_disagree_are_told_to_wait_for_the_judge() {
     assert_eq!(event.told(&event.path, ["waiting for you to confirm", "counts once it is confirmed"]), [1, 1]);
     event.players[1].post(&format!("{table}/reports"), json!({"wins": [0, 2]})).expect(201);
     assert_eq!(event.told(table, advice), [0, 2]);
+    assert_eq!(event.told(table, ["reports disagreed, so a judge was called", "ben called a judge"]), [2, 0]);
 }
 
 #[test]

@@ -165,3 +165,29 @@ fn the_list_of_a_disqualified_player_stays_in_the_field() {
     table.olive.post(&format!("{entry}/penalties"), penalty).expect(201);
     assert_eq!(table.ben.get(&format!("{}/field", table.event))["lands"][0]["players"][0]["name"], "ana");
 }
+
+#[test]
+fn an_overturned_rewind_lifts_its_warning_and_each_action_counts_once() {
+    let table = Table::open();
+    let (olive, ana, path) = (&table.olive, &table.ana, &table.path);
+    assert_eq!(table.act(ana, "A end"), 201);
+    ana.post(&format!("{path}/calls"), json!({"game": 1, "action": 1})).expect(201);
+    assert_eq!(["B end", "A end"].repeat(4).into_iter().filter(|action| table.act(ana, action) == 201).count(), 8);
+    let warning = json!({"seat": "A", "severity": "warning", "infraction": "play"});
+    let rewind = json!({"reason": "A missed draw", "game": 1, "keep": 7, "penalty": warning});
+    let ruling = olive.post(&format!("{path}/rulings"), rewind).expect(201)["receipt"]["number"].clone();
+    let later = || {
+        let excerpt = &olive.get(&format!("{path}/dispute-report"))["excerpt"];
+        json!([excerpt["later_count"], excerpt["later_struck_count"]])
+    };
+    assert_eq!(later(), json!([5, 2]));
+
+    ana.post(&format!("{path}/appeals"), json!({"ruling": ruling})).expect(201);
+    let verdict = json!({"reason": "She drew", "verdict": {"ruling": ruling, "upheld": false}});
+    olive.post(&format!("{path}/rulings"), verdict).expect(201);
+    assert_eq!(later(), json!([5, 0]));
+    assert_eq!(ana.get(path)["rulings"][1]["changes"][1], "ana no longer has a warning for an error of play.");
+    let export = ana.send("GET", &format!("{path}/export"), "").body;
+    let findings = crate::auditing::verify(&table.server, &export, &[]).1;
+    assert!(findings.contains(": 9 actions in 1 recorded game.\n"), "{findings}");
+}
