@@ -229,9 +229,9 @@ test("a phone shows each player's buttons without scrolling, and a name in the s
   const site = await openSite(t);
   const organizer = await site.account("Olive", PHONE);
   await createTournament(organizer, "Club", { template: "championship" });
-  await addPlayers(organizer, ["Chloé"]);
-  const { x, width } = await organizer.getByRole("link", { name: "More" }).boundingBox();
-  assert.ok(x + width <= PHONE.width, `More ends at ${x + width}`);
+  await addPlayers(organizer, ["Chloé", "Maximiliana Featherstonehaugh-Smythe"]);
+  await sees(organizer, "Maximiliana");
+  assert.equal(await organizer.locator(".scrolls").evaluate((table) => table.scrollWidth - table.clientWidth), 0);
 
   const page = await site.visitor(PHONE);
   await page.goto("/matches/new");
