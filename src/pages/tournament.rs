@@ -10,8 +10,8 @@ use crate::service::series;
 use crate::service::{Failure, Outcome, Receipt, entries, matches, receipts, tournaments};
 use crate::tournament::{Command, EntryChange};
 use crate::views::{
-    BracketView, FieldView, PairingView, PersonView, PlaceView, RoundView, SeriesSummary, StageView, StandingRow,
-    StandingsView, TournamentScene, TournamentView,
+    BracketView, FieldView, OwnTable, PairingView, PersonView, PlaceView, RoundView, SeriesSummary, StageView,
+    StandingRow, StandingsView, TournamentScene, TournamentView,
 };
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -34,8 +34,7 @@ struct Front<'a> {
     seasons: Vec<SeriesSummary>,
     tables: Vec<PairingView>,
     own_tables: Vec<PairingView>,
-    awaited: Option<&'static str>,
-    /// The latest correction to one of their matches.
+    own_table: Option<OwnTable>,
     own_notice: Option<(String, MatchId)>,
     /// And whether it is shared.
     own_place: Option<(u32, bool)>,
@@ -70,11 +69,7 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
     let own_place = own.and_then(|own| places.iter().find(|row| row.player.id == Some(own))?.place);
     let is_shared = places.iter().filter(|row| row.place == own_place).count() > 1;
     let own_tables = own.map(|own| scene.pairings_of(own)).unwrap_or_default();
-    let own_notice = t.notices.iter().find_map(|notice| {
-        let is_own =
-            |&id: &MatchId| own_tables.iter().any(|table| table.match_id == Some(id) && table.result.is_some());
-        notice.match_id.filter(is_own).map(|id| (notice.text.clone(), id))
-    });
+    let own_notice = scene.own_correction(&t.notices);
     page.show(&Front {
         page: &page,
         t,
@@ -84,7 +79,7 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         tables,
         own_tables,
         own_notice,
-        awaited: own_table.and_then(|table| table.awaited),
+        own_table,
         own_place: own_place.map(|place| (place, is_shared)),
         places: if is_large { Vec::new() } else { places },
         disqualified: if finished && !is_large { scene.disqualified() } else { Vec::new() },

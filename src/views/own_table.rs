@@ -2,7 +2,7 @@
 
 use super::PairingView;
 use crate::common::Time;
-use crate::matches::{Match, Party};
+use crate::matches::{Match, Party, Penalty, Ruling, Sanction};
 use crate::rules::Seat;
 
 #[derive(Debug)]
@@ -11,21 +11,27 @@ pub struct OwnTable {
     pub ends_at: Option<Time>,
     /// Whose word the result is waiting for.
     pub awaited: Option<&'static str>,
+    /// Their penalties in this match that stand.
+    pub sanctions: Vec<Sanction>,
 }
 
 impl OwnTable {
     /// `None` unless the viewer sits at that table.
     pub fn of(record: &Match, pairing: &PairingView) -> Option<Self> {
-        let party = Party::Player(Seat::ALL[pairing.own_seat?]);
+        let seat = Seat::ALL[pairing.own_seat?];
+        let party = Party::Player(seat);
         let is_yours = record.report_to_confirm(party).is_some() || !record.games_to_confirm(party).is_empty();
         let awaited = if is_yours && !record.has_left(party) {
             "A result is waiting for you to confirm it."
         } else {
             "The result is entered, and counts once it is confirmed."
         };
+        let standing = record.rulings.iter().filter(|ruling| !record.is_overturned(ruling));
+        let penalties = standing.filter_map(Ruling::penalty).filter(|penalty| penalty.seat == seat);
         Some(Self {
             ends_at: pairing.ends_at.and_then(|ends| record.ends(Some(ends))),
             awaited: record.unanswered_since().map(|_| awaited),
+            sanctions: penalties.map(Penalty::sanction).collect(),
         })
     }
 }

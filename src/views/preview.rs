@@ -188,6 +188,12 @@ fn effects(
         effects.push(format!(
             "The new tables of round {round} start a fresh clock. Players who meet as before keep their seats."
         ));
+        let is_kept =
+            |pairing: &Pairing| pairing.round == round && pairing.match_id.and_then(|id| before.pairing(id)).is_some();
+        let follows = "The hall's clock stays with the tables that are kept, until they finish.";
+        effects.extend(
+            after.open_pairings().any(|pairing| is_kept(pairing) && pairing.ends.is_some()).then(|| follows.to_owned()),
+        );
     }
     let is_new = |pairing: &&Pairing| before.left_behind().all(|was| was.match_id != pairing.match_id);
     effects.extend(after.left_behind().filter(is_new).map(|pairing| {

@@ -318,6 +318,18 @@ impl TournamentScene {
         Notice { event: stamp.number, at: stamp.at, time: self.clock_time(stamp.at), text, match_id }
     }
 
+    /// The latest of the notices about a finished match of the viewer's. It is news until their second table after it.
+    pub fn own_correction(&self, notices: &[Notice]) -> Option<(String, MatchId)> {
+        let player = self.authority.player?;
+        let own = || self.tournament.pairings_with(player);
+        let is_own = |&id: &MatchId| own().any(|pairing| pairing.match_id == Some(id) && pairing.result.is_some());
+        let is_news = |notice: &&Notice| own().filter(|pairing| pairing.seated_by > notice.event).count() < 2;
+        notices
+            .iter()
+            .take_while(is_news)
+            .find_map(|notice| Some((notice.text.clone(), notice.match_id.filter(is_own)?)))
+    }
+
     /// Pairing a round again voids many tables at one stroke, which is one piece of news.
     fn notices(&self) -> Vec<Notice> {
         let runs = self.tournament.incidents.chunk_by(|one, next| match (one, next) {

@@ -200,12 +200,46 @@ fn a_bracket_marks_the_player_who_forfeited_and_not_their_opponent() {
 
 #[test]
 fn both_players_hear_of_a_correction_to_their_match() {
-    let event = Event::begin(json!([{"format": "swiss", "rounds": 2}]), &["ana", "ben", "cyd", "dai"]);
+    let event = Event::begin(json!([{"format": "swiss", "rounds": 4}]), &["ana", "ben", "cyd", "dai"]);
     let first = event.olive.open_matches(&event.path).remove(0);
     event.finish_tables(2);
     event.publish(2);
-    event.olive.post(&format!("{first}/rulings"), json!({"reason": "Misread", "score": {"wins": [0, 2]}})).expect(201);
+    let correction = json!({"reason": "Misread", "score": {"wins": [0, 2]}});
+    let again = json!({"reason": "Misread", "score": {"wins": [0, 2]}, "pair_again": true});
+    let keeps_clock = || {
+        let preview = event.olive.post(&format!("{first}/rulings/preview"), again.clone()).expect(200);
+        preview["effects"].to_string().contains("stays with the tables that are kept")
+    };
+    assert!(!keeps_clock());
+    let begun = event.olive.open_matches(&event.path).remove(0);
+    let setup = json!({"lands": ["Glass Lagoon", "Glass Lagoon"], "first": "A"});
+    event.olive.post(&format!("{begun}/games/1"), setup).expect(201);
+    assert!(keeps_clock());
+
+    event.olive.post(&format!("{first}/rulings"), correction).expect(201);
     assert_eq!(event.told(&event.path, ["id=\"corrected\""]), [2]);
+    for (round, phones) in [(3, 2), (4, 0)] {
+        event.finish_tables(2);
+        event.publish(round);
+        assert_eq!(event.told(&event.path, ["id=\"corrected\""]), [phones], "round {round}");
+    }
+}
+
+#[test]
+fn a_penalty_is_named_beside_its_players_table_until_it_is_overturned() {
+    let event = Event::begin(json!([{"format": "single-elimination"}]), &["ana", "ben"]);
+    let (olive, table) = (&event.olive, &event.olive.open_matches(&event.path)[0]);
+    let loss = json!({"reason": "41 cards", "penalty": {"seat": "A", "severity": "game-loss", "infraction": "deck"}});
+    let ruling = olive.post(&format!("{table}/rulings"), loss).expect(201)["receipt"]["number"].clone();
+    let named = ["In this match you have a game loss for a deck error."];
+    assert_eq!(event.told(&event.path, named), [1]);
+    event.players[0].post(&format!("{table}/appeals"), json!({"ruling": ruling})).expect(201);
+    let laptop = log_in(&event.server, "/sign-in", "username=olive&password=correct+horse");
+    let page = browse(&event.server, &laptop, table, None).body_mut().read_to_string().unwrap();
+    assert!(page.contains("Review the dispute from the start"));
+    let verdict = json!({"reason": "Miscounted", "verdict": {"ruling": ruling, "upheld": false}});
+    olive.post(&format!("{table}/rulings"), verdict).expect(201);
+    assert_eq!(event.told(&event.path, named), [0]);
 }
 
 #[test]
