@@ -10,7 +10,7 @@ use crate::service::series;
 use crate::service::{Failure, Outcome, Receipt, entries, matches, receipts, tournaments};
 use crate::tournament::{Command, EntryChange};
 use crate::views::{
-    BracketView, FieldView, OwnTable, PairingView, PersonView, PlaceView, RoundView, SeriesSummary, StageView,
+    BracketView, EntryView, FieldView, OwnTable, PairingView, PlaceView, RoundView, SeriesSummary, StageView,
     StandingRow, StandingsView, TournamentScene, TournamentView,
 };
 
@@ -65,9 +65,6 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
     }
     let seasons = series::list(page.app(), Some(*id), None).await?.items;
     let own = t.you.entry.as_ref().and_then(|entry| entry.player.id);
-    let places = if finished && (own.is_some() || !is_large) { scene.places() } else { Vec::new() };
-    let own_place = own.and_then(|own| places.iter().find(|row| row.player.id == Some(own))?.place);
-    let is_shared = places.iter().filter(|row| row.place == own_place).count() > 1;
     let own_tables = own.map(|own| scene.pairings_of(own)).unwrap_or_default();
     let own_notice = scene.own_correction(&t.notices);
     page.show(&Front {
@@ -80,8 +77,8 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         own_tables,
         own_notice,
         own_table,
-        own_place: own_place.map(|place| (place, is_shared)),
-        places: if is_large { Vec::new() } else { places },
+        own_place: own.and_then(|own| scene.final_place(own)),
+        places: if finished && !is_large { scene.places() } else { Vec::new() },
         disqualified: if finished && !is_large { scene.disqualified() } else { Vec::new() },
     })
 }
@@ -178,9 +175,11 @@ async fn all_standings(page: Page, id: Path<TournamentId>) -> Reply {
 struct Working<'a> {
     page: &'a Page,
     t: TournamentView,
-    player: PersonView,
-    /// A bracket has no standings, and a disqualified player leaves them.
-    row: Option<StandingRow>,
+    entry: EntryView,
+    /// And whether it is shared.
+    place: Option<(u32, bool)>,
+    /// With its round. A bracket has no standings, and a disqualified player leaves them.
+    row: Option<(u32, StandingRow)>,
     pairings: Vec<PairingView>,
 }
 
@@ -188,11 +187,14 @@ struct Working<'a> {
 async fn tiebreak_working(page: Page, path: Path<(TournamentId, PersonId)>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), path.0).await?;
     let standings = scene.standings(page.query.optional("stage")?, page.query.optional("round")?, Some(path.1));
-    let row = standings.and_then(|standings| standings.rows.into_iter().find(|row| row.player.id == Some(path.1)));
+    let row = standings.and_then(|standings| {
+        Some((standings.round, standings.rows.into_iter().find(|row| row.player.id == Some(path.1))?))
+    });
     page.show(&Working {
         page: &page,
         t: scene.view(),
-        player: scene.entry(path.1).ok_or(Failure::NotFound("player in this tournament"))?.player,
+        entry: scene.entry(path.1).ok_or(Failure::NotFound("player in this tournament"))?,
+        place: scene.final_place(path.1),
         row,
         pairings: scene.pairings_of(path.1),
     })

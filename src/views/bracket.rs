@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::{PersonView, TournamentScene};
 use crate::common::{MatchId, PersonId};
-use crate::matches::Reason;
+use crate::matches::{Reason, Severity};
 use crate::rules::Seat;
 use crate::tournament::Pairing;
 use crate::tournament::elimination::{Occupant, Shape, Side, Slot, Source};
@@ -137,13 +137,23 @@ pub(super) fn round_name(shape: &Shape, slot: &Slot) -> String {
 }
 
 impl TournamentScene {
-    /// Everyone who lost here is disqualified, and had no later match.
+    /// Everyone who lost here is disqualified, and it was their last match or no other penalty can have lost it.
     fn lost_by_disqualification(&self, pairing: &Pairing) -> bool {
         let won = |seat| pairing.result.as_ref().is_some_and(|result| result.winners.contains(seat));
         let is_last =
             |player| self.tournament.pairings_with(player).next_back().is_some_and(|last| last.slot == pairing.slot);
+        let lost_otherwise = |player| {
+            self.tournament.penalties.iter().any(|penalty| {
+                let is_loss = matches!(penalty.sanction.severity, Severity::GameLoss | Severity::MatchLoss);
+                penalty.player == player
+                    && is_loss
+                    && !penalty.lifted
+                    && penalty.ruling.map(|(id, _)| id) == pairing.match_id
+            })
+        };
         let mut losers = Seat::ALL.iter().zip(&pairing.table.players).filter(|(seat, _)| !won(*seat));
-        losers.all(|(_, &player)| self.tournament.is_disqualified(player) && is_last(player))
+        losers
+            .all(|(_, &player)| self.tournament.is_disqualified(player) && (is_last(player) || !lost_otherwise(player)))
     }
 
     /// The bracket of the last stage, once its players are known: as it stands, or after so many of its rounds.

@@ -230,4 +230,26 @@ impl TournamentScene {
             .map(|place| PlaceView { place: place.place, player: self.people.get(place.player) })
             .collect()
     }
+
+    /// A player's final place, and whether it is shared.
+    pub fn final_place(&self, player: PersonId) -> Option<(u32, bool)> {
+        self.tournament.finished?;
+        let places = self.tournament.places();
+        let place = places.iter().find(|row| row.player == player)?.place?;
+        Some((place, places.iter().filter(|row| row.place == Some(place)).count() > 1))
+    }
+}
+
+impl StandingsView {
+    /// What parts the players on either side of the cut, where points and the first tiebreak do not.
+    pub fn cut_by_later_tiebreak(&self) -> Option<String> {
+        let (above, below) = (self.rows.get(self.cut?.checked_sub(1)?)?, self.rows.get(self.cut?)?);
+        let level = above.tiebreaks.iter().zip(&below.tiebreaks).take_while(|(one, other)| one == other).count();
+        let is_later = above.points == below.points && above.group == below.group && level > 0;
+        let tiebreak = self.tiebreaks.get(level).filter(|_| is_later)?;
+        Some(format!(
+            "{} puts {} above {}: {} to {}.",
+            tiebreak.name, above.player.name, below.player.name, above.figures[level], below.figures[level]
+        ))
+    }
 }

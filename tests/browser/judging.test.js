@@ -69,6 +69,8 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await stranger.goto(match);
   for (const text of ["Ana gets a game loss", "The Land was face up.", "is overturned on appeal"]) await sees(stranger, text);
   assert.ok(!(await stranger.content()).includes("Watch this table."));
+  await stranger.goto(`${match}/games/2`);
+  await sees(stranger, "This match had 3 rulings.");
   await press(ana, "Record game 2");
   await sees(ana, "Ana plays the 13.");
   await stranger.goto(front);

@@ -267,3 +267,39 @@ fn a_pod_of_two_has_seats_like_the_others() {
         assert_eq!(olive.page(&format!("{path}/{page}")).body.matches(mark).count(), 5, "{page}");
     }
 }
+
+#[test]
+fn a_players_page_tells_their_final_place_from_their_rank_and_a_disqualification_has_one_name() {
+    let bracket = json!({"format": "single-elimination", "cut_top": 4, "third_place": true});
+    let event = Event::begin(json!([{"format": "swiss", "rounds": 1}, bracket]), &["ana", "ben", "cyd", "dai"]);
+    let (olive, path) = (&event.olive, &event.path);
+    event.finish_tables(2);
+    let standings = olive.get(&format!("{path}/standings"));
+    let [first, second] = [0, 1].map(|row| text(&standings["rows"][row]["player"]["id"]));
+    olive.post(&format!("{path}/stages"), json!({"stage": 2})).expect(201);
+    let penalty = json!({"severity": "disqualification", "infraction": "conduct", "reason": "Peeking"});
+    olive.post(&format!("{path}/entries/{first}/penalties"), penalty).expect(201);
+    event.finish_tables(1);
+    let page = |rest: &str| olive.page(&format!("{path}/{rest}")).body;
+    assert_eq!(page("bracket").matches("<em class=\"tag warn\">disqualified</em>").count(), 2);
+
+    let last = olive.open_matches(path).remove(0);
+    let is_at_a = text(&olive.get(&last)["seats"][0]["player"]["id"]) == second;
+    olive.post(&format!("{last}/reports"), json!({"wins": if is_at_a { [0, 2] } else { [2, 0] }})).expect(201);
+    let runner_up = page(&format!("standings/{second}"));
+    for words in ["Final place: 2.", "Rank 1 in the standings after round 1, with 3 points."] {
+        assert!(runner_up.contains(words), "{words}");
+    }
+    assert!(page(&format!("standings/{first}")).contains("<span class=\"tag\">disqualified</span>"));
+}
+
+#[test]
+fn the_projector_names_the_tiebreak_that_decides_the_cut() {
+    let stages = json!([{"format": "swiss", "rounds": 1}, {"format": "single-elimination", "cut_top": 2}]);
+    let event = Event::begin(stages, &["ana", "ben", "cyd", "dai", "eve", "fay"]);
+    for (table, lost) in event.olive.open_matches(&event.path).iter().zip([0, 0, 1]) {
+        event.olive.post(&format!("{table}/reports"), json!({"wins": [2, lost]})).expect(201);
+    }
+    let page = event.olive.page(&format!("{}/projector", event.path)).body;
+    assert!(page.contains("Game-win rate puts ") && page.contains(": 100.00% to 66.67%."), "{page}");
+}
