@@ -208,6 +208,12 @@ fn effects(
         .filter_map(|(player, now)| Some((player, *were.get(&player).filter(|was| **was != now)?, now)))
         .collect();
     moves.sort_by_key(|&(player, ..)| !concerned.contains(&player));
+    let unfinished = after.pairings_of(stage).rfind(|pairing| pairing.is_open() && pairing.slot.is_none());
+    effects.extend(
+        unfinished.filter(|_| through.is_none() && !moves.is_empty()).map(|pairing| {
+            format!("These ranks and points count round {} as far as it has been played.", pairing.round)
+        }),
+    );
     // A line that stood for one more would hide it for nothing.
     let shown = if moves.len() > MOST_MOVES + 1 { MOST_MOVES } else { moves.len() };
     for &(player, (was, had), (rank, points)) in &moves[..shown] {

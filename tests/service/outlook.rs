@@ -215,6 +215,8 @@ fn both_players_hear_of_a_correction_to_their_match() {
     let setup = json!({"lands": ["Glass Lagoon", "Glass Lagoon"], "first": "A"});
     event.olive.post(&format!("{begun}/games/1"), setup).expect(201);
     assert!(keeps_clock());
+    let kept = event.olive.post(&format!("{first}/rulings/preview"), correction.clone()).expect(200);
+    assert!(kept["effects"].to_string().contains("count round 2 as far as it has been played"), "{kept}");
 
     event.olive.post(&format!("{first}/rulings"), correction).expect(201);
     assert_eq!(event.told(&event.path, ["id=\"corrected\""]), [2]);
