@@ -37,7 +37,7 @@ fn a_correction_reaches_every_later_rating_and_a_rebuild_gives_the_same() {
     report(&olive, &first, [2, 0]);
     report(&olive, &second, [2, 1]);
     let page = format!("/players/{}", ana.id);
-    let before = stranger.await_that(&page, |player| ratings(player).len() == 2);
+    let before = stranger.await_that(&page, |player| ratings(player).len() == 2 && player["finishes"][0].is_object());
     assert_eq!((ratings(&before), &before["finishes"][0]["place"]), (vec![1662, 1720], &json!(1)));
     assert_eq!(
         before["games"][0]["lands"],
@@ -110,7 +110,9 @@ fn private_events_and_closed_lists_are_in_no_search_feed_or_statistic() {
     let game = "Game: LandFight\nA: ana\nB: ben\nLand A: Cinder Caldera\nLand B: Basalt Terraces\nFirst: A\nA summon Ash Hatchling\nB concede";
     ana.send("POST", &format!("{played}/games/1/notation"), game).expect(201);
     report(&olive, &played, [2, 0]);
-    let page = stranger.await_that(&format!("/players/{}", ana.id), |player| player["finishes"][0]["place"] == 1);
+    let page = stranger.await_that(&format!("/players/{}", ana.id), |player| {
+        player["games"][0].is_object() && player["finishes"][0]["place"] == 1
+    });
     assert_eq!((&page["games"][0]["lands"], &page["finishes"][0]["list_open"]), (&json!([]), &json!(false)));
     for query in [
         "/matches?player=cy",
@@ -161,6 +163,8 @@ fn a_guest_is_found_only_once_the_entry_is_claimed_and_a_bracket_shows_any_round
     }
     let links = olive.post(&format!("{tournament}/guest-links"), json!({"player": guest})).expect(201);
     zoe.post("/me/claims", json!({"token": links["items"][0]["token"]})).expect(204);
-    let page = stranger.await_that(&format!("/players/{}", zoe.id), |player| ratings(player).len() == 2);
+    let page = stranger.await_that(&format!("/players/{}", zoe.id), |player| {
+        ratings(player).len() == 2 && player["finishes"][0].is_object()
+    });
     assert!(page["finishes"][0]["place"] == 1 && items(&stranger.get("/matches?player=zoe")).len() == 2);
 }
