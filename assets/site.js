@@ -49,6 +49,9 @@ function enhance() {
     }
     if (input.type === "range" && !isSwapping() && !input.matches(":active")) input.value = input.defaultValue;
   }
+  for (const select of document.querySelectorAll("select")) {
+    if (select.name === "infraction" && select.form) select.required = Boolean(new FormData(select.form).get("severity"));
+  }
   for (const form of document.forms) {
     const output = form.querySelector("output");
     if (output && form.dataset.total) {
@@ -126,6 +129,9 @@ document.addEventListener("input", ({ target }) => {
   if (target instanceof Element && target.matches("[type=range], [data-submit]")) target.closest("form")?.requestSubmit();
   else enhance();
 });
+
+// A browser cannot point at a field that is folded away.
+document.addEventListener("invalid", ({ target }) => target instanceof Element && target.closest("details")?.toggleAttribute("open", true), true);
 
 document.addEventListener("keydown", (event) => {
   const field = event.target;

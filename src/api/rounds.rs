@@ -22,6 +22,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(discard_draft)
         .service(publish_round)
         .service(seat_latecomers)
+        .service(give_late_bye)
         .service(restart_clock)
         .service(extend_clock)
         .service(list_tables)
@@ -157,6 +158,13 @@ struct LateSeating {
 async fn seat_latecomers(call: Call, id: Path<TournamentId>) -> Reply {
     let LateSeating { table } = call.json()?;
     tournaments::seat_latecomers(call.app(), &call.caller, *id, table).await.map(accepted)
+}
+
+/// Give a bye in this Swiss round to the latecomer whom nobody is free to play
+#[utoipa::path(tag = "Rounds", params(("id" = TournamentId, Path)), responses((status = 201, body = Accepted)))]
+#[post("/api/v1/tournaments/{id}/latecomers/bye")]
+async fn give_late_bye(call: Call, id: Path<TournamentId>) -> Reply {
+    command(&call, *id, Command::GiveLateBye).await
 }
 
 /// Start the clock afresh for every open table

@@ -36,6 +36,11 @@ impl Match {
         self.rulings.iter().any(|later| later.verdict == Some(verdict))
     }
 
+    /// The rulings that no appeal has overturned.
+    pub fn standing_rulings(&self) -> impl Iterator<Item = &Ruling> {
+        self.rulings.iter().filter(|ruling| !self.is_overturned(ruling))
+    }
+
     /// A ruling is appealed once, and the answer to an appeal is final.
     pub fn can_be_appealed(&self, ruling: &Ruling) -> bool {
         ruling.verdict.is_none()

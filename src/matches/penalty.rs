@@ -124,7 +124,7 @@ impl Match {
     /// The seats that a penalty or a forfeit has put out of this game, or with `None` of the match.
     fn put_out(&self, game: Option<usize>) -> impl Iterator<Item = Seat> {
         let bars = move |ruling: &Ruling| {
-            let penalty = ruling.penalty().filter(|_| self.terms.players.len() > 2 && !self.is_overturned(ruling))?;
+            let penalty = ruling.penalty().filter(|_| self.terms.players.len() > 2)?;
             let of_this_game =
                 self.terms.best_of == 1 || (game.is_some() && ruling.game().or(ruling.found.game) == game);
             match penalty.severity {
@@ -133,7 +133,7 @@ impl Match {
                 Severity::MatchLoss | Severity::Disqualification => Some(penalty.seat),
             }
         };
-        self.rulings.iter().filter_map(bars).chain(self.retired.iter().copied())
+        self.standing_rulings().filter_map(bars).chain(self.retired.iter().copied())
     }
 
     /// Whether this is a player who is out of a match that the others play on.

@@ -68,6 +68,7 @@ async fn run(page: &mut Page, id: TournamentId) -> Outcome<&'static str> {
         }
         "discard" => (Command::DiscardDraft { version: form.required("version")? }, "The draft is discarded."),
         "publish" => (Command::Publish { version: form.required("version")? }, "The round is published."),
+        "bye" => (Command::GiveLateBye, "They have a bye in this round."),
         "clock" => (Command::RestartClock, "The clock starts afresh."),
         "extend" => (Command::ExtendClock(form.required("minutes")?), "Every table has the extra time."),
         "announce" => (Command::Announce(form.text("announcement")), "It is announced."),

@@ -84,6 +84,9 @@ async fn sequel(page: &Page, id: TournamentId) -> Outcome<&'static str> {
         "drop" if is_playing => {
             " Their table still needs its result: enter the score, or a concession if they have gone."
         }
+        "add" | "roster" if scene.can_give_late_bye() => {
+            " Nobody is free to play them. Give them a bye from the Desk, or this round counts as a loss."
+        }
         "add" | "roster" | "return" if scene.can_seat_latecomers() && !is_playing => {
             " Seat them in this round from the Desk, or they play from the next. A missed round is a loss."
         }

@@ -40,6 +40,8 @@ struct Front<'a> {
     own_place: Option<(u32, bool)>,
     places: Vec<PlaceView>,
     disqualified: Vec<String>,
+    ruled: Vec<PairingView>,
+    ruled_count: usize,
 }
 
 #[route("/tournaments/{id}", method = "GET", method = "POST")]
@@ -67,6 +69,7 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
     let own = t.you.entry.as_ref().and_then(|entry| entry.player.id);
     let own_tables = own.map(|own| scene.pairings_of(own)).unwrap_or_default();
     let own_notice = scene.own_correction(&t.notices);
+    let (ruled, ruled_count) = scene.ruled_tables();
     page.show(&Front {
         page: &page,
         t,
@@ -77,6 +80,8 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         own_tables,
         own_notice,
         own_table,
+        ruled,
+        ruled_count,
         own_place: own.and_then(|own| scene.final_place(own)),
         places: if finished && !is_large { scene.places() } else { Vec::new() },
         disqualified: if finished && !is_large { scene.disqualified() } else { Vec::new() },

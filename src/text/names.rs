@@ -74,6 +74,12 @@ pub fn excerpt(text: &str) -> String {
     format!("“{shown}”")
 }
 
+/// Someone's sentence in quotes, with a full stop if it has none, so that another can follow.
+pub fn quoted(sentence: &str) -> String {
+    let stop = if sentence.ends_with(char::is_alphanumeric) { "." } else { "" };
+    format!("“{sentence}”{stop}")
+}
+
 /// "1 card", "2 cards".
 pub fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
@@ -113,6 +119,11 @@ mod tests {
         assert_eq!(closest("stoen ox", names), Some("Stone Ox"));
         assert_eq!(closest("Ignis", names), Some("Ignis, the Red"));
         assert_eq!(closest("My Friday deck", names), None);
+    }
+
+    #[test]
+    fn a_quoted_sentence_has_one_stop() {
+        assert_eq!(["Drew 2", "Drew two.", "Why?"].map(quoted), ["“Drew 2”.", "“Drew two.”", "“Why?”"]);
     }
 
     #[test]

@@ -91,6 +91,8 @@ pub enum Command {
         pod: Option<u32>,
         started: HashSet<MatchId>,
     },
+    /// To the latecomer whom nobody is free to play.
+    GiveLateBye,
     RestartClock,
     /// In minutes.
     ExtendClock(u32),
@@ -189,6 +191,7 @@ impl Tournament {
             &Command::Publish { version } => self.publish(version, given.new_match)?,
             Command::PairAgain { started } => self.pair_again(started, lot, given.new_match)?,
             Command::SeatLatecomers { pod, started } => self.seat_latecomers(*pod, started, lot, given.new_match)?,
+            Command::GiveLateBye => self.give_late_bye(lot, given.new_match)?,
             Command::RestartClock => self.require_clock().map(|()| vec![Event::ClockRestarted {}])?,
             &Command::ExtendClock(minutes) => {
                 self.require_clock()?;

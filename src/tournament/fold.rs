@@ -69,7 +69,10 @@ impl Tournament {
             Event::StageBegun { .. } if self.stages.len() == self.plan.stages.len() => {
                 return Err("the plan has no such stage".into());
             }
-            Event::StageBegun { players } => self.stages.push(players),
+            Event::StageBegun { players } => {
+                self.beginnings.push((stamp.number, self.stages.len()));
+                self.stages.push(players)
+            }
             Event::StageCancelled {} => drop(self.stages.pop()),
             Event::RoundDrafted { round, tables, .. } => {
                 self.draft = Some(Draft { version: stamp.number, round, tables, stale: false })
@@ -117,8 +120,8 @@ impl Tournament {
                 (pairing.result, pairing.recorded) = (result, Some((number, hash)));
                 self.repeated_results.extend(repeated.then_some(stamp.number));
             }
-            Event::RulingNoted { .. }
-            | Event::GuestLinksMade { .. }
+            Event::RulingNoted { r#match, .. } => self.pairing_mut(r#match)?.ruled = true,
+            Event::GuestLinksMade { .. }
             | Event::GuestRenamed { .. }
             | Event::GuestClaimed { .. }
             | Event::ClaimUndone { .. }
@@ -239,6 +242,7 @@ impl Tournament {
             recorded: None,
             ends,
             featured: false,
+            ruled: false,
             voided: false,
         });
         Ok(())

@@ -25,6 +25,8 @@ pub struct Pairing {
     pub recorded: Option<(EventNumber, String)>,
     pub ends: Option<Time>,
     pub featured: bool,
+    /// Its match has had a ruling, be it one that was overturned.
+    pub ruled: bool,
     pub voided: bool,
 }
 

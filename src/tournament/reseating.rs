@@ -98,6 +98,19 @@ impl Tournament {
         Ok(self.reseat(joined.as_slice(), lot, new_match))
     }
 
+    /// A lone latecomer in Swiss whom nobody is free to play. One who dropped and came back gets no bye.
+    pub fn may_have_late_bye(&self) -> bool {
+        let is_new = |&player: &PersonId| self.ever_seated(player).next().is_none();
+        !self.stage_plan().format.has_pods()
+            && self.bye_for_latecomers().is_none()
+            && matches!(&self.latecomers()[..], [player] if is_new(player))
+    }
+
+    pub(super) fn give_late_bye(&self, lot: Seed, new_match: &dyn Fn() -> MatchId) -> Result<Vec<Event>, Refusal> {
+        let whom = "A bye is for a new player in a running Swiss round, when nobody is free to play them.";
+        require(self.may_have_late_bye(), Refusal::NotNow, whom).map(|()| self.reseat(&[], lot, new_match))
+    }
+
     fn waiting_pod(&self, number: u32, started: &HashSet<MatchId>) -> Result<&Pairing, Refusal> {
         require(self.stage_plan().format.has_pods(), Refusal::Invalid, "A latecomer joins a table only in pods.")?;
         let pod = self.this_round().find(|pairing| pairing.match_id.is_some() && pairing.table.number == number);

@@ -26,6 +26,8 @@ pub struct Tournament {
     pub lists_locked: bool,
     /// The players of each stage that has begun, in seed order.
     pub stages: Vec<Vec<PersonId>>,
+    /// Each event that began a stage, with that stage, even if it was taken back.
+    pub beginnings: Vec<(EventNumber, usize)>,
     pub draft: Option<Draft>,
     pub pairings: Pairings,
     /// Those that still stand.
@@ -145,6 +147,7 @@ impl Tournament {
             draft: None,
             pairings: Pairings::default(),
             announcements: Vec::new(),
+            beginnings: Vec::new(),
             incidents: Vec::new(),
             penalties: Arc::default(),
             looks: Vec::new(),

@@ -8,10 +8,11 @@ use utoipa::ToSchema;
 
 use super::pairings::round_name;
 use super::rulings::changes_of;
+use super::settings::stage_name;
 use super::{ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time};
 use crate::matches::{Match, Refusal, Sanction, Severity, require};
-use crate::text::count;
+use crate::text::{count, quoted};
 use crate::tournament::{Event, Pairing, Secret};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -83,6 +84,14 @@ impl TournamentScene {
         format!("{} ({})", self.seated(id).join(" v "), round.unwrap_or_default())
     }
 
+    fn stage_begun_by(&self, event: EventNumber) -> String {
+        let begun = self.tournament.beginnings.iter().find(|(by, _)| *by == event);
+        let named = |&(_, stage): &(EventNumber, usize)| {
+            Some(format!("stage {}, {},", stage + 1, stage_name(self.tournament.plan.stages.get(stage)?)))
+        };
+        begun.and_then(named).unwrap_or_else(|| "a stage".to_owned())
+    }
+
     /// What this event published, whatever has become of those tables since.
     fn publication(&self, event: EventNumber) -> String {
         let (byes, tables): (Vec<_>, Vec<_>) =
@@ -91,6 +100,7 @@ impl TournamentScene {
         let byes: String = byes.iter().map(has_bye).collect();
         let round = self.tournament.seated_by(event).next().map_or(0, |pairing| pairing.round);
         match self.tournament.is_reseating(event) {
+            true if tables.is_empty() => format!("added to round {round}.{byes}"),
             true => format!("published {} for round {round}.{byes}", count(tables.len(), "new table")),
             false => format!("published round {round}, with {}.{byes}", count(tables.len(), "table")),
         }
@@ -164,7 +174,9 @@ impl TournamentScene {
             Event::ListLockSet { locked } => format!("{by} {} the lists.", if *locked { "locked" } else { "unlocked" }),
             Event::PlayersSeeded { lot: Some(lot), .. } => format!("{by} drew the seeds by lot {}.", lot.0),
             Event::PlayersSeeded { .. } => format!("{by} set the seeds by hand."),
-            Event::StageBegun { players } => format!("{by} began a stage with {}.", count(players.len(), "player")),
+            Event::StageBegun { players } => {
+                format!("{by} began {} with {}.", self.stage_begun_by(stamp.number), count(players.len(), "player"))
+            }
             Event::StageCancelled {} => format!("{by} took the last stage back."),
             Event::RoundDrafted { round, lot: Some(lot), .. } if self.tournament.is_reseating(stamp.number + 1) => {
                 format!("{by} paired those without a table in round {round}, by lot {}.", lot.0)
@@ -188,7 +200,7 @@ impl TournamentScene {
                 let said = ruled.get(r#match).and_then(|record| {
                     let ruling = record.ruling(*ruling)?;
                     let changes = changes_of(record, ruling, &names(r#match), false);
-                    Some(format!(" “{}” {}", ruling.reason.as_str(), changes.join(" ")))
+                    Some(format!(" {} {}", quoted(ruling.reason.as_str()), changes.join(" ")))
                 });
                 format!("{by} ruled on {}.{}", table(r#match), said.unwrap_or_default())
             }

@@ -53,6 +53,14 @@ impl Board {
         Self { finished: winners.is_some(), winners: winners.unwrap_or_default(), seats, table, lit: Lit::default() }
     }
 
+    /// For a game that time or a ruling may have ended before its board did.
+    pub(super) fn end(&mut self, winners: Vec<Seat>) {
+        (self.finished, self.winners) = (true, winners);
+        if let TableView::LandFight(table) = &mut self.table {
+            table.sides.iter_mut().for_each(|side| side.to_play = false);
+        }
+    }
+
     /// Adds what these seats hold, from a position that knows it.
     pub(super) fn show_hands(&mut self, seen: &Position, seats: &[Seat]) {
         match (&mut self.table, seen) {

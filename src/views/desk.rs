@@ -78,6 +78,8 @@ pub struct Latecomers {
     pub players: Vec<PersonView>,
     /// Whether they can be seated with no pod to join.
     pub can_pair: bool,
+    /// Nobody is free to play the one latecomer, who could be given a bye.
+    pub can_give_bye: bool,
     /// Who would give up their bye to play one of them.
     pub bye: Option<PersonView>,
     /// The pods still out, one of which they could join. The smallest first.
@@ -231,7 +233,11 @@ impl TournamentScene {
     }
 
     pub fn can_seat_latecomers(&self) -> bool {
-        self.latecomers().is_some_and(|late| late.can_pair || !late.pods.is_empty())
+        self.latecomers().is_some_and(|late| late.can_pair || late.can_give_bye || !late.pods.is_empty())
+    }
+
+    pub fn can_give_late_bye(&self) -> bool {
+        self.tournament.may_have_late_bye()
     }
 
     fn latecomers(&self) -> Option<Latecomers> {
@@ -244,6 +250,7 @@ impl TournamentScene {
         Some(Latecomers {
             players: players.into_iter().map(|player| self.people.get(player)).collect(),
             can_pair: tournament.makes_a_table(bye.as_slice()),
+            can_give_bye: tournament.may_have_late_bye(),
             bye: bye.map(|bye| self.people.get(bye.table.players[0])),
             pods,
         })

@@ -60,7 +60,7 @@ impl MatchScene {
         }
         match self.winners_of(number) {
             _ if at < play.length => {}
-            Some(winners) => (board.finished, board.winners) = (true, winners),
+            Some(winners) => board.end(winners),
             None if play.setup.is_dealt() => actions = self.online_lines(number),
             None if self.can_record(number) => actions = self.legal_lines(&self.offered_position(play)?),
             None => {}

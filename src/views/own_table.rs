@@ -26,8 +26,7 @@ impl OwnTable {
         } else {
             "The result is entered, and counts once it is confirmed."
         };
-        let standing = record.rulings.iter().filter(|ruling| !record.is_overturned(ruling));
-        let penalties = standing.filter_map(Ruling::penalty).filter(|penalty| penalty.seat == seat);
+        let penalties = record.standing_rulings().filter_map(Ruling::penalty).filter(|penalty| penalty.seat == seat);
         Some(Self {
             ends_at: pairing.ends_at.and_then(|ends| record.ends(Some(ends))),
             awaited: record.unanswered_since().map(|_| awaited),

@@ -28,6 +28,8 @@ pub struct PairingView {
     pub result: Option<ResultView>,
     #[schema(value_type = Option<String>, format = DateTime)]
     pub ends_at: Option<Time>,
+    /// Its match has had a ruling or a correction.
+    pub ruled: bool,
     /// Its players go by their seats, even if there are only two.
     #[serde(skip)]
     pub is_pod: bool,
@@ -123,6 +125,7 @@ impl TournamentScene {
             match_id: pairing.match_id,
             result: pairing.result.as_ref().map(|result| ResultView::of(result, &self.people.names(players))),
             ends_at: pairing.ends.filter(|_| pairing.is_open()),
+            ruled: pairing.ruled,
             is_pod: self.tournament.plan.stages[pairing.stage].format.has_pods() && players.len() > 1,
             own_seat: players.iter().position(|&player| Some(player) == self.authority.player),
             out: (0..players.len())
@@ -222,6 +225,13 @@ impl TournamentScene {
             match_label(&title, self.tournament.details.name.as_str(), &round_name(&self.tournament, pairing))
         };
         own.rev().find_map(|pairing| Some((pairing.match_id?, pairing.recorded.as_ref()?.0, label(pairing))))
+    }
+
+    /// The latest tables that have had a ruling, newest first, and how many there are in all.
+    pub fn ruled_tables(&self) -> (Vec<PairingView>, usize) {
+        const MOST: usize = 10;
+        let ruled: Vec<&Pairing> = self.tournament.live_pairings().filter(|pairing| pairing.ruled).collect();
+        (ruled.iter().rev().take(MOST).map(|pairing| self.pairing(pairing)).collect(), ruled.len())
     }
 
     pub fn pairings_of(&self, player: PersonId) -> Vec<PairingView> {

@@ -14,7 +14,7 @@ pub enum Slide {
     Tables(Vec<Seating>),
     Standings(StandingsView),
     Bracket(BracketView),
-    Places(Vec<PlaceView>),
+    Places { places: Vec<PlaceView>, disqualified: Vec<String> },
 }
 
 pub struct OwnClock {
@@ -28,7 +28,7 @@ impl TournamentScene {
         let (is_bracket, is_playing) =
             (tournament.stage_plan().format.is_bracket(), tournament.open_pairings().next().is_some());
         if tournament.status() == Status::Finished || (is_bracket && !is_playing && !tournament.stages.is_empty()) {
-            return Slide::Places(self.places());
+            return Slide::Places { places: self.places(), disqualified: self.disqualified() };
         }
         if tournament.live_pairings().next().is_none() {
             let mut entries: Vec<EntryView> = self.entries().into_iter().filter(|entry| entry.is("active")).collect();

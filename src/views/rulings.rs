@@ -33,6 +33,8 @@ pub struct CallView {
     /// The ruling that it appeals.
     pub appeal: Option<EventNumber>,
     pub taken_by: Option<String>,
+    #[serde(skip)]
+    pub taken_by_you: bool,
     pub open: bool,
     /// Its caller took it back.
     pub withdrawn: bool,
@@ -79,7 +81,7 @@ impl CallView {
 
 impl RulingView {
     pub fn quoted(&self) -> String {
-        self.reason.as_ref().map(|reason| format!("“{reason}”")).unwrap_or_default()
+        self.reason.as_deref().map(crate::text::quoted).unwrap_or_default()
     }
 }
 
@@ -100,6 +102,7 @@ impl MatchScene {
             disagreement: call.disagreement,
             appeal: call.appeal,
             taken_by: call.taken_by.map(|judge| self.people.name(judge)),
+            taken_by_you: call.taken_by.is_some_and(|judge| self.viewer.is(judge)),
             open: call.is_open() && !self.record.voided,
             withdrawn: call.withdrawn,
             review: self.record.where_called(call),

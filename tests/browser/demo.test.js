@@ -93,7 +93,7 @@ test("the demo has both games running and finished, and each kind of page is sou
   await t.test("a stranger finds a game by its card, jumps along its chart and lets it play", async () => {
     const page = await site.visitor(PHONE);
     await page.goto("/matches");
-    await page.getByText("Date, Land, card or ruling").click();
+    await page.getByText("Date, Land or card").click();
     await page.getByLabel("Card", { exact: true }).fill("gravel pup");
     await press(page, "Search");
     await page.locator(".rows a", { hasText: /online|recorded/ }).first().click();

@@ -38,10 +38,12 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await judge.locator("#calls a").click();
   await press(judge, "I'll take it");
   await sees(ana, "Jude is on the way");
+  await sees(judge, "You have taken this call.");
   await sees(head, "Jude has it");
   await judge.getByLabel("Rewind: strike action 2").check();
   await judge.getByText("Penalty, game result").click();
   await judge.locator("[name=severity]").selectOption("game-loss");
+  assert.equal(await judge.locator("[name=infraction]:invalid").count(), 1);
   await judge.locator("[name=infraction]").selectOption("play");
   await judge.getByLabel("Notes for judges alone").fill("Watch this table.");
   await judge.getByLabel("Reason").fill("Played before the Land was turned.");

@@ -266,6 +266,40 @@ fn latecomers_play_the_bye_or_each_other_and_the_record_verifies() {
 }
 
 #[test]
+fn a_new_player_whom_nobody_can_play_may_have_a_bye_but_not_one_who_came_back() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let (event, players) = enter(&olive, json!({"name": "Cup", "stages": [{"format": "swiss"}]}), "Ana\nBen\nCy\nDai");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    publish(&olive, &event);
+    let give_bye = || olive.post(&format!("{event}/latecomers/bye"), json!({}));
+    let late = || olive.get(&format!("{event}/desk"))["latecomers"].clone();
+    give_bye().expect(409);
+
+    olive.send("POST", &format!("{event}/roster"), "Eli").expect(201);
+    assert_eq!(late()["can_give_bye"], true);
+    give_bye().expect(201);
+    give_bye().expect(409);
+    assert_eq!(table_sizes(&olive, &event), [(1, 2), (2, 2), (0, 1)]);
+    assert_eq!(olive.get(&format!("{event}/log"))["items"][0]["text"], "olive added to round 1. Eli has a bye.");
+    olive.send("POST", &format!("{event}/roster"), "Fay").expect(201);
+    assert_eq!((&late()["can_give_bye"], &late()["bye"]["name"]), (&json!(false), &json!("Eli")));
+    give_bye().expect(409);
+    olive.post(&format!("{event}/latecomers/seat"), json!({})).expect(201);
+
+    first_seats_win(&olive, &event);
+    let change = |entry: &str, change| olive.post(&format!("{entry}/changes"), json!({"change": change})).expect(201);
+    change(&players[0], "drop");
+    change(&players[1], "drop");
+    olive.post(&format!("{event}/draft"), json!({"round": 2})).expect(201);
+    publish(&olive, &event);
+    change(&players[0], "return");
+    assert_eq!(late()["can_give_bye"], false);
+    give_bye().expect(409);
+    assert!(server.command(&["admin", "verify"]).status.success());
+}
+
+#[test]
 fn a_latecomer_joins_a_pod_that_has_not_begun() {
     let server = Server::start();
     let olive = server.account("olive");
