@@ -1,0 +1,154 @@
+//! Calls, penalties and appeals.
+
+use super::*;
+
+#[test]
+fn an_overturned_match_loss_is_put_back_and_cannot_be_appealed_again() {
+    let mut table = Table::new(true);
+    table.report(JUDGE, "2-1").unwrap();
+    let (before, order) = (table.0.result(), Order { reason: "Because".into(), ..Order::default() });
+    let penalty = Some(Penalty { seat: Seat::A, severity: Severity::MatchLoss, infraction: Infraction::Conduct });
+    table.send(JUDGE, Command::Rule(Order { penalty, ..order.clone() })).unwrap();
+    assert_eq!(table.0.result().unwrap().winners, [Seat::B]);
+    let appeal = |ruling| Command::Appeal { ruling, message: String::new() };
+    let (ruling, head) = (table.1, Party::Staff(Role::HeadJudge));
+    let overturn = Command::Rule(Order { verdict: Some(Verdict { ruling, upheld: false }), ..order });
+    assert!(table.send(head, overturn.clone()).is_err());
+    table.send(ANA, appeal(ruling)).unwrap();
+    assert!(table.send(JUDGE, overturn.clone()).is_err());
+    table.send(head, overturn).unwrap();
+    assert_eq!((table.0.result(), table.0.open_calls().count()), (before, 0));
+    assert!(table.send(BEN, appeal(ruling)).is_err() && table.send(BEN, appeal(table.1)).is_err());
+}
+
+#[test]
+fn an_action_that_an_appeal_puts_back_is_its_first_entry_only_on_the_same_board() {
+    let firsts = |meanwhile: fn(&mut Table)| {
+        let (mut table, order) = (Table::new(true), Order { reason: "Because".into(), ..Order::default() });
+        table.begin(&["A end", "B end", "A end"]);
+        table.send(JUDGE, Command::Rule(Order { game: Some(1), keep: Some(1), ..order.clone() })).unwrap();
+        let ruling = table.1;
+        meanwhile(&mut table);
+        table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+        let verdict = Some(Verdict { ruling, upheld: false });
+        table.send(Party::Staff(Role::HeadJudge), Command::Rule(Order { verdict, ..order })).unwrap();
+        table.0.play(1).unwrap().first_entries()
+    };
+    assert_eq!(firsts(|_| {}), [0, 1, 2, 1, 2]);
+    assert_eq!(firsts(|table| table.act(&["B end"])), [0, 1, 2, 3, 1, 2]);
+    let reentered = firsts(|table| {
+        table.send(ANA, Command::Undo { game: 1, version: table.0.games[0].version }).unwrap();
+        table.act(&["A end"]);
+    });
+    assert_eq!(reentered, [0, 1, 2, 3, 4, 5]);
+}
+
+#[test]
+fn a_game_that_was_played_out_has_its_winner_again_once_a_game_loss_is_taken_back() {
+    let mut table = Table::new(true);
+    table.begin(&["B concede"]);
+    let order = Order { reason: "Because".into(), game: Some(1), ..Order::default() };
+    let penalty = Some(Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Play });
+    table.send(JUDGE, Command::Rule(Order { penalty, ..order.clone() })).unwrap();
+    let (mut rewound, ruling) = (Table(table.0.clone(), table.1), table.1);
+    rewound.send(JUDGE, Command::Rule(Order { keep: Some(1), ..order.clone() })).unwrap();
+    table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+    let verdict = Some(Verdict { ruling, upheld: false });
+    table.send(Party::Staff(Role::HeadJudge), Command::Rule(Order { verdict, ..order })).unwrap();
+    assert_eq!((table.0.tally(true).0, table.0.games_to_confirm(BEN)), (vec![1, 0], vec![]));
+    let record = rewound.0;
+    assert_eq!((record.tally(false).0, record.tally(true).0), (vec![1, 0], vec![0, 0]));
+    assert_eq!((record.games_to_confirm(ANA), record.games_to_confirm(BEN)), (vec![], vec![1]));
+}
+
+#[test]
+fn an_appeal_that_gives_back_a_played_out_game_decides_the_match_by_itself() {
+    let mut table = Table::new(true);
+    table.begin(&["B concede"]);
+    let order = Order { reason: "Because".into(), game: Some(1), ..Order::default() };
+    let penalty = Some(Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Play });
+    table.send(JUDGE, Command::Rule(Order { penalty, ..order.clone() })).unwrap();
+    let ruling = table.1;
+    for (game, winner) in [(2, Seat::A), (3, Seat::B)] {
+        table.send(JUDGE, Command::ReportGame { game, winners: vec![winner] }).unwrap();
+    }
+    table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+    let verdict = Some(Verdict { ruling, upheld: false });
+    table.send(Party::Staff(Role::HeadJudge), Command::Rule(Order { verdict, ..order })).unwrap();
+    let overturning = table.0.rulings.last().unwrap();
+    assert_eq!((&overturning.after.as_ref().unwrap().wins, &overturning.made_surplus), (&vec![2, 0], &vec![3]));
+}
+
+#[test]
+fn after_a_game_loss_before_the_match_the_first_game_played_has_no_swap() {
+    let mut table = Table::new(true);
+    let penalty = Some(Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Lateness });
+    table.send(JUDGE, Command::Rule(Order { reason: "Late".into(), penalty, ..Order::default() })).unwrap();
+    assert_eq!((table.0.current_game(), table.0.swap_game(Seat::A)), (Some(2), None));
+    table.send(JUDGE, Command::ReportGame { game: 2, winners: vec![Seat::A] }).unwrap();
+    assert_eq!(table.0.swap_game(Seat::A), Some(3));
+}
+
+#[test]
+fn a_player_disputes_a_match_for_30_days_and_the_staff_at_any_time() {
+    let (table, call) = (Table::new(true), Command::CallJudge { game: None, action: None, message: String::new() });
+    for (party, days, heard) in [(ANA, 30, true), (ANA, 31, false), (JUDGE, 31, true)] {
+        let finished = Time::UNIX_EPOCH - chrono::Duration::days(days);
+        let given = Conditions { disputes_end: Some(finished + chrono::Duration::days(30)), ..conditions(party) };
+        assert_eq!(table.0.decide(&call, &given).is_ok(), heard, "{party:?} after {days} days");
+    }
+}
+
+#[test]
+fn an_action_that_an_appeal_puts_back_is_still_whose_it_was() {
+    let mut table = Table::new(true);
+    table.begin(&["B concede"]);
+    let (entered, order) = (table.1, Order { reason: "Because".into(), ..Order::default() });
+    table.send(JUDGE, Command::Rule(Order { game: Some(1), keep: Some(0), ..order.clone() })).unwrap();
+    let ruling = table.1;
+    table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+    let overturn = Order { verdict: Some(Verdict { ruling, upheld: false }), ..order };
+    table.send(Party::Staff(Role::HeadJudge), Command::Rule(overturn)).unwrap();
+    let play = table.0.play(1).unwrap();
+    let entry = play.entry_of(play.standing().next().unwrap());
+    assert_eq!((entry.number, entry.actor), (entered, Some(table.0.player(Seat::A))));
+}
+
+#[test]
+fn a_slip_entered_at_the_wrong_table_is_withdrawn_and_an_appeal_can_put_it_back() {
+    let (mut table, order) = (Table::new(false), Order { reason: "Because".into(), ..Order::default() });
+    let withdrawal = Command::Rule(Order { withdraw_result: true, ..order.clone() });
+    assert!(table.send(JUDGE, withdrawal.clone()).is_err());
+    table.report(JUDGE, "2-0").unwrap();
+    table.send(Party::Staff(Role::Scorekeeper), withdrawal).unwrap();
+    assert_eq!((table.0.result(), table.0.current_game()), (None, Some(1)));
+    let ruling = table.1;
+    table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+    let verdict = Some(Verdict { ruling, upheld: false });
+    table.send(Party::Staff(Role::HeadJudge), Command::Rule(Order { verdict, ..order })).unwrap();
+    assert_eq!(table.0.result().unwrap().wins, [2, 0]);
+}
+
+#[test]
+fn only_its_caller_takes_a_call_back_and_not_once_a_judge_has_it_or_while_reports_disagree() {
+    let mut table = Table::new(false);
+    let raise = |table: &mut Table| {
+        table.send(ANA, Command::CallJudge { game: None, action: None, message: String::new() }).unwrap();
+        table.1
+    };
+    let call = raise(&mut table);
+    assert!([BEN, JUDGE].into_iter().all(|party| table.send(party, Command::WithdrawCall(call)).is_err()));
+    table.send(ANA, Command::WithdrawCall(call)).unwrap();
+    assert_eq!(table.0.open_calls().count(), 0);
+    let call = raise(&mut table);
+    table.send(JUDGE, Command::TakeCall(call)).unwrap();
+    assert!(table.send(ANA, Command::WithdrawCall(call)).is_err());
+
+    let mut table = Table::new(false);
+    table.report(ANA, "2-1").unwrap();
+    table.report(BEN, "1-2").unwrap();
+    let call = table.1;
+    assert!(table.send(BEN, Command::WithdrawCall(call)).is_err());
+    table.report(BEN, "2-1").unwrap();
+    table.send(BEN, Command::WithdrawCall(call)).unwrap();
+}
