@@ -15,6 +15,7 @@ mod deck_check;
 mod desk;
 mod digests;
 mod dispute;
+mod effects;
 mod entries;
 mod field;
 mod files;

@@ -1,20 +1,20 @@
 //! What a ruling or a penalty would lead to.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
+use super::effects::Effects;
 use super::pairings::round_name;
 use super::result::winners_sentence;
 use super::rulings::changes_of;
 use super::{Board, MatchScene, People, ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId};
 use crate::matches::{Match, Refusal, require};
-use crate::text::{count, listed};
-use crate::tournament::{Pairing, Tournament};
+use crate::text::count;
+use crate::tournament::Tournament;
 
 #[derive(Debug, Default, Serialize, ToSchema)]
 pub struct RulingPreview {
@@ -57,7 +57,7 @@ impl Consequences {
         let after = self.tournament.as_deref().unwrap_or(before);
         RulingPreview {
             voided: self.voided.iter().filter_map(|&(id, _)| table(before, id, people)).collect(),
-            effects: effects(before, after, stage, concerned, people),
+            effects: Effects { before, after, stage, concerned, people }.sentences(),
             ..RulingPreview::default()
         }
     }
@@ -156,105 +156,4 @@ fn table(tournament: &Tournament, id: MatchId, people: &People) -> Option<String
     let names = people.names(&pairing.table.players);
     let result = pairing.result.as_ref().map(|result| format!(" ({})", ResultView::of(result, &names).sentence));
     Some(format!("{}: {}{}", round_name(tournament, pairing), names.join(" v "), result.unwrap_or_default()))
-}
-
-fn effects(
-    before: &Tournament,
-    after: &Tournament,
-    stage: usize,
-    concerned: &[PersonId],
-    people: &People,
-) -> Vec<String> {
-    const MOST_MOVES: usize = 12;
-    let mut effects: Vec<String> = Vec::new();
-    // Only a bracket's new matches are shown. Swiss tables come from the lot, which nobody may see before it is drawn.
-    for pairing in after.pairings.starting_at(before.pairings.len()).filter(|pairing| pairing.slot.is_some()) {
-        let (round, names) = (round_name(after, pairing), people.names(&pairing.table.players));
-        let forfeited =
-            pairing.result.as_ref().map(|result| format!(" {} at once.", ResultView::of(result, &names).sentence));
-        effects.push(format!("{round}, new match: {}.{}", names.join(" v "), forfeited.unwrap_or_default()));
-    }
-    // For the same reason the ranks leave out a round that is paired again, whose bye brings points.
-    let paired_again = after.pairings.starting_at(before.pairings.len()).find(|pairing| pairing.slot.is_none());
-    let through = paired_again.map(|pairing| pairing.round - 1);
-    if let Some(round) = paired_again.map(|pairing| pairing.round) {
-        let byes = after
-            .pairings
-            .touched_since(&before.pairings)
-            .filter(|(was, now)| now.match_id.is_none() && now.voided && !was.voided);
-        effects.extend(byes.map(|(bye, _)| {
-            format!("{}'s bye is given anew, and may go to someone else.", people.name(bye.table.players[0]))
-        }));
-        effects.push(format!(
-            "The new tables of round {round} start a fresh clock. Players who meet as before keep their seats."
-        ));
-        let is_kept =
-            |pairing: &Pairing| pairing.round == round && pairing.match_id.and_then(|id| before.pairing(id)).is_some();
-        let follows = "The hall's clock stays with the tables that are kept, until they finish.";
-        effects.extend(
-            after.open_pairings().any(|pairing| is_kept(pairing) && pairing.ends.is_some()).then(|| follows.to_owned()),
-        );
-    }
-    let is_new = |pairing: &&Pairing| before.left_behind().all(|was| was.match_id != pairing.match_id);
-    effects.extend(after.left_behind().filter(is_new).map(|pairing| {
-        let (round, names) = (round_name(after, pairing), people.names(&pairing.table.players).join(" v "));
-        format!("{round}, {names}, is open again beside the later tables. The desk will wait for its result.")
-    }));
-    let ranks = |tournament: &Tournament| {
-        tournament.standings(stage, through).into_iter().zip(1..).map(|(row, rank)| (row.player, (rank, row.points)))
-    };
-    let were: HashMap<PersonId, (u32, u32)> = ranks(before).collect();
-    let mut moves: Vec<_> = ranks(after)
-        .filter_map(|(player, now)| Some((player, *were.get(&player).filter(|was| **was != now)?, now)))
-        .collect();
-    moves.sort_by_key(|&(player, ..)| !concerned.contains(&player));
-    let unfinished = after.pairings_of(stage).rfind(|pairing| pairing.is_open() && pairing.slot.is_none());
-    effects.extend(
-        unfinished.filter(|_| through.is_none() && !moves.is_empty()).map(|pairing| {
-            format!("These ranks and points count round {} as far as it has been played.", pairing.round)
-        }),
-    );
-    // A line that stood for one more would hide it for nothing.
-    let shown = if moves.len() > MOST_MOVES + 1 { MOST_MOVES } else { moves.len() };
-    for &(player, (was, had), (rank, points)) in &moves[..shown] {
-        let moved = [("rank", was, rank), ("points", had, points)].into_iter().filter(|(_, was, now)| was != now);
-        let moved: Vec<_> = moved.map(|(what, was, now)| format!("{what} {was} → {now}")).collect();
-        let when = through.map(|round| format!(", after round {round}")).unwrap_or_default();
-        effects.push(format!("{}{when}: {}.", people.name(player), moved.join(", ")));
-    }
-    effects.extend((moves.len() > shown).then(|| format!("{} more move in the standings.", moves.len() - shown)));
-    if let Some(playing) = after.stages.get(stage + 1) {
-        let missing: Vec<PersonId> =
-            after.qualifiers(stage + 1).into_iter().filter(|player| !playing.contains(player)).collect();
-        let is_news = after.qualifiers(stage + 1) != before.qualifiers(stage + 1);
-        effects.extend((is_news && !missing.is_empty()).then(|| {
-            format!(
-                "The cut stands as it was made, though {} would now make it.",
-                listed(people.names(&missing), "and")
-            )
-        }));
-    }
-    for &player in concerned {
-        match (before.is_active(player), after.is_active(player)) {
-            (true, false) if after.is_disqualified(player) => {
-                effects.push(format!("{} leaves the tournament.", people.name(player)));
-                let forfeits =
-                    "Any match that the bracket gives them goes to their opponent. Nobody whom they beat comes back.";
-                effects.extend(
-                    (after.stage_plan().format.is_bracket() && after.finished.is_none()).then(|| forfeits.to_owned()),
-                );
-            }
-            (true, false) => effects.push(format!("{} is dropped.", people.name(player))),
-            (false, true) => effects.push(format!("{} is back in the tournament.", people.name(player))),
-            _ => {}
-        }
-    }
-    match (before.finished.is_some(), after.finished.is_some(), after.champion()) {
-        (true, false, _) => effects.push("The tournament reopens.".to_owned()),
-        (_, _, Some(champion)) if before.champion() != Some(champion) => {
-            effects.push(format!("{} is the champion.", people.name(champion)))
-        }
-        _ => {}
-    }
-    effects
 }

@@ -1,0 +1,145 @@
+//! What a ruling or a penalty changes beyond its own match, in sentences.
+
+use std::collections::HashMap;
+
+use super::pairings::round_name;
+use super::{People, ResultView};
+use crate::common::PersonId;
+use crate::text::listed;
+use crate::tournament::{Pairing, Tournament};
+
+const MOST_MOVES: usize = 12;
+
+pub(super) struct Effects<'a> {
+    pub before: &'a Tournament,
+    pub after: &'a Tournament,
+    /// The stage of the ruling.
+    pub stage: usize,
+    /// The players whom it is about.
+    pub concerned: &'a [PersonId],
+    pub people: &'a People,
+}
+
+impl Effects<'_> {
+    pub fn sentences(&self) -> Vec<String> {
+        let mut sentences = self.new_bracket_matches();
+        sentences.extend(self.round_paired_again().into_iter().flat_map(|round| self.pairing_again(round)));
+        sentences.extend(self.reopened_matches());
+        sentences.extend(self.standings());
+        sentences.extend(self.cut());
+        sentences.extend(self.concerned.iter().flat_map(|&player| self.entry(player)));
+        sentences.extend(self.finish());
+        sentences
+    }
+
+    fn new_pairings(&self) -> impl Iterator<Item = &Pairing> {
+        self.after.pairings.starting_at(self.before.pairings.len())
+    }
+
+    fn round_paired_again(&self) -> Option<u32> {
+        self.new_pairings().find(|pairing| pairing.slot.is_none()).map(|pairing| pairing.round)
+    }
+
+    fn new_bracket_matches(&self) -> Vec<String> {
+        let sentence = |pairing: &Pairing| {
+            let (round, names) = (round_name(self.after, pairing), self.people.names(&pairing.table.players));
+            let forfeited =
+                pairing.result.as_ref().map(|result| format!(" {} at once.", ResultView::of(result, &names).sentence));
+            format!("{round}, new match: {}.{}", names.join(" v "), forfeited.unwrap_or_default())
+        };
+        self.new_pairings().filter(|pairing| pairing.slot.is_some()).map(sentence).collect()
+    }
+
+    /// The new tables are not named: they come from the lot, which nobody may see before it is drawn.
+    fn pairing_again(&self, round: u32) -> Vec<String> {
+        let Self { before, after, people, .. } = self;
+        let touched = after.pairings.touched_since(&before.pairings);
+        let byes = touched.filter(|(was, now)| now.match_id.is_none() && now.voided && !was.voided);
+        let anew = |player| format!("{}'s bye is given anew, and may go to someone else.", people.name(player));
+        let mut sentences: Vec<String> = byes.map(|(bye, _)| anew(bye.table.players[0])).collect();
+        sentences.push(format!(
+            "The new tables of round {round} start a fresh clock. Players who meet as before keep their seats."
+        ));
+        let is_kept =
+            |pairing: &Pairing| pairing.round == round && pairing.match_id.and_then(|id| before.pairing(id)).is_some();
+        if after.open_pairings().any(|pairing| is_kept(pairing) && pairing.ends.is_some()) {
+            sentences.push("The hall's clock stays with the tables that are kept, until they finish.".to_owned());
+        }
+        sentences
+    }
+
+    fn reopened_matches(&self) -> impl Iterator<Item = String> {
+        let is_new = |pairing: &&Pairing| self.before.left_behind().all(|was| was.match_id != pairing.match_id);
+        self.after.left_behind().filter(is_new).map(|pairing| {
+            let (round, names) = (round_name(self.after, pairing), self.people.names(&pairing.table.players));
+            let names = names.join(" v ");
+            format!("{round}, {names}, is open again beside the later tables. The desk will wait for its result.")
+        })
+    }
+
+    /// The ranks leave out a round that is paired again, whose bye would give the lot away.
+    fn standings(&self) -> Vec<String> {
+        let through = self.round_paired_again().map(|round| round - 1);
+        let ranks = |tournament: &Tournament| {
+            let rows = tournament.standings(self.stage, through).into_iter();
+            rows.zip(1..).map(|(row, rank)| (row.player, (rank, row.points)))
+        };
+        let were: HashMap<PersonId, (u32, u32)> = ranks(self.before).collect();
+        let mut moves: Vec<_> = ranks(self.after)
+            .filter_map(|(player, now)| Some((player, *were.get(&player).filter(|was| **was != now)?, now)))
+            .collect();
+        moves.sort_by_key(|&(player, ..)| !self.concerned.contains(&player));
+
+        let mut sentences = Vec::new();
+        let unfinished =
+            self.after.pairings_of(self.stage).rfind(|pairing| pairing.is_open() && pairing.slot.is_none());
+        if let Some(Pairing { round, .. }) = unfinished.filter(|_| through.is_none() && !moves.is_empty()) {
+            sentences.push(format!("These ranks and points count round {round} as far as it has been played."));
+        }
+        // A line that stood for one more would hide it for nothing.
+        let shown = if moves.len() > MOST_MOVES + 1 { MOST_MOVES } else { moves.len() };
+        let when = through.map(|round| format!(", after round {round}")).unwrap_or_default();
+        for &(player, (was, had), (rank, points)) in &moves[..shown] {
+            let moved = [("rank", was, rank), ("points", had, points)].into_iter().filter(|(_, was, now)| was != now);
+            let moved: Vec<_> = moved.map(|(what, was, now)| format!("{what} {was} → {now}")).collect();
+            sentences.push(format!("{}{when}: {}.", self.people.name(player), moved.join(", ")));
+        }
+        sentences.extend((moves.len() > shown).then(|| format!("{} more move in the standings.", moves.len() - shown)));
+        sentences
+    }
+
+    fn cut(&self) -> Option<String> {
+        let next = self.stage + 1;
+        let (playing, qualifiers) = (self.after.stages.get(next)?, self.after.qualifiers(next));
+        let missing: Vec<PersonId> = qualifiers.iter().copied().filter(|player| !playing.contains(player)).collect();
+        (qualifiers != self.before.qualifiers(next) && !missing.is_empty()).then(|| {
+            let names = listed(self.people.names(&missing), "and");
+            format!("The cut stands as it was made, though {names} would now make it.")
+        })
+    }
+
+    fn entry(&self, player: PersonId) -> Vec<String> {
+        let (after, name) = (self.after, self.people.name(player));
+        match (self.before.is_active(player), after.is_active(player)) {
+            (true, false) if after.is_disqualified(player) => {
+                let mut sentences = vec![format!("{name} leaves the tournament.")];
+                if after.stage_plan().format.is_bracket() && after.finished.is_none() {
+                    let forfeits = "Any match that the bracket gives them goes to their opponent.";
+                    sentences.push(format!("{forfeits} Nobody whom they beat comes back."));
+                }
+                sentences
+            }
+            (true, false) => vec![format!("{name} is dropped.")],
+            (false, true) => vec![format!("{name} is back in the tournament.")],
+            _ => Vec::new(),
+        }
+    }
+
+    fn finish(&self) -> Option<String> {
+        if self.before.finished.is_some() && self.after.finished.is_none() {
+            return Some("The tournament reopens.".to_owned());
+        }
+        let champion = self.after.champion().filter(|&champion| self.before.champion() != Some(champion))?;
+        Some(format!("{} is the champion.", self.people.name(champion)))
+    }
+}
