@@ -291,3 +291,21 @@ fn a_deck_check_names_whoever_has_no_list() {
     let lacking = |table| hall.jude.get(&format!("{}/deck-check", hall.table(table)))["without_list"].clone();
     assert_eq!([lacking(0), lacking(1)], [json!([]), json!(["kim"])]);
 }
+
+#[test]
+fn a_game_loss_leaves_nobody_to_play_and_the_tournaments_pages_lead_to_its_ruling() {
+    let hall = Hall::open();
+    let (table, stranger) = (hall.table(0), hall.server.client(""));
+    let to_play = || hall.jude.get(&format!("{table}/games/1/state"))["table"]["sides"][0]["to_play"].clone();
+    let leads_there = || stranger.page(&hall.tournament).body.contains(&format!("{table}#rulings"));
+    assert_eq!((to_play(), leads_there()), (json!(true), false));
+
+    let penalty = json!({"seat": "A", "severity": "game-loss", "infraction": "play"});
+    hall.jude.post(&format!("{table}/rulings"), json!({"reason": "Drew two", "penalty": penalty})).expect(201);
+    assert_eq!((to_play(), leads_there()), (json!(false), true));
+    let tables = stranger.get(&format!("{}/tables", hall.tournament));
+    assert_eq!([&tables["items"][0]["ruled"], &tables["items"][1]["ruled"]], [true, false]);
+    let log = hall.log();
+    assert!(log.iter().any(|entry| entry.contains("“Drew two”. ana gets a game loss")), "{log:?}");
+    assert!(log.iter().any(|entry| entry.starts_with("olive began stage 1, Single elimination, with 4")), "{log:?}");
+}
