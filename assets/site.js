@@ -156,7 +156,7 @@ for (const input of document.querySelectorAll("input")) {
   if ("zone" in input.dataset) input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 for (const bracket of document.querySelectorAll(".bracket")) {
-  const round = (bracket.querySelector(".playing-now") ?? [...bracket.querySelectorAll(".won")].at(-1))?.closest(".round");
+  const round = bracket.querySelector(".playing-now")?.closest(".round");
   if (round) bracket.scrollLeft = round.getBoundingClientRect().left - bracket.getBoundingClientRect().left;
 }
 document.addEventListener("swapped", enhance);

@@ -157,7 +157,7 @@ impl Contents {
         );
         findings.checked.extend(
             counted(*best_rounds, "Swiss draft")
-                .map(|drafts| format!("No better pairing existed for {drafts}, before any edit.")),
+                .map(|drafts| format!("No better pairing existed for {drafts}, before any edit. A round that was paired again or added to has several.")),
         );
         findings.unchecked.extend(
             counted(*adopted_rounds, "round").map(|rounds| format!("The pairings of {rounds}, made elsewhere.")),

@@ -76,7 +76,7 @@ impl Sanction {
             Infraction::Deck => "a deck error",
             Infraction::SlowPlay => "slow play",
             Infraction::Lateness => "lateness",
-            Infraction::Conduct => "their conduct",
+            Infraction::Conduct => "misconduct",
         }
     }
 }

@@ -107,6 +107,23 @@ impl Tournament {
         )
     }
 
+    /// Whether these staff could bring the player back, or in from the waiting list.
+    pub fn may_let_in(&self, player: PersonId, authority: Authority) -> bool {
+        authority.has(Role::Scorekeeper)
+            && self.finished.is_none()
+            && !self.is_active(player)
+            && self.change_entry(player, &EntryChange::Return, authority).is_ok()
+    }
+
+    /// Whether byes could still be awarded for a round of the first stage.
+    pub fn awards_byes(&self) -> bool {
+        self.starts_with_swiss() && self.takes_entries()
+    }
+
+    fn starts_with_swiss(&self) -> bool {
+        matches!(self.plan.stages[0].format, super::Format::Swiss { .. })
+    }
+
     pub(super) fn change_entry(
         &self,
         player: PersonId,
@@ -150,7 +167,7 @@ impl Tournament {
             }
             EntryChange::AwardByes(byes) => {
                 require(
-                    matches!(self.plan.stages[0].format, super::Format::Swiss { .. }),
+                    self.starts_with_swiss(),
                     Refusal::Invalid,
                     "Byes are awarded in Swiss. In a bracket they go to the top seeds.",
                 )?;

@@ -46,6 +46,23 @@ impl Tournament {
         })
     }
 
+    /// Those who have to find a table since the round was published: the latecomers who got one, and those who were
+    /// moved. A pod that only gained a latecomer stays where it is.
+    pub fn sent_to_a_table(&self) -> Vec<PersonId> {
+        let round = (self.stage(), self.last_round());
+        let published =
+            self.pairings.iter().find(|pairing| (pairing.stage, pairing.round) == round).map(|first| first.seated_by);
+        let is_late = |pairing: &&Pairing| pairing.slot.is_none() && Some(pairing.seated_by) > published;
+        let must_go = |now: &Pairing, player| {
+            let was = self.ever_seated(player).rfind(|was| was.round == now.round && was.seated_by < now.seated_by);
+            was.is_none_or(|was| {
+                was.table.number != now.table.number || !now.table.players.starts_with(&was.table.players)
+            })
+        };
+        let late = self.this_round().filter(|pairing| pairing.is_open()).filter(is_late);
+        late.flat_map(|now| now.table.players.iter().copied().filter(move |&player| must_go(now, player))).collect()
+    }
+
     fn can_reseat(&self) -> bool {
         self.stage_plan().format.is_paired_by_points()
             && self.draft.is_none()

@@ -12,8 +12,8 @@ use super::settings::stage_name;
 use super::{ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time};
 use crate::matches::{Match, Refusal, Sanction, Severity, require};
-use crate::text::{count, quoted};
-use crate::tournament::{Event, Pairing, Secret};
+use crate::text::{count, listed, quoted};
+use crate::tournament::{Event, Secret};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct AuditLog {
@@ -63,6 +63,10 @@ impl TournamentScene {
                         continue;
                     }
                 }
+                // A lone latecomer's bye draws nothing, and its publication tells of it.
+                Event::RoundDrafted { tables, .. } if matches!(&tables[..], [table] if table.players.len() == 1) => {
+                    continue;
+                }
                 // The penalty just before it has said so.
                 Event::PlayerDisqualified { player, .. } if matches!(events[..index].last(), Some((_, Event::PenaltyGiven { player: given, severity: Severity::Disqualification, .. })) if given == player) =>
                 {
@@ -96,11 +100,11 @@ impl TournamentScene {
     fn publication(&self, event: EventNumber) -> String {
         let (byes, tables): (Vec<_>, Vec<_>) =
             self.tournament.seated_by(event).partition(|pairing| pairing.match_id.is_none());
-        let has_bye = |bye: &&Pairing| format!(" {} has a bye.", self.people.name(bye.table.players[0]));
-        let byes: String = byes.iter().map(has_bye).collect();
+        let resting: Vec<String> = byes.iter().map(|bye| self.people.name(bye.table.players[0])).collect();
+        let byes: String = resting.iter().map(|name| format!(" {name} has a bye.")).collect();
         let round = self.tournament.seated_by(event).next().map_or(0, |pairing| pairing.round);
         match self.tournament.is_reseating(event) {
-            true if tables.is_empty() => format!("added to round {round}.{byes}"),
+            true if tables.is_empty() => format!("gave {} a bye in round {round}.", listed(resting, "and")),
             true => format!("published {} for round {round}.{byes}", count(tables.len(), "new table")),
             false => format!("published round {round}, with {}.{byes}", count(tables.len(), "table")),
         }

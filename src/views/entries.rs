@@ -27,6 +27,10 @@ pub struct EntryView {
     #[serde(skip)]
     pub listed: Option<u32>,
     pub awarded_byes: u32,
+    #[serde(skip)]
+    pub can_award_byes: bool,
+    /// Whether you may bring them back, or in from the waiting list.
+    pub can_return: bool,
     /// How many penalties they have been given, the lifted ones too.
     pub penalty_count: usize,
     /// How many of them have not been overturned.
@@ -97,6 +101,8 @@ impl TournamentScene {
             list_editable: takes_lists && may_edit && tournament.finished.is_none(),
             listed: entry.listed(),
             awarded_byes: entry.awarded_byes,
+            can_award_byes: tournament.awards_byes(),
+            can_return: tournament.may_let_in(player, self.authority),
             penalty_count: penalties.clone().count(),
             standing_penalties: penalties.filter(|penalty| !penalty.lifted).count(),
             fixed_table: entry.fixed_table.filter(|_| own || self.authority.has(Role::Scorekeeper)),

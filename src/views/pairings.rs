@@ -173,15 +173,15 @@ impl TournamentScene {
 
     /// What the present tables are playing. A bracket can be in several rounds at once.
     pub fn current_round(&self) -> String {
-        let names: IndexSet<String> = self.current_tables().into_iter().map(|table| table.round_name).collect();
+        let mut tables = self.current_tables();
+        tables.sort_by_key(|table| table.round);
+        let names: IndexSet<String> = tables.into_iter().map(|table| table.round_name).collect();
         crate::text::listed(names, "and")
     }
 
     /// Those whom a new pairing has sent to a table that is still out.
     pub fn moved(&self) -> Vec<String> {
-        let seated = self.tournament.open_pairings().flat_map(|pairing| pairing.table.players.iter().copied());
-        let mut names =
-            self.people.names(&seated.filter(|&player| self.tournament.was_moved(player)).collect::<Vec<_>>());
+        let mut names = self.people.names(&self.tournament.sent_to_a_table());
         names.sort_by_cached_key(|name| crate::text::alphabetical(name));
         names
     }

@@ -57,6 +57,8 @@ pub struct TournamentView {
     /// Whether any list is open to everyone.
     pub lists_open: bool,
     pub champion: Option<PersonView>,
+    /// The staff can still enter players.
+    pub takes_entries: bool,
     pub staff: Vec<StaffView>,
     /// The newest first.
     pub announcements: Vec<Notice>,
@@ -279,6 +281,7 @@ impl TournamentScene {
             ends_at: facts.ends,
             waiting: facts.waiting,
             hidden: tournament.hidden,
+            takes_entries: tournament.takes_entries(),
             lists_locked: tournament.lists_locked,
             lists_open: facts.lists_open,
             champion: facts.champion.map(|champion| self.people.get(champion)),

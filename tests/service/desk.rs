@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::access::{browse, log_in};
 use crate::support::{Client, Server, items, text};
 
 fn enter(olive: &Client, settings: Value, roster: &str) -> (String, Vec<String>) {
@@ -281,7 +282,11 @@ fn a_new_player_whom_nobody_can_play_may_have_a_bye_but_not_one_who_came_back() 
     give_bye().expect(201);
     give_bye().expect(409);
     assert_eq!(table_sizes(&olive, &event), [(1, 2), (2, 2), (0, 1)]);
-    assert_eq!(olive.get(&format!("{event}/log"))["items"][0]["text"], "olive added to round 1. Eli has a bye.");
+    let log = olive.get(&format!("{event}/log"));
+    assert_eq!(
+        [&log["items"][0]["text"], &log["items"][1]["text"]],
+        ["olive gave Eli a bye in round 1.", "olive entered Eli."]
+    );
     olive.send("POST", &format!("{event}/roster"), "Fay").expect(201);
     assert_eq!((&late()["can_give_bye"], &late()["bye"]["name"]), (&json!(false), &json!("Eli")));
     give_bye().expect(409);
@@ -318,6 +323,8 @@ fn a_latecomer_joins_a_pod_that_has_not_begun() {
     let seated = third_pod();
     seat(3).expect(201);
     assert_eq!(third_pod()[..3], seated);
+    let projector = olive.page(&format!("{event}/projector")).body;
+    assert!(projector.contains(&format!("Pairings have changed</b> for {}.", text(&third_pod()[3]["name"]))));
     assert!(text(&olive.get(&event)["notices"][0]["text"]).ends_with("was paired again to seat a latecomer."));
     assert_eq!(table_sizes(&olive, &event), [(1, 4), (2, 4), (3, 4)]);
     olive.send("POST", &format!("{event}/roster"), "Mo").expect(201);
@@ -355,6 +362,28 @@ fn every_table_gets_more_time_and_the_projector_follows_the_event() {
     assert!(shows("Champion: <bdi>Ana"));
     olive.send("POST", &format!("{event}/reopen"), "").expect(201);
     assert!(shows("Cup · Places") && !shows("<time"));
+}
+
+#[test]
+fn after_the_cut_the_staff_are_offered_only_the_changes_that_the_field_still_takes() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let stages = json!([{"format": "swiss", "rounds": 1}, {"format": "single-elimination", "cut_top": 2}]);
+    let (event, entries) = enter(&olive, json!({"name": "Cup", "stages": stages}), "Ana\nBen\nCy\nDai");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    publish(&olive, &event);
+    olive.post(&format!("{}/changes", entries[0]), json!({"change": "drop"})).expect(201);
+    let session = log_in(&server, "/sign-in", "username=olive&password=correct+horse");
+    let offers = |page: &str, deed: &str| {
+        let body = browse(&server, &session, page, None).body_mut().read_to_string().unwrap();
+        body.contains(&format!("name=\"do\" value=\"{deed}\""))
+    };
+    let (players, ben) = (format!("{event}/players"), entries[1].replace("entries", "players"));
+    let offered = || [offers(&players, "add"), offers(&players, "return"), offers(&ben, "byes")];
+    assert_eq!(offered(), [true; 3]);
+    first_seats_win(&olive, &event);
+    olive.post(&format!("{event}/stages"), json!({"stage": 2})).expect(201);
+    assert_eq!(offered(), [false; 3]);
 }
 
 #[test]
