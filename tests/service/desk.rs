@@ -18,6 +18,15 @@ fn publish(olive: &Client, event: &str) {
     olive.post(&format!("{event}/draft/publish"), json!({"version": version})).expect(201);
 }
 
+fn sign_in(server: &Server, name: &str) -> String {
+    log_in(server, "/sign-in", &format!("username={name}&password=correct+horse"))
+}
+
+fn offers(server: &Server, session: &str, page: &str, deed: &str) -> bool {
+    let body = browse(server, session, page, None).body_mut().read_to_string().unwrap();
+    body.contains(&format!("name=\"do\" value=\"{deed}\""))
+}
+
 fn table_sizes(olive: &Client, event: &str) -> Vec<(u64, usize)> {
     let size = |table: &Value| (table["table"].as_u64().unwrap(), table["players"].as_array().unwrap().len());
     items(&olive.get(&format!("{event}/tables"))).iter().map(size).collect()
@@ -373,17 +382,31 @@ fn after_the_cut_the_staff_are_offered_only_the_changes_that_the_field_still_tak
     olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
     publish(&olive, &event);
     olive.post(&format!("{}/changes", entries[0]), json!({"change": "drop"})).expect(201);
-    let session = log_in(&server, "/sign-in", "username=olive&password=correct+horse");
-    let offers = |page: &str, deed: &str| {
-        let body = browse(&server, &session, page, None).body_mut().read_to_string().unwrap();
-        body.contains(&format!("name=\"do\" value=\"{deed}\""))
-    };
+    let session = sign_in(&server, "olive");
+    let offers = |page: &str, deed| offers(&server, &session, page, deed);
     let (players, ben) = (format!("{event}/players"), entries[1].replace("entries", "players"));
     let offered = || [offers(&players, "add"), offers(&players, "return"), offers(&ben, "byes")];
     assert_eq!(offered(), [true; 3]);
     first_seats_win(&olive, &event);
     olive.post(&format!("{event}/stages"), json!({"stage": 2})).expect(201);
     assert_eq!(offered(), [false; 3]);
+}
+
+#[test]
+fn the_desk_offers_the_organizers_steps_to_no_judge() {
+    let server = Server::start();
+    let [olive, _] = ["olive", "jude"].map(|name| server.account(name));
+    let (event, _) = enter(&olive, json!({"name": "Cup", "stages": [{"format": "swiss", "rounds": 1}]}), "Ana\nBen");
+    olive.post(&format!("{event}/staff"), json!({"username": "jude", "role": "judge"})).expect(201);
+    let sessions = ["olive", "jude"].map(|name| sign_in(&server, name));
+    let offered = |deed| sessions.each_ref().map(|session| offers(&server, session, &format!("{event}/desk"), deed));
+    assert_eq!(offered("begin"), [true, false]);
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    publish(&olive, &event);
+    first_seats_win(&olive, &event);
+    assert_eq!(offered("finish"), [true, false]);
+    olive.post(&format!("{event}/finish"), json!({})).expect(201);
+    assert_eq!(offered("reopen"), [true, false]);
 }
 
 #[test]
