@@ -105,7 +105,7 @@ let source;
 const tabs = new BroadcastChannel("live");
 const livePath = () => (document.hidden || showsAnswer ? undefined : document.querySelector("main")?.dataset.live);
 
-/** A browser has six connections to a host, so only the tab used last holds a stream. Other visible tabs poll. */
+/** A browser has six connections to a host, so only the tab used last holds a stream. It passes its notices on, and other visible tabs also poll. */
 function follow() {
   source?.close();
   const path = livePath();
@@ -113,15 +113,22 @@ function follow() {
   source = new EventSource(path);
   // The first notice counts too: a call or a clock may have changed the page since it loaded, with no event in this stream.
   source.onmessage = () => {
-    refreshOwed = true;
-    void refreshIfOwed();
+    heed(path);
+    tabs.postMessage({ changed: path });
   };
-  tabs.postMessage(path);
+  tabs.postMessage({ following: path });
 }
 
-/** For what changes with the clock, of which the server sends no notice. */
+/** @param {string} path The stream that has news. */
+function heed(path) {
+  refreshOwed ||= path === livePath();
+  void refreshIfOwed();
+}
+
+/** For what changes with the clock, of which the server sends no notice, or what this page has changed itself. */
 export function refreshSoon() {
   refreshOwed ||= livePath() !== undefined;
+  void refreshIfOwed();
 }
 
 function poll() {
@@ -148,5 +155,5 @@ addEventListener("pagehide", () => source?.close());
 addEventListener("pageshow", follow);
 addEventListener("offline", () => (refreshOwed = true));
 addEventListener("focus", follow);
-tabs.onmessage = () => source?.close();
+tabs.addEventListener("message", ({ data }) => (data.following ? source?.close() : heed(data.changed)));
 setInterval(poll, 3000);

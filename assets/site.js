@@ -6,6 +6,7 @@ import "./projector.js";
 import { enqueue, goOffline, randomHex } from "./queue.js";
 import { keepReceipts } from "./receipts.js";
 import { enterSlip } from "./slips.js";
+import { destination } from "./stepper.js";
 
 const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
 // The server told the time as the page arrived, which on a slow phone is well before this runs.
@@ -119,7 +120,7 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (link && "swap" in link.dataset) {
     event.preventDefault();
-    void visit(link.getAttribute("href") ?? "", {});
+    void visit(destination(link), {});
   }
 });
 

@@ -1,7 +1,7 @@
 // Typing result slips. A page that reloaded would drop the keys of the next slip, and "16" could become table 6.
 // So the form clears at once, slips go out in their order, and one that fails is set aside without taking the keyboard.
 import { element } from "./element.js";
-import { announce } from "./live.js";
+import { announce, refreshSoon } from "./live.js";
 import { recall, store } from "./stored.js";
 
 let sending = Promise.resolve();
@@ -45,6 +45,7 @@ async function send(slip) {
     }
     for (const note of setAside()) if (note.dataset.table === slip.get("table")?.trim()) note.remove();
     announce(page.querySelector("#said .good")?.textContent ?? `Table ${slip.get("table")} is entered.`);
+    refreshSoon();
   } catch {
     keep(slip, "The server could not be reached.");
   }

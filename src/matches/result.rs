@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Refusal, Terms, require};
 use crate::rules::Seat;
-use crate::text::{excerpt, listed};
+use crate::text::{excerpt, fold, listed};
 
 const MOST_DRAWN_GAMES: u8 = 9;
 
@@ -72,20 +72,22 @@ impl Score {
     /// A score as written on a slip: `2-1`, `21`, `1-1-1`, or for a pod the winning seats, `B` or `AC`.
     /// A reason may follow, as in `2-0 no-show`, shortened if that leaves no doubt.
     pub fn read(text: &str, players: usize) -> Result<Self, Refusal> {
-        let text = text.trim().to_lowercase();
+        let (typed, text) = (text, text.trim().to_lowercase());
         let hint = if players > 2 {
             let seats = listed(Seat::first(players), "or");
             format!("Write the winner's seat, which at this table is {seats}, or several seats for a shared win")
         } else {
             "Write it as 2-1, or 1-1-1 with a drawn game".to_owned()
         };
-        let unreadable = || Refusal::Invalid(format!("{} is not a score. {hint}.", excerpt(&text)));
+        let unreadable = || Refusal::Invalid(format!("{} is not a score. {hint}.", excerpt(typed)));
         let seats: Option<Vec<Seat>> = text
             .chars()
             .filter(|letter| !" ,+&".contains(*letter))
             .map(|letter| letter.to_string().parse().ok())
             .collect();
-        if let Some(seats) = seats.filter(|seats| !seats.is_empty()) {
+        // With a letter twice, as in "Ada", it is a word.
+        let is_each_once = |seats: &[Seat]| (1..seats.len()).all(|index| !seats[..index].contains(&seats[index]));
+        if let Some(seats) = seats.filter(|seats| !seats.is_empty() && is_each_once(seats)) {
             if let Some(empty) = seats.iter().find(|seat| seat.index() >= players) {
                 return Err(Refusal::Invalid(format!("This table has {players} players, and no seat {empty}.")));
             }
@@ -114,6 +116,25 @@ impl Score {
             Ok(Self { wins, draws, reason })
         } else {
             Err(unreadable())
+        }
+    }
+
+    /// As [`Self::read`], but a pod's winner may also be written by name or first name. One or two letters are seats first.
+    pub fn read_among(text: &str, names: &[String]) -> Result<Self, Refusal> {
+        let (read, typed) = (Self::read(text, names.len()), fold(text));
+        if names.len() <= 2 || (read.is_ok() && (typed.len() <= 2 || !typed.starts_with(char::is_alphabetic))) {
+            return read;
+        }
+        let called = |is_it: &dyn Fn(&str) -> bool| -> Vec<Seat> {
+            Seat::first(names.len()).filter(|seat| is_it(&fold(&names[seat.index()]))).collect()
+        };
+        let whole = Some(called(&|name| name == typed)).filter(|seats| !seats.is_empty());
+        match &whole.unwrap_or_else(|| called(&|name| name.split(' ').next() == Some(&typed)))[..] {
+            [] => read,
+            [seat] => Self::read(&seat.to_string(), names.len()),
+            seats => {
+                Err(Refusal::Invalid(format!("{} could be {}. Write the seat.", excerpt(text), listed(seats, "or"))))
+            }
         }
     }
 }

@@ -23,6 +23,7 @@ const FILES: &[(&str, &str, &str)] = &[
     ("queue.js", SCRIPT, include_str!("../../assets/queue.js")),
     ("receipts.js", SCRIPT, include_str!("../../assets/receipts.js")),
     ("slips.js", SCRIPT, include_str!("../../assets/slips.js")),
+    ("stepper.js", SCRIPT, include_str!("../../assets/stepper.js")),
     ("stored.js", SCRIPT, include_str!("../../assets/stored.js")),
     ("icon.svg", "image/svg+xml", include_str!("../../assets/icon.svg")),
 ];

@@ -143,10 +143,10 @@ pub async fn enter_slip(app: &App, caller: &Caller, id: TournamentId, slip: Slip
     let event = super::tournaments::staff_scene(app, &caller.viewer, id, Role::Scorekeeper).await?;
     let seated =
         event.current_tables().into_iter().find(|seated| seated.table == table).filter(|_| event.view().round == round);
-    let (id, players) = seated
-        .and_then(|seated| Some((seated.match_id?, seated.players.len())))
+    let (id, names) = seated
+        .and_then(|seated| Some((seated.match_id?, seated.players.into_iter().map(|player| player.name))))
         .ok_or_else(|| Failure::invalid(format!("No match is at table {table} now. Check the slip's round.")))?;
-    let score = Score::read(score, players)?;
+    let score = Score::read_among(score, &names.collect::<Vec<_>>())?;
     if let Some(doubt) = scene(app, &caller.viewer, id).await?.doubt_about(&score).filter(|_| !insisted) {
         return Err(Refusal::NotNow(format!("{doubt} If the slip is right, enter it again.")).into());
     }

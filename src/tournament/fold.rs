@@ -155,6 +155,7 @@ impl Tournament {
                 self.add_penalty(stamp, player, Sanction { severity, infraction }).case = Some(case);
             }
             Event::PenaltyServed { penalty, r#match, ruling } => {
+                self.pairing_mut(r#match)?.ruled = true;
                 self.penalty_mut(|given| given.stamp.number == penalty)?.ruling = Some((r#match, ruling))
             }
             Event::PenaltyAppealed { penalty, message } => self.case_mut(penalty)?.appeal = Some((stamp, message)),

@@ -46,9 +46,9 @@ impl Tournament {
         })
     }
 
-    /// Those who have to find a table since the round was published: the latecomers who got one, and those who were
+    /// Those who were given a table or the bye after the round was published: latecomers, and those who were
     /// moved. A pod that only gained a latecomer stays where it is.
-    pub fn sent_to_a_table(&self) -> Vec<PersonId> {
+    pub fn newly_seated(&self) -> Vec<PersonId> {
         let round = (self.stage(), self.last_round());
         let published =
             self.pairings.iter().find(|pairing| (pairing.stage, pairing.round) == round).map(|first| first.seated_by);
@@ -59,7 +59,8 @@ impl Tournament {
                 was.table.number != now.table.number || !now.table.players.starts_with(&was.table.players)
             })
         };
-        let late = self.this_round().filter(|pairing| pairing.is_open()).filter(is_late);
+        let is_news = |pairing: &&Pairing| pairing.is_open() || (pairing.match_id.is_none() && self.can_reseat());
+        let late = self.this_round().filter(is_late).filter(is_news);
         late.flat_map(|now| now.table.players.iter().copied().filter(move |&player| must_go(now, player))).collect()
     }
 

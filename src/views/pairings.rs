@@ -179,9 +179,9 @@ impl TournamentScene {
         crate::text::listed(names, "and")
     }
 
-    /// Those whom a new pairing has sent to a table that is still out.
+    /// Those whom a new pairing has given the bye, or a table that is still out.
     pub fn moved(&self) -> Vec<String> {
-        let mut names = self.people.names(&self.tournament.sent_to_a_table());
+        let mut names = self.people.names(&self.tournament.newly_seated());
         names.sort_by_cached_key(|name| crate::text::alphabetical(name));
         names
     }

@@ -105,5 +105,15 @@ test("the demo has both games running and finished, and each kind of page is sou
     await sees(page, `action ${middle + 2} of`);
     await press(page, "Pause");
     await page.locator("#autoplay", { hasText: "Play" }).waitFor();
+
+    // Taps that are made before the page answers the first all count.
+    await page.goto(`${page.url().split("?")[0]}?at=1`);
+    let answer;
+    const slow = new Promise((resolve) => (answer = resolve));
+    await page.route(/at=/, (request) => slow.then(() => request.continue()));
+    for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft", "ArrowRight"]) await page.keyboard.press(key);
+    await page.getByLabel("Next action").click();
+    answer();
+    await sees(page, "action 4 of");
   });
 });

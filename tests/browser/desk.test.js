@@ -143,7 +143,9 @@ test("eleven children fit on the projector, which shows the standings between ro
   await press(organizer, "Seat them");
   await sees(lou, "seat ");
   await organizer.goto(`${front}/slips`);
-  for (const table of [1, 2, 3]) await typeSlip(organizer, table, "b");
+  const lous = Number(await organizer.locator("tr", { hasText: "Lou" }).locator("td").first().textContent());
+  for (const table of [1, 2, 3]) await typeSlip(organizer, table, table === lous ? "lou" : "b");
+  await sees(organizer.locator(".pairings"), "Lou wins");
   await sees(projector, "Standings after round 1");
   await sees(projector, "Points, then ");
 });

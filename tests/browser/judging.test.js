@@ -110,6 +110,9 @@ test("a disqualification between rounds is appealed from a phone and overturned"
   await press(head, "Open their penalties");
   await head.locator("[name=severity]").selectOption("disqualification");
   await head.getByLabel("Reason").fill("Marked cards.");
+  // The browser asks for the infraction, and so does the server if the browser does not.
+  assert.equal(await head.locator("[name=infraction]:invalid").count(), 1);
+  await head.locator("#give").evaluate((form) => (form.noValidate = true));
   await press(head, "Preview");
   await sees(head, "Choose what the penalty is for.");
   await head.locator("[name=infraction]").selectOption("conduct");

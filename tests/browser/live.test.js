@@ -18,6 +18,19 @@ test("eight tabs all follow a tournament, and keep what was being typed", async 
   for (const tab of tabs) await sees(tab, "Lunch is at noon");
 });
 
+test("a projector on the organizer's laptop hears of a change through the tab that holds the stream", async (t) => {
+  const site = await openSite(t);
+  const organizer = await site.account("Olive", LAPTOP);
+  const front = await createTournament(organizer, "Friday");
+  const projector = await organizer.context().newPage();
+  // It gets no news of its own, from a stream or by polling.
+  await projector.addInitScript(() => (window.setInterval = () => 0));
+  await projector.route("**/live", (stream) => stream.abort());
+  await projector.goto(`${front}/projector`);
+  await addPlayers(organizer, ["Ana"]);
+  await sees(projector, "Ana");
+});
+
 test("a desk shows a call that was made between its loading and its stream's opening", async (t) => {
   const site = await openSite(t);
   const [organizer, ana] = [await site.account("Olive", LAPTOP), await site.account("Ana", PHONE)];

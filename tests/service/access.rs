@@ -91,7 +91,11 @@ pub fn browse(server: &Server, session: &str, path: &str, form: Option<&str>) ->
     server.client("").open(method, path, &[("Cookie", &format!("landledger={session}"))], body)
 }
 
-pub fn log_in(server: &Server, path: &str, form: &str) -> String {
+pub fn sign_in(server: &Server, name: &str) -> String {
+    log_in(server, "/sign-in", &format!("username={name}&password=correct+horse"))
+}
+
+fn log_in(server: &Server, path: &str, form: &str) -> String {
     let answer = browse(server, "new", path, Some(form));
     answer.headers()["set-cookie"].to_str().unwrap().split(['=', ';']).nth(1).unwrap().to_owned()
 }
@@ -106,12 +110,7 @@ struct Hall {
 impl Hall {
     fn open() -> Self {
         let server = Server::start();
-        let person = |name| {
-            (
-                name,
-                (server.account(name), log_in(&server, "/sign-in", &format!("username={name}&password=correct+horse"))),
-            )
-        };
+        let person = |name| (name, (server.account(name), sign_in(&server, name)));
         let mut roles: BTreeMap<_, _> =
             ROLES.into_iter().filter(|role| !["out", "guest"].contains(role)).map(person).collect();
         roles.insert("out", (server.client(""), "none".into()));

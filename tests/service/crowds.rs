@@ -5,7 +5,7 @@ use std::thread::scope;
 
 use serde_json::json;
 
-use crate::access::{browse, log_in};
+use crate::access::{browse, sign_in};
 use crate::support::{Client, Server, text};
 
 #[test]
@@ -61,7 +61,7 @@ fn a_large_events_shared_pages_follow_results_and_names_and_show_each_viewer_the
         format!("data: {}", olive.post(&format!("{event}/draft/publish"), version).expect(201)["receipt"]["number"]);
     assert!(phones.iter_mut().all(|phone| phone.any(|line| line.unwrap() == published)));
 
-    let session = log_in(&server, "/sign-in", "username=ana&password=correct+horse");
+    let session = sign_in(&server, "ana");
     let page = |session: &str, path: &str| {
         browse(&server, session, &format!("{event}{path}"), None).body_mut().read_to_string().unwrap()
     };

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::access::{browse, log_in};
+use crate::access::{browse, sign_in};
 use crate::support::{Client, Server, text};
 
 struct Event {
@@ -17,7 +17,7 @@ impl Event {
     fn begin(stages: Value, names: &[&str]) -> Self {
         let server = Server::start();
         let (olive, players) = (server.account("olive"), names.iter().map(|name| server.account(name)).collect());
-        let phone = |name| log_in(&server, "/sign-in", &format!("username={name}&password=correct+horse"));
+        let phone = |name: &&str| sign_in(&server, name);
         let (phones, path) =
             (names.iter().map(phone).collect(), olive.create(json!({"name": "Cup", "stages": stages})));
         olive.send("POST", &format!("{path}/roster"), format!("@{}", names.join("\n@"))).expect(201);
@@ -175,8 +175,7 @@ fn a_match_reopened_after_its_round_is_shown_to_all_and_takes_neither_the_clock_
     let penalty = json!({"severity": "game-loss", "infraction": "lateness", "reason": "Late"});
     olive.post(&format!("{path}/entries/{player}/penalties"), penalty).expect(201);
     assert_eq!(olive.get(&first)["rulings"].as_array().unwrap().len(), 1, "it is served in the present round");
-    let (desk, slips) =
-        (log_in(&event.server, "/sign-in", "username=olive&password=correct+horse"), format!("{path}/slips"));
+    let (desk, slips) = (sign_in(&event.server, "olive"), format!("{path}/slips"));
     let enter = |slip| browse(&event.server, &desk, &slips, Some(slip));
     let mut questioned = enter("round=2&table=1&score=12");
     assert_eq!(questioned.status(), 409);
@@ -236,7 +235,7 @@ fn a_penalty_is_named_beside_its_players_table_until_it_is_overturned() {
     let named = ["In this match you have a game loss for a deck error."];
     assert_eq!(event.told(&event.path, named), [1]);
     event.players[0].post(&format!("{table}/appeals"), json!({"ruling": ruling})).expect(201);
-    let laptop = log_in(&event.server, "/sign-in", "username=olive&password=correct+horse");
+    let laptop = sign_in(&event.server, "olive");
     let page = browse(&event.server, &laptop, table, None).body_mut().read_to_string().unwrap();
     assert!(page.contains("Review the dispute from the start"));
     let verdict = json!({"reason": "Miscounted", "verdict": {"ruling": ruling, "upheld": false}});

@@ -69,6 +69,7 @@ fn a_game_loss_before_round_one_is_served_there_and_its_overturning_gives_the_ga
     let (played, view) = event.anas_match();
     assert!(text(&view["games"][0]["sentence"]).starts_with("Ben"), "{view}");
     assert_eq!((&view["rulings"][0]["by"], &view["rulings"][0]["can_appeal"]), (&json!("jude"), &json!(false)));
+    assert!(event.olive.page(&event.path).body.contains(&format!("{played}#rulings")));
 
     let verdict = json!({"upheld": false, "reason": "No"});
     event.olive.post(&format!("{penalty}/verdict"), verdict.clone()).expect(409);

@@ -77,3 +77,15 @@ fn a_score_from_the_staff_overrules_games_that_were_never_confirmed() {
 fn a_slip_that_names_an_empty_seat_says_so() {
     assert_eq!(Score::read("c", 2).unwrap_err().to_string(), "This table has 2 players, and no seat C.");
 }
+
+#[test]
+fn a_pods_winner_is_read_by_name_even_one_that_spells_seats() {
+    let names = ["Amir Khan", "Ada", "Amir Said", "A"].map(String::from);
+    let wins = |text| Score::read_among(text, &names).map(|score| score.wins).map_err(|refusal| refusal.to_string());
+    assert_eq!(wins(" ada"), Ok(vec![0, 1, 0, 0]));
+    assert_eq!(wins("AMIR SAID"), Ok(vec![0, 0, 1, 0]));
+    assert_eq!(wins("A"), Ok(vec![1, 0, 0, 0]));
+    assert_eq!(wins("ABD"), Ok(vec![1, 1, 0, 1]));
+    assert_eq!(wins("Amir"), Err("“Amir” could be A or C. Write the seat.".to_owned()));
+    assert!(wins("Abba").unwrap_err().starts_with("“Abba” is not a score."));
+}
