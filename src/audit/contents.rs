@@ -122,9 +122,12 @@ impl Contents {
     fn add_tournament_rulings(&mut self) {
         let Some(TournamentReplay { tournament, .. }) = &self.tournament else { return };
         for (stamp, incident) in &tournament.incidents {
-            if let Incident::DraftEdited { round, .. } = incident {
-                let by = self.people.actor(stamp.actor);
-                self.rulings.push((stamp.at, format!("The draft of round {round} was edited by {by}.")));
+            if let Incident::DraftEdited { round, players } = incident {
+                let (by, moved) = (self.people.actor(stamp.actor), self.people.names(players).join(" and "));
+                self.rulings.push((
+                    stamp.at,
+                    format!("The draft of round {round} was edited by {by}: {moved} changed places."),
+                ));
             }
         }
         for penalty in tournament.penalties.iter() {

@@ -2,7 +2,8 @@
 
 use super::appeal::Found;
 use super::{
-    Conditions, Event, Match, MatchResult, Party, Penalty, Refusal, Remedy, Score, Verdict, free_text, require,
+    Conditions, Event, GameRecord, Match, MatchResult, Party, Penalty, Refusal, Remedy, Score, Verdict, free_text,
+    require,
 };
 use crate::common::{Audience, EventNumber, PersonId, Stamp, Text};
 use crate::rules::{Rule, Seat};
@@ -138,6 +139,14 @@ impl Match {
         Some((game, call.action.or_else(before)?))
     }
 
+    /// What a call that names no game is about: the one being recorded, or else one whose end awaits confirmation.
+    fn game_in_question(&self) -> Option<usize> {
+        let awaits =
+            |last: &&GameRecord| self.result().is_none() && last.ending.as_ref().is_some_and(|end| !end.confirmed);
+        let unconfirmed = || self.games.last().filter(awaits).map(|_| self.games.len());
+        self.current_game().filter(|&game| self.play(game).is_some()).or_else(unconfirmed)
+    }
+
     pub(super) fn call_judge(
         &self,
         game: Option<usize>,
@@ -152,7 +161,7 @@ impl Match {
         require(game.is_none_or(|game| self.game(game).is_some()), Refusal::Invalid, "This match has no such game.")?;
         let length = game.and_then(|game| self.play(game)).map(|play| play.length);
         require(action <= length, Refusal::Invalid, "That game has no such action.")?;
-        let game = game.or_else(|| self.current_game().filter(|&game| self.play(game).is_some()));
+        let game = game.or_else(|| self.game_in_question());
         let message = free_text("A message", message, LONGEST_TEXT, Audience::Table)?;
         Ok(vec![Event::JudgeCalled { game, action, message, rule: None, unrecorded: None }])
     }

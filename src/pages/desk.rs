@@ -88,6 +88,7 @@ struct Slips<'a> {
     t: TournamentView,
     tables: Vec<PairingView>,
     reopened: Vec<PairingView>,
+    decided: Vec<PairingView>,
     has_pods: bool,
 }
 
@@ -102,7 +103,14 @@ async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
         }
     }
     let has_pods = tables.iter().any(|table| table.is_pod);
-    page.show(&Slips { page: &page, t, has_pods, tables, reopened: scene.reopened_tables() })
+    page.show(&Slips {
+        page: &page,
+        t,
+        has_pods,
+        tables,
+        reopened: scene.reopened_tables(),
+        decided: scene.decided_in_bracket(),
+    })
 }
 
 async fn enter_slip(page: &Page, id: TournamentId) -> Outcome<String> {

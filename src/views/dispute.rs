@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 use super::replay::StepView;
 use super::rulings::{CallView, RulingView};
 use super::{Board, MatchScene, Moment};
-use crate::matches::{Refusal, Remedy, require};
+use crate::common::Stamp;
+use crate::matches::{Refusal, Remedy, Step, require};
 
 /// How many actions are shown on each side of the disputed one.
 const CONTEXT: usize = 3;
@@ -44,6 +45,28 @@ impl MatchScene {
         Ok(DisputeReport { calls: self.calls(), rulings: rulings.collect(), excerpt: self.excerpt() })
     }
 
+    /// Where play stood at a dispute that named no action: in the game that was ruled on, or else called about, or else
+    /// the latest. An appeal and its answer belong to the dispute that they are about.
+    fn last_before_dispute(&self) -> Option<(Stamp, usize, usize)> {
+        let record = &self.record;
+        let rulings = record.rulings.iter().filter(|ruling| ruling.verdict.is_none());
+        let rulings = rulings.map(|ruling| (ruling.stamp, ruling.game()));
+        let calls = record.calls.iter().filter(|call| call.appeal.is_none()).map(|call| (call.stamp, call.game));
+        let stood_at = |step: &Step, raised: Stamp| {
+            step.stamp.number < raised.number && step.struck_by.is_none_or(|struck| struck >= raised.number)
+        };
+        let last_in = |raised: Stamp, game: usize| {
+            let last = record.play(game)?.steps.iter().rfind(|step| stood_at(step, raised))?;
+            Some((raised, game, last.place))
+        };
+        let in_its_game = |(raised, game): (Stamp, Option<usize>)| last_in(raised, game?);
+        let in_any_game = || {
+            let (raised, _) = rulings.clone().chain(calls.clone()).max_by_key(|(stamp, _)| stamp.number)?;
+            (1..=record.games.len()).rev().find_map(|game| last_in(raised, game))
+        };
+        rulings.clone().rev().chain(calls.clone().rev()).find_map(in_its_game).or_else(in_any_game)
+    }
+
     fn excerpt(&self) -> Option<Excerpt> {
         let call = self.record.calls.iter().rfind(|call| call.action.is_some() && !call.withdrawn);
         let called = call.and_then(|call| Some((call.stamp, call.game?, call.action?)));
@@ -56,17 +79,8 @@ impl MatchScene {
                 })
             })
         };
-        let latest = || {
-            let calls = self.record.calls.iter().map(|call| call.stamp);
-            let raised =
-                calls.chain(self.record.rulings.iter().map(|ruling| ruling.stamp)).max_by_key(|stamp| stamp.number)?;
-            (1..=self.record.games.len()).rev().find_map(|game| {
-                let last = self.record.play(game)?.standing().rfind(|step| step.stamp.number < raised.number)?;
-                Some((raised, game, last.place))
-            })
-        };
         let named = called.or_else(rewound);
-        let (raised, game, place) = named.or_else(latest)?;
+        let (raised, game, place) = named.or_else(|| self.last_before_dispute())?;
         // A place is used again after a rewind, so the action meant is the last one there before the call.
         let play = self.record.play(game)?;
         let index = play.steps.iter().rposition(|step| step.place == place && step.stamp.number < raised.number)?;

@@ -166,6 +166,14 @@ impl TournamentScene {
         self.round(self.tournament.last_round()).map(|round| round.pairings).unwrap_or_default()
     }
 
+    /// A bracket's latest matches with a result, the newest first. Its present tables leave them out.
+    pub fn decided_in_bracket(&self) -> Vec<PairingView> {
+        const MOST: usize = 16;
+        let pairings = self.tournament.pairings_of(self.tournament.stage()).rev();
+        let decided = pairings.filter(|pairing| pairing.slot.is_some() && pairing.result.is_some());
+        decided.take(MOST).map(|pairing| self.pairing(pairing)).collect()
+    }
+
     /// The matches of earlier rounds that a ruling has reopened.
     pub fn reopened_tables(&self) -> Vec<PairingView> {
         self.tables(self.tournament.left_behind())

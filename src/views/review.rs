@@ -30,7 +30,7 @@ impl MatchScene {
             let known = if step.place == 1 { Vec::new() } else { play.off_list(before) };
             let strays = play.off_list(after).into_iter().filter(|stray| !known.contains(stray));
             flags.extend(strays.filter(|&(seat, _)| self.may_look() || self.shows_list(seat)).map(|(seat, card)| {
-                format!("{card} is more than {}'s list allows", self.people.name(self.record.player(seat)))
+                format!("{card} is not in {}'s list, or not so many times", self.people.name(self.record.player(seat)))
             }));
         }
         flags.extend(self.open_flags(play, index));

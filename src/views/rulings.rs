@@ -5,8 +5,9 @@ use std::iter::once;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::MatchScene;
+use super::match_view::GameSummary;
 use super::result::{ResultView, name_of, name_seats, surplus_sentence, winners_sentence};
+use super::{MatchScene, MatchView};
 use crate::common::{EventNumber, PersonId, Text, Time};
 use crate::matches::{Call, Command, Match, MatchResult, Remedy, Ruling};
 use crate::rules::Rule;
@@ -82,6 +83,26 @@ impl CallView {
 impl RulingView {
     pub fn quoted(&self) -> String {
         self.reason.as_deref().map(crate::text::quoted).unwrap_or_default()
+    }
+}
+
+impl MatchView {
+    /// The games that a ruling could be about, each with how it stands.
+    pub fn games_to_rule_on(&self) -> Vec<(usize, String)> {
+        let state = |game: &GameSummary| {
+            let unconfirmed = game.finished && !game.confirmed && self.result.is_none();
+            format!("{}{}", game.sentence, if unconfirmed { ", not confirmed" } else { "" })
+        };
+        let last = self.current_game.unwrap_or(1).max(self.games.len());
+        let label =
+            |number| format!("Game {number}: {}", self.summary_of(number).map_or("nothing entered".to_owned(), state));
+        (1..=last).map(|number| (number, label(number))).collect()
+    }
+
+    /// The game of the call that is waiting, or else the one being played or due.
+    pub fn likely_game_to_rule_on(&self) -> usize {
+        let called = self.calls.iter().rev().filter(|call| call.open).find_map(|call| call.game);
+        called.or(self.current_game).unwrap_or(self.games.len().max(1))
     }
 }
 

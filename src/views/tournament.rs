@@ -327,10 +327,20 @@ impl TournamentScene {
         let own = || self.tournament.pairings_with(player);
         let is_own = |&id: &MatchId| own().any(|pairing| pairing.match_id == Some(id) && pairing.result.is_some());
         let is_news = |notice: &&Notice| own().filter(|pairing| pairing.seated_by > notice.event).count() < 2;
-        notices
-            .iter()
-            .take_while(is_news)
-            .find_map(|notice| Some((notice.text.clone(), notice.match_id.filter(is_own)?)))
+        notices.iter().take_while(is_news).find_map(|notice| {
+            Some((notice.text.clone() + &self.ending_since(notice), notice.match_id.filter(is_own)?))
+        })
+    }
+
+    /// How a match has ended since the notice that its result was withdrawn.
+    fn ending_since(&self, notice: &Notice) -> String {
+        let ended = self.tournament.incidents.iter().find_map(|(stamp, incident)| match *incident {
+            Incident::Corrected { id, after: None, .. } if stamp.number == notice.event => {
+                self.pairing(self.tournament.pairing(id)?).result
+            }
+            _ => None,
+        });
+        ended.map(|result| format!(" It has since ended: {}.", result.sentence)).unwrap_or_default()
     }
 
     /// Pairing a round again voids many tables at one stroke, which is one piece of news.

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::access::{browse, sign_in};
 use crate::support::{Client, Server, text};
 
 /// A card of the Dragon deck that no test plays, so that it shows only where a list does.
@@ -184,7 +185,7 @@ fn the_review_flags_a_pasted_game_and_tells_judges_alone_of_a_card_off_the_list(
     hall.ana.send("POST", &format!("{game}/notation"), pasted).expect(201);
     let [judges, players] = [&hall.jude, &hall.ana].map(|viewer| viewer.get(&format!("{game}/replay")));
     let late = "Pasted afterwards, with the next 2 actions";
-    assert_eq!(judges["steps"][0]["flags"], json!(["Quarry Ram is more than ana's list allows", late]));
+    assert_eq!(judges["steps"][0]["flags"], json!(["Quarry Ram is not in ana's list, or not so many times", late]));
     assert_eq!(players["steps"][0]["flags"], json!([late]));
     assert_eq!(judges["scribes"], json!([{"name": "ana", "actions": 3, "for_others": 1}]));
 
@@ -308,4 +309,37 @@ fn a_game_loss_leaves_nobody_to_play_and_the_tournaments_pages_lead_to_its_rulin
     let log = hall.log();
     assert!(log.iter().any(|entry| entry.contains("“Drew two”. ana gets a game loss")), "{log:?}");
     assert!(log.iter().any(|entry| entry.starts_with("olive began stage 1, Single elimination, with 4")), "{log:?}");
+}
+
+#[test]
+fn a_call_before_a_game_is_confirmed_is_about_that_game_and_so_is_its_report_after_an_appeal() {
+    let hall = Hall::open();
+    let table = hall.table(0);
+    let paste = |by: &Client, game: u32, lines: &str| {
+        let headers = "Game: LandFight\nA: ana\nB: ben\nLand A: Cinder Caldera\nLand B: Cinder Caldera\nFirst: A";
+        by.send("POST", &format!("{table}/games/{game}/notation"), format!("{headers}\n{lines}")).expect(201);
+    };
+    paste(&hall.ana, 1, "A summon Quarry Ram\nB concede");
+    hall.ana.post(&format!("{table}/calls"), json!({})).expect(201);
+    assert_eq!(
+        hall.jude.get(&format!("{}/desk", hall.tournament))["calls"][0]["review"],
+        format!("{table}/games/1?at=2")
+    );
+    let form = browse(&hall.server, &sign_in(&hall.server, "jude"), &format!("{table}/ruling"), None)
+        .body_mut()
+        .read_to_string();
+    assert!(form.unwrap().contains("selected>Game 1: ana wins, not confirmed<"));
+
+    let penalty = json!({"seat": "A", "severity": "game-loss", "infraction": "deck"});
+    hall.jude
+        .post(&format!("{table}/rulings"), json!({"reason": "Off the list", "game": 1, "penalty": penalty}))
+        .expect(201);
+    let ruling = hall.jude.get(&table)["rulings"][0]["event"].clone();
+    hall.ana.post(&format!("{table}/appeals"), json!({"ruling": ruling})).expect(201);
+    paste(&hall.organizer, 2, "A end\nB concede");
+    hall.organizer
+        .post(&format!("{table}/rulings"), json!({"verdict": {"ruling": ruling, "upheld": false}, "reason": "On it"}))
+        .expect(201);
+    let excerpt = &hall.jude.get(&format!("{table}/dispute-report"))["excerpt"];
+    assert_eq!((&excerpt["game"], &excerpt["steps"][0]["sentence"]), (&json!(1), &json!("ana summons Quarry Ram.")));
 }

@@ -28,6 +28,12 @@ fn after_the_cut_the_staff_are_offered_only_the_changes_that_the_field_still_tak
     first_seats_win(&olive, &event);
     olive.post(&format!("{event}/stages"), json!({"stage": 2})).expect(201);
     assert_eq!(offered(), [false; 3]);
+
+    // A slip in a bracket can be mended from where it was typed.
+    let last = olive.open_matches(&event).remove(0);
+    first_seats_win(&olive, &event);
+    let results = browse(&server, &session, &format!("{event}/slips"), None).body_mut().read_to_string().unwrap();
+    assert!(results.contains(&format!("href=\"{last}\"")));
 }
 
 #[test]

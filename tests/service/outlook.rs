@@ -304,3 +304,16 @@ fn the_projector_names_the_tiebreak_that_decides_the_cut() {
     let page = event.olive.page(&format!("{}/projector", event.path)).body;
     assert!(page.contains("Game-win rate puts ") && page.contains(": 100.00% to 66.67%."), "{page}");
 }
+
+#[test]
+fn a_player_whose_result_was_withdrawn_is_told_how_the_match_then_ended() {
+    let event = Event::begin(json!([{"format": "swiss"}]), &["ana", "ben"]);
+    let table = event.olive.open_matches(&event.path).remove(0);
+    event.finish_tables(1);
+    event
+        .olive
+        .post(&format!("{table}/rulings"), json!({"reason": "Wrong table", "withdraw_result": true}))
+        .expect(201);
+    event.finish_tables(1);
+    assert_eq!(event.told(&event.path, ["the match went on. It has since ended: "]), [2]);
+}
