@@ -1,5 +1,7 @@
 //! The front page, which leads with whatever its visitor is due to do, and the rules.
 
+use std::cmp::Reverse;
+
 use actix_web::get;
 use actix_web::web::ServiceConfig;
 use askama::Template;
@@ -39,8 +41,10 @@ async fn home(page: Page) -> Reply {
     public.items.truncate(2 * GLIMPSE);
     let desks = tournaments::own_desks(app, viewer, &own).await?;
     own.retain(|own| desks.iter().all(|(desk, _)| desk.summary.id != own.id));
-    let latest = history::matches(app, &Search::default(), &MatchSearch::default()).await?.items;
-    let results = latest.into_iter().filter(|summary| summary.result.is_some()).take(GLIMPSE).collect();
+    let mut results = history::matches(app, &Search::default(), &MatchSearch::default()).await?.items;
+    results.retain(|summary| summary.result.is_some());
+    results.sort_by_key(|summary| Reverse(summary.finished_at));
+    results.truncate(GLIMPSE);
     let demo_roles: &[_] = if page.site.demo { &demo::ROLES } else { &[] };
     page.show(&Home { page: &page, playing, desks, own, public, results, demo_roles })
 }

@@ -95,6 +95,9 @@ pub struct MatchSummary {
     pub tournament_name: Option<String>,
     #[schema(value_type = String, format = DateTime)]
     pub opened_at: Time,
+    /// When it first had a result. A correction does not move this.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub finished_at: Option<Time>,
     pub result: Option<ResultView>,
     /// Whether any of its games was recorded action by action.
     pub recorded: bool,
@@ -112,6 +115,7 @@ impl MatchSummary {
             tournament: digest.tournament,
             tournament_name,
             opened_at: digest.opened_at,
+            finished_at: digest.result.as_ref().and(digest.finished),
             result: digest.result.as_ref().map(|result| ResultView::of(result, &people.names(&digest.players))),
             recorded: digest.recorded,
             online: digest.online,

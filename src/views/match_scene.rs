@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::People;
+use super::match_viewer::next_pairing;
 use crate::common::{Audience, EventNumber, PersonId, Stamp, Time, TournamentId, Viewer};
 use crate::matches::{Conditions, Match, Party, Play, Role};
 use crate::rules::{CardSet, Position, Seat, SetDigest, Setup, Violation};
@@ -103,10 +104,13 @@ impl MatchScene {
             .chain(record.calls.iter().map(|call| call.stamp))
             .chain(record.rulings.iter().map(|ruling| ruling.stamp))
             .chain(looks_into(record, tournament));
+        let next_table = |&player: &PersonId| next_pairing(record, tournament?, player);
+        let next_tables = record.terms.players.iter().filter_map(next_table);
         let mut cast: Vec<PersonId> = stamps
             .filter_map(|stamp| stamp.actor)
             .chain(record.calls.iter().filter_map(|call| call.taken_by))
             .chain(record.terms.players.iter().copied())
+            .chain(next_tables.flat_map(|pairing| pairing.table.players.iter().copied()))
             .collect();
         cast.sort_unstable();
         cast.dedup();

@@ -1,15 +1,16 @@
-//! A match's page: its score, its games, and what this viewer can do there.
+//! A match's page: its place in a tournament, its seats and its score.
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::cards::{Copies, sorted_copies};
+use super::game_summary::{GameSummary, Mode};
+use super::match_viewer::You;
 use super::pairings::match_label;
 use super::result::{ResultView, winners_sentence};
 use super::rulings::{CallView, RulingView};
 use super::{MatchScene, PersonView};
 use crate::common::{EventNumber, MatchId, Time, TournamentId};
-use crate::matches::{GameRecord, Party, Reason, Remedy, Role};
+use crate::matches::{Party, Reason, Role};
 use crate::rules::{GameKind, Seat};
 use crate::tournament::Visibility;
 
@@ -91,84 +92,11 @@ pub struct MatchSeat {
     pub list_shown: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
-#[serde(rename_all = "kebab-case")]
-#[schema(as = GameMode)]
-pub enum Mode {
-    Online,
-    Table,
-    ResultOnly,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct GameSummary {
-    pub number: usize,
-    pub mode: Mode,
-    pub finished: bool,
-    pub winners: Vec<Seat>,
-    /// A game counts once it is confirmed.
-    pub confirmed: bool,
-    /// A ruling gave it its result.
-    pub ruled: bool,
-    /// It does not count: after a ruling about an earlier game, the match is won before it.
-    pub surplus: bool,
-    pub sentence: String,
-    /// How a recorded game ended, where its board does not show it.
-    #[schema(example = "Time ended the game: Drawn.")]
-    pub epilogue: Option<String>,
-    /// How many actions stand. Absent for a viewer who may not see them.
-    pub action_count: Option<usize>,
-}
-
 #[derive(Debug, Serialize, ToSchema)]
 pub struct ReportView {
     pub seat: Seat,
     pub by: String,
     pub result: ResultView,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-#[schema(as = MatchViewer)]
-pub struct You {
-    pub seat: Option<Seat>,
-    /// Your role here. Staff have none in their own match.
-    pub role: Option<Role>,
-    pub can_record: bool,
-    pub can_export: bool,
-    pub can_rule: bool,
-    /// There are hidden cards that you may see, with `?hidden=true`. The look is recorded.
-    pub can_look: bool,
-    pub can_check_decks: bool,
-    pub can_swap: bool,
-    /// You opened this friendly match, and it has seats whose link you can hand out.
-    pub can_invite: bool,
-    pub can_watch: bool,
-    pub can_call_time: bool,
-    /// Who is ready to play the next game online, while you are not.
-    pub ready_online: Vec<String>,
-    /// Your next table in the tournament, once it is up.
-    pub next: Option<NextTable>,
-    /// What your confirmation would make count.
-    pub to_confirm: Vec<String>,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct NextTable {
-    pub round_name: String,
-    pub table: u32,
-    #[serde(rename = "match")]
-    pub match_id: MatchId,
-}
-
-/// What a player chooses their next game's deck from.
-#[derive(Debug, Serialize, ToSchema)]
-pub struct SwapView {
-    pub game: usize,
-    /// The deck as it stands for that game.
-    pub deck: Vec<Copies>,
-    /// The registered deck and side deck together.
-    pub pool: Vec<Copies>,
-    pub entered: bool,
 }
 
 impl MatchView {
@@ -204,14 +132,14 @@ impl MatchView {
         self.placement.as_ref().map_or(friendly, |placement| placement.visibility)
     }
 
-    /// The stream that its pages follow. A player who has finished here is waiting for the tournament's next round.
-    /// A stream shows what a stranger sees, which is no use without names.
+    /// A video stream shows what a stranger sees, which is no use without names.
     pub fn offers_overlay(&self) -> bool {
         let is_wanted =
             self.placement.as_ref().is_none_or(|placement| self.you.role.is_some() && !placement.hall_names);
         is_wanted && self.visibility() != Visibility::Private
     }
 
+    /// The stream that its pages follow. A player who has finished here is waiting for the tournament's next round.
     pub fn live_path(&self) -> String {
         match &self.placement {
             Some(placement) if self.you.seat.is_some() && !self.you.can_record => {
@@ -298,21 +226,6 @@ impl MatchView {
     }
 }
 
-impl GameSummary {
-    pub fn is_recorded(&self) -> bool {
-        self.mode != Mode::ResultOnly
-    }
-
-    pub fn way(&self) -> &'static str {
-        match self.mode {
-            Mode::Online => "Online",
-            Mode::Table => "At the table",
-            Mode::ResultOnly if self.ruled => "No moves recorded",
-            Mode::ResultOnly => "Result only",
-        }
-    }
-}
-
 impl MatchScene {
     pub fn view(&self) -> MatchView {
         let (record, names) = (&self.record, self.names());
@@ -368,14 +281,6 @@ impl MatchScene {
         }
     }
 
-    fn modes(&self) -> Vec<Mode> {
-        let Some(game) = self.record.current_game() else { return Vec::new() };
-        let table = !(self.record.is_bound_online(game) || self.given.results_only);
-        let modes =
-            [(self.record.is_online(game, &self.given), Mode::Online), (table, Mode::Table), (true, Mode::ResultOnly)];
-        modes.into_iter().filter_map(|(open, mode)| open.then_some(mode)).collect()
-    }
-
     fn placement(&self) -> Option<Placement> {
         let (tournament, pairing) = self.pairing()?;
         let loser_chooses = tournament.plan.loser_chooses && self.record.tally(false).0.iter().any(|&wins| wins > 0);
@@ -405,104 +310,5 @@ impl MatchScene {
             Some(Some(0)) => "This is the last of the extra turns.".to_owned(),
             Some(Some(turns)) => format!("Finish this turn, and play {turns} more."),
         })
-    }
-
-    fn game_summary(&self, number: usize, game: &GameRecord, names: &[String]) -> GameSummary {
-        let last_ruling = self.record.rulings.iter().rfind(|ruling| ruling.game() == Some(number));
-        let ruled = last_ruling.is_some_and(|ruling| {
-            ruling.verdict.is_none() && ruling.remedies.iter().any(|remedy| matches!(remedy, Remedy::GameResult { .. }))
-        });
-        let epilogue = game.play.as_ref().and_then(|play| {
-            let Some(ending) = &game.ending else {
-                return self
-                    .record
-                    .current_game()
-                    .is_none()
-                    .then(|| "The match ended before this game did.".to_owned());
-            };
-            let cause = match ending.declared {
-                _ if ruled => "A ruling decided the game",
-                true => "The game's result was reported",
-                false => "Time ended the game",
-            };
-            let shown = play.position.winners().as_ref() == Some(&ending.winners);
-            (!shown).then(|| format!("{cause}: {}.", winners_sentence(&ending.winners, names)))
-        });
-        GameSummary {
-            number,
-            ruled,
-            surplus: self.record.surplus_games().contains(&number),
-            epilogue,
-            mode: match (&game.play, &game.dealer) {
-                (Some(_), Some(_)) => Mode::Online,
-                (Some(_), None) => Mode::Table,
-                (None, _) => Mode::ResultOnly,
-            },
-            finished: game.ending.is_some(),
-            winners: game.ending.as_ref().map(|ending| ending.winners.clone()).unwrap_or_default(),
-            confirmed: game.ending.as_ref().is_some_and(|ending| ending.confirmed),
-            sentence: match &game.ending {
-                Some(ending) => winners_sentence(&ending.winners, names),
-                None if self.record.current_game().is_some() => "Being played".to_owned(),
-                None => "Not finished".to_owned(),
-            },
-            action_count: game.play.as_ref().filter(|_| self.shows_actions()).map(|play| play.length),
-        }
-    }
-
-    fn next_table(&self) -> Option<NextTable> {
-        let (tournament, _) = self.pairing()?;
-        let player = self.record.player(self.record.seat_of(&self.viewer)?);
-        let pairing = tournament.pairings_with(player).rfind(|pairing| pairing.is_open())?;
-        let match_id = pairing.match_id.filter(|&id| id != self.record.id)?;
-        Some(NextTable {
-            round_name: super::pairings::round_name(tournament, pairing),
-            table: pairing.table.number,
-            match_id,
-        })
-    }
-
-    fn you(&self, names: &[String]) -> You {
-        let (record, party) = (&self.record, self.given.party);
-        let can_record =
-            party != Party::Spectator && !record.has_left(party) && record.result().is_none() && !record.voided;
-        let game = |number| {
-            Some(format!("Game {number}: {}", winners_sentence(&record.game(number)?.ending.as_ref()?.winners, names)))
-        };
-        You {
-            seat: self.own_seat(),
-            role: if let Party::Staff(role) = party { Some(role) } else { None },
-            can_record,
-            can_export: self.may_export(),
-            next: self.next_table(),
-            can_rule: party.is_judge() && !record.voided,
-            can_look: self.secret().is_some(),
-            can_check_decks: can_record && self.may_look() && !self.given.lists.is_empty(),
-            can_swap: self.swap().is_some(),
-            can_invite: can_record
-                && record.terms.tournament.is_none()
-                && record.opened.actor.is_some()
-                && record.opened.actor == self.viewer.id
-                && record.open_seats().any(|seat| self.people.get(record.player(seat)).account.is_none()),
-            ready_online: self.ready_without_you(),
-            can_watch: self.shows_actions(),
-            can_call_time: record.ends(self.given.round_ends).is_some()
-                && record.decide(&crate::matches::Command::CallTime, &self.given).is_ok(),
-            to_confirm: match record.report_to_confirm(party) {
-                _ if !can_record => Vec::new(),
-                Some(result) => vec![ResultView::of(result, names).sentence],
-                None => record.games_to_confirm(party).into_iter().filter_map(game).collect(),
-            },
-        }
-    }
-
-    /// The viewer's own swap, if one is possible now.
-    pub fn swap(&self) -> Option<SwapView> {
-        let Party::Player(seat) = self.given.party else { return None };
-        let (game, list) = (self.record.swap_game(seat)?, self.given.lists.get(&seat)?);
-        let swapped = |game| self.record.swaps.get(&(game, seat))?.value();
-        let deck = self.record.latest_deck(game, seat).unwrap_or(&list.deck);
-        let copies = |deck| sorted_copies(deck, &self.given.cards);
-        Some(SwapView { game, deck: copies(deck), pool: copies(&list.pool()), entered: swapped(game).is_some() })
     }
 }

@@ -27,11 +27,13 @@ pub struct Key {
     pub wants: &'static str,
     /// What it adds to a line that has been begun.
     pub choice: String,
+    /// It cannot be played again.
+    pub spent: bool,
 }
 
 impl Key {
     pub(super) fn starting(label: impl ToString, start: String, wants: &'static str) -> Self {
-        Self { label: label.to_string(), start, wants, choice: String::new() }
+        Self { label: label.to_string(), start, wants, ..Self::default() }
     }
 
     pub(super) fn choosing(label: impl ToString, choice: impl ToString) -> Self {

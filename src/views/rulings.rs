@@ -5,7 +5,7 @@ use std::iter::once;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::match_view::GameSummary;
+use super::game_summary::GameSummary;
 use super::result::{ResultView, name_of, name_seats, surplus_sentence, winners_sentence};
 use super::{MatchScene, MatchView};
 use crate::common::{EventNumber, PersonId, Text, Time};

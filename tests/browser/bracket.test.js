@@ -78,6 +78,7 @@ test("five players go from registration to a champion", async (t) => {
   await press(dai, "Confirm");
   await sees(dai, "Dai wins 2–0");
   await sees(dai, "Semifinals: you are at table");
+  await sees(dai, ", against Ana.");
 
   await press(organizer, "Results");
   for (const [players, score] of [["Ben v Chloé", "21"], ["Ana v Dai", "12"], ["Dai v Ben", "20"]]) {

@@ -130,6 +130,11 @@ test("a turn of Take The Land is one tap for each player, and a spent Number kee
   const number = (name, number) => page.getByRole("group", { name: `${name} plays` }).getByRole("button", { name: number, exact: true });
   assert.equal(await taps(page, [number("Ana", "4"), number("Ben", "12")], "Taken by Ana"), 2);
   assert.deepEqual([await number("Ana", "4").isDisabled(), await number("Ana", "12").isDisabled()], [true, false]);
+
+  await page.context().setOffline(true);
+  await taps(page, [number("Ana", "5"), number("Ben", "6")], "No network.");
+  const key = (number) => page.locator("#pad").getByRole("group", { name: "Ana plays" }).getByRole("button", { name: number, exact: true });
+  assert.deepEqual([await key("4").isDisabled(), await key("12").isDisabled()], [true, false]);
 });
 
 test("a deck is built with live legality, saved, and printed on one sheet", async (t) => {

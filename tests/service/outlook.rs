@@ -317,3 +317,16 @@ fn a_player_whose_result_was_withdrawn_is_told_how_the_match_then_ended() {
     event.finish_tables(1);
     assert_eq!(event.told(&event.path, ["the match went on. It has since ended: "]), [2]);
 }
+
+#[test]
+fn the_front_page_leads_with_the_result_that_came_in_last() {
+    let event = Event::begin(json!([{"format": "swiss", "rounds": 1}]), &["ana", "ben", "cyd", "dai"]);
+    let mut tables = event.olive.open_matches(&event.path);
+    tables.sort();
+    for table in tables.iter().rev() {
+        event.olive.post(&format!("{table}/reports"), json!({"wins": [2, 0]})).expect(201);
+    }
+    let home = browse(&event.server, &event.phones[0], "/", None).body_mut().read_to_string().unwrap();
+    let (_, results) = home.split_once("Latest results").unwrap();
+    assert!(results.find(&tables[0]).unwrap() < results.find(&tables[1]).unwrap(), "{results}");
+}

@@ -9,11 +9,12 @@ pub fn pad(game: &TakeTheLand, names: &[String]) -> Pad {
     let lands =
         row("Land turned over", lands.map(|land| Key::starting(&land.name, format!("land {}", land.name), "none")));
     let numbers = game.seats().filter(|&seat| game.is_in(seat)).map(|seat| {
-        let unspent = NUMBERS.filter(|&number| !game.has_spent(seat, number));
-        row(
-            format!("{} plays", name_of(names, seat)),
-            unspent.map(|number| Key::starting(number, format!("{seat} play {number}"), "none")),
-        )
+        // A spent Number keeps its place, so that the others stay under the thumb.
+        let key = |number| Key {
+            spent: game.has_spent(seat, number),
+            ..Key::starting(number, format!("{seat} play {number}"), "none")
+        };
+        row(format!("{} plays", name_of(names, seat)), NUMBERS.map(key))
     });
     Pad { seats: Vec::new(), rows: [lands].into_iter().chain(numbers).filter(|row| !row.keys.is_empty()).collect() }
 }
