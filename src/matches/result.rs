@@ -119,22 +119,39 @@ impl Score {
         }
     }
 
-    /// As [`Self::read`], but a pod's winner may also be written by name or first name. One or two letters are seats first.
+    /// As [`Self::read`], but a pod's winners may also be written by name or first name. One or two letters are seats first.
     pub fn read_among(text: &str, names: &[String]) -> Result<Self, Refusal> {
         let (read, typed) = (Self::read(text, names.len()), fold(text));
         if names.len() <= 2 || (read.is_ok() && (typed.len() <= 2 || !typed.starts_with(char::is_alphabetic))) {
             return read;
         }
-        let called = |is_it: &dyn Fn(&str) -> bool| -> Vec<Seat> {
-            Seat::first(names.len()).filter(|seat| is_it(&fold(&names[seat.index()]))).collect()
-        };
-        let whole = Some(called(&|name| name == typed)).filter(|seats| !seats.is_empty());
-        match &whole.unwrap_or_else(|| called(&|name| name.split(' ').next() == Some(&typed)))[..] {
-            [] => read,
-            [seat] => Self::read(&seat.to_string(), names.len()),
-            seats => {
-                Err(Refusal::Invalid(format!("{} could be {}. Write the seat.", excerpt(text), listed(seats, "or"))))
+        // A name may itself hold a comma or an "and".
+        let seats = match seat_called(text, names)? {
+            Some(seat) => Some(vec![seat]),
+            None => {
+                let several = text.replace(" and ", ",");
+                let called = several.split([',', '&', '+']).filter(|name| !name.trim().is_empty());
+                called.map(|name| seat_called(name, names)).collect::<Result<Option<Vec<Seat>>, Refusal>>()?
             }
+        };
+        let Some(seats) = seats.filter(|seats| !seats.is_empty()) else { return read };
+        let wins = Seat::first(names.len()).map(|seat| seats.contains(&seat).into()).collect();
+        Ok(Self { wins, draws: 0, reason: None })
+    }
+}
+
+/// The seat of the player with this name, or else with this first name.
+fn seat_called(name: &str, names: &[String]) -> Result<Option<Seat>, Refusal> {
+    let typed = fold(name);
+    let called = |is_it: &dyn Fn(&str) -> bool| -> Vec<Seat> {
+        Seat::first(names.len()).filter(|seat| is_it(&fold(&names[seat.index()]))).collect()
+    };
+    let whole = Some(called(&|name| name == typed)).filter(|seats| !seats.is_empty());
+    match &whole.unwrap_or_else(|| called(&|name| name.split(' ').next() == Some(&typed)))[..] {
+        [] => Ok(None),
+        [seat] => Ok(Some(*seat)),
+        seats => {
+            Err(Refusal::Invalid(format!("{} could be {}. Write the seat.", excerpt(name.trim()), listed(seats, "or"))))
         }
     }
 }

@@ -85,7 +85,10 @@ impl Tournament {
             require(
                 ready,
                 Refusal::NotNow,
-                format!("A legal list is missing for {}. Wait for them, or start without.", count(lacking, "player")),
+                format!(
+                    "A legal list is missing for {}. Wait, or choose “Start without the missing lists”.",
+                    count(lacking, "player")
+                ),
             )?;
             let starting: HashSet<&PersonId> = players.iter().collect();
             let absent = self.active().filter(|entry| !starting.contains(&entry.player));

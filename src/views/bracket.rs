@@ -55,8 +55,8 @@ pub struct SlotSeat {
     pub bye: bool,
     pub wins: Option<u8>,
     pub won: bool,
-    /// They have dropped or been disqualified, and will forfeit here.
-    pub gone: bool,
+    /// Why they will forfeit here: `dropped` or `disqualified`.
+    pub gone: Option<&'static str>,
     #[serde(skip)]
     pub own: bool,
 }
@@ -156,6 +156,11 @@ impl TournamentScene {
             .all(|(_, &player)| self.tournament.is_disqualified(player) && (is_last(player) || !lost_otherwise(player)))
     }
 
+    fn why_gone(&self, player: PersonId) -> Option<&'static str> {
+        let why = if self.tournament.is_disqualified(player) { "disqualified" } else { "dropped" };
+        (!self.tournament.is_active(player)).then_some(why)
+    }
+
     /// The bracket of the last stage, once its players are known: as it stands, or after so many of its rounds.
     pub fn bracket(&self, after: Option<u32>) -> Option<BracketView> {
         let stage = self.tournament.plan.stages.len() - 1;
@@ -189,10 +194,9 @@ impl TournamentScene {
                     bye: *occupant == Occupant::Nobody,
                     wins,
                     won: wins.is_some() && standing.winner == *occupant,
-                    gone: pairing.is_none()
-                        && after.is_none()
-                        && standing.winner != *occupant
-                        && player.is_some_and(|player| !self.tournament.is_active(player)),
+                    gone: player
+                        .filter(|_| pairing.is_none() && after.is_none() && standing.winner != *occupant)
+                        .and_then(|player| self.why_gone(player)),
                     own: player.is_some() && player == self.authority.player,
                 }
             };

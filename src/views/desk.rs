@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::outlook::Outlook;
 use super::penalties::WaitingAppeal;
 use super::{MatchDigest, PairingView, PersonView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Time};
@@ -172,8 +173,8 @@ impl TournamentScene {
                 .then_some(stage + 1),
             can_finish: between_rounds && self.authority.has(Role::Organizer),
             without_list: lacking(&|player| {
-                let is_cut = stage > 1 && !tournament.stages[stage - 1].contains(&player);
-                tournament.plan.lists != ListPolicy::Off && !is_cut && !tournament.has_legal_list(player, &self.cards)
+                let is_out = self.outlook(player).is_some_and(Outlook::is_out);
+                tournament.plan.lists != ListPolicy::Off && !is_out && !tournament.has_legal_list(player, &self.cards)
             }),
             not_checked_in: lacking(&|player| {
                 tournament.plan.check_in && stage == 0 && !tournament.entries[&player].checked_in

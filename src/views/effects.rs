@@ -10,6 +10,12 @@ use crate::tournament::{Pairing, Tournament};
 
 const MOST_MOVES: usize = 12;
 
+#[derive(Clone, Copy, PartialEq)]
+struct Standing {
+    rank: u32,
+    points: u32,
+}
+
 pub(super) struct Effects<'a> {
     pub before: &'a Tournament,
     pub after: &'a Tournament,
@@ -25,7 +31,8 @@ impl Effects<'_> {
         let mut sentences = self.new_bracket_matches();
         sentences.extend(self.round_paired_again().into_iter().flat_map(|round| self.pairing_again(round)));
         sentences.extend(self.reopened_matches());
-        sentences.extend(self.standings());
+        sentences.extend(self.points_this_round());
+        sentences.extend(self.ranks());
         sentences.extend(self.cut());
         sentences.extend(self.concerned.iter().flat_map(|&player| self.entry(player)));
         sentences.extend(self.finish());
@@ -77,35 +84,58 @@ impl Effects<'_> {
         })
     }
 
-    /// The ranks leave out a round that is paired again, whose bye would give the lot away.
-    fn standings(&self) -> Vec<String> {
-        let through = self.round_paired_again().map(|round| round - 1);
-        let ranks = |tournament: &Tournament| {
+    /// The latest round of the stage, while it has tables out. A bracket has no rounds to rank.
+    fn round_being_played(&self) -> Option<u32> {
+        let latest = self.after.last_round();
+        let mut open = self.after.open_pairings().filter(|pairing| pairing.slot.is_none());
+        open.any(|pairing| pairing.stage == self.stage && pairing.round == latest).then_some(latest)
+    }
+
+    /// Those whose rank or points differ, each with both before and after. The players concerned come first.
+    fn moves(&self, through: Option<u32>) -> Vec<(PersonId, Standing, Standing)> {
+        let standings = |tournament: &Tournament| {
             let rows = tournament.standings(self.stage, through).into_iter();
-            rows.zip(1..).map(|(row, rank)| (row.player, (rank, row.points)))
+            rows.zip(1..).map(|(row, rank)| (row.player, Standing { rank, points: row.points }))
         };
-        let were: HashMap<PersonId, (u32, u32)> = ranks(self.before).collect();
-        let mut moves: Vec<_> = ranks(self.after)
+        let were: HashMap<PersonId, Standing> = standings(self.before).collect();
+        let mut moves: Vec<_> = standings(self.after)
             .filter_map(|(player, now)| Some((player, *were.get(&player).filter(|was| **was != now)?, now)))
             .collect();
         moves.sort_by_key(|&(player, ..)| !self.concerned.contains(&player));
+        moves
+    }
 
-        let mut sentences = Vec::new();
-        let unfinished =
-            self.after.pairings_of(self.stage).rfind(|pairing| pairing.is_open() && pairing.slot.is_none());
-        if let Some(Pairing { round, .. }) = unfinished.filter(|_| through.is_none() && !moves.is_empty()) {
-            sentences.push(format!("These ranks and points count round {round} as far as it has been played."));
+    /// Ranks leave out a round that is being played: they would turn on who has finished first, and a new bye would
+    /// give the lot away.
+    fn ranks(&self) -> Vec<String> {
+        let through = self.round_paired_again().or(self.round_being_played()).map(|round| round - 1);
+        if through == Some(0) {
+            return Vec::new();
         }
+        let (moves, when) = (self.moves(through), through.map(|round| format!(", after round {round}")));
+        let sentence = |(player, was, now): &(PersonId, Standing, Standing)| {
+            let figures = [("rank", was.rank, now.rank), ("points", was.points, now.points)];
+            let moved = figures.into_iter().filter(|(_, was, now)| was != now);
+            let moved: Vec<_> = moved.map(|(what, was, now)| format!("{what} {was} → {now}")).collect();
+            format!("{}{}: {}.", self.people.name(*player), when.as_deref().unwrap_or_default(), moved.join(", "))
+        };
         // A line that stood for one more would hide it for nothing.
         let shown = if moves.len() > MOST_MOVES + 1 { MOST_MOVES } else { moves.len() };
-        let when = through.map(|round| format!(", after round {round}")).unwrap_or_default();
-        for &(player, (was, had), (rank, points)) in &moves[..shown] {
-            let moved = [("rank", was, rank), ("points", had, points)].into_iter().filter(|(_, was, now)| was != now);
-            let moved: Vec<_> = moved.map(|(what, was, now)| format!("{what} {was} → {now}")).collect();
-            sentences.push(format!("{}{when}: {}.", self.people.name(player), moved.join(", ")));
-        }
-        sentences.extend((moves.len() > shown).then(|| format!("{} more move in the standings.", moves.len() - shown)));
-        sentences
+        let rest = (moves.len() > shown).then(|| format!("{} more move in the standings.", moves.len() - shown));
+        moves[..shown].iter().map(sentence).chain(rest).collect()
+    }
+
+    /// The points that change in the round that is being played, which the ranks leave out.
+    fn points_this_round(&self) -> Vec<String> {
+        let Some(round) = self.round_being_played().filter(|_| self.round_paired_again().is_none()) else {
+            return Vec::new();
+        };
+        let rescored = |through| self.moves(through).into_iter().filter(|(_, was, now)| was.points != now.points);
+        let told: Vec<PersonId> = rescored(Some(round - 1)).map(|(player, ..)| player).collect();
+        let untold = rescored(None).filter(|(player, ..)| !told.contains(player));
+        untold
+            .map(|(player, was, now)| format!("{}: points {} → {}.", self.people.name(player), was.points, now.points))
+            .collect()
     }
 
     fn cut(&self) -> Option<String> {

@@ -171,6 +171,11 @@ impl MatchView {
         self.games.iter().find(|summary| summary.number == game)
     }
 
+    /// It has ended, and does not count yet.
+    pub fn awaits_confirmation(&self, game: &GameSummary) -> bool {
+        game.finished && !game.confirmed && self.result.is_none()
+    }
+
     pub fn has_recorded_game(&self) -> bool {
         self.games.iter().any(GameSummary::is_recorded)
     }
@@ -196,6 +201,14 @@ impl MatchView {
         self.rulings
             .last()
             .filter(|ruling| self.you.seat.is_some() && self.result.is_none() && ruling.event >= self.version)
+    }
+
+    /// Your next match has the same players as this one.
+    pub fn meets_again(&self) -> bool {
+        let is_here = |opponent: &PersonView| self.seats.iter().any(|seat| seat.player == *opponent);
+        let is_same =
+            |opponents: &[PersonView]| opponents.len() + 1 == self.seats.len() && opponents.iter().all(is_here);
+        self.you.next.as_ref().is_some_and(|next| is_same(&next.opponents))
     }
 
     pub fn are_you_out(&self) -> bool {

@@ -38,6 +38,11 @@ impl Outlook {
         outlooks
     }
 
+    /// They have nothing more to play.
+    pub fn is_out(self) -> bool {
+        self != Self::StillIn
+    }
+
     pub fn heading(self) -> &'static str {
         match self {
             Self::StillIn => "You are still in",

@@ -8,7 +8,6 @@ use utoipa::ToSchema;
 
 use super::effects::Effects;
 use super::pairings::round_name;
-use super::result::winners_sentence;
 use super::rulings::changes_of;
 use super::{Board, MatchScene, People, ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId};
@@ -89,9 +88,11 @@ impl MatchScene {
             ruling.and_then(|ruling| record.ruling(ruling.verdict.filter(|verdict| !verdict.upheld)?.ruling));
         if let Some((ruling, game)) = ruling.and_then(|ruling| Some((ruling, ruling.game()?))) {
             let has_ended = |record: &Match| record.game(game).is_some_and(|game| game.ending.is_some());
-            changes.extend(overturned.iter().flat_map(|_| steps_moved(record, game, ruling.stamp.number)));
-            if overturned.is_some() || (has_ended(&self.record) && !has_ended(record)) {
-                changes.extend(game_after(record, game, &names));
+            if overturned.is_some() {
+                changes.extend(steps_moved(record, game, ruling.stamp.number).chain(games_won(record, &names)));
+            } else if has_ended(&self.record) && !has_ended(record) {
+                changes.push(format!("Game {game} is then unfinished."));
+                changes.extend(games_won(record, &names));
             }
         }
         RulingPreview { basis: after.basis(), changes, board, can_pair_again, ..beyond.unwrap_or_default() }
@@ -137,18 +138,11 @@ fn steps_moved(record: &Match, game: usize, made: EventNumber) -> impl Iterator<
     lines.into_iter().flatten()
 }
 
-/// How a game stands after a ruling, and its match if that goes on.
-fn game_after(record: &Match, game: usize, names: &[String]) -> impl Iterator<Item = String> {
-    let ending = record.game(game).and_then(|game| game.ending.as_ref());
+/// The score of a match that goes on.
+fn games_won(record: &Match, names: &[String]) -> Option<String> {
     let wins: Vec<String> =
         names.iter().zip(record.tally(true).0).map(|(name, wins)| format!("{name} {wins}")).collect();
-    let lines = [
-        Some(ending.map_or(format!("Game {game} is then unfinished."), |ending| {
-            format!("Game {game} then ends: {}.", winners_sentence(&ending.winners, names))
-        })),
-        (record.result().is_none() && record.terms.best_of > 1).then(|| format!("Games won: {}.", wins.join(", "))),
-    ];
-    lines.into_iter().flatten()
+    (record.result().is_none() && record.terms.best_of > 1).then(|| format!("Games won: {}.", wins.join(", ")))
 }
 
 fn table(tournament: &Tournament, id: MatchId, people: &People) -> Option<String> {

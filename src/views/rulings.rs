@@ -90,8 +90,7 @@ impl MatchView {
     /// The games that a ruling could be about, each with how it stands.
     pub fn games_to_rule_on(&self) -> Vec<(usize, String)> {
         let state = |game: &GameSummary| {
-            let unconfirmed = game.finished && !game.confirmed && self.result.is_none();
-            format!("{}{}", game.sentence, if unconfirmed { ", not confirmed" } else { "" })
+            format!("{}{}", game.sentence, if self.awaits_confirmation(game) { ", not confirmed" } else { "" })
         };
         let last = self.current_game.unwrap_or(1).max(self.games.len());
         let label =
@@ -184,6 +183,12 @@ fn change_of(remedy: &Remedy, names: &[String], shows_actions: bool) -> Option<S
     }
 }
 
+/// How an overturning leaves the game that the earlier ruling was about.
+fn game_put_back(overturning: &Ruling, game: usize, names: &[String]) -> String {
+    let result = overturning.remedies.iter().find(|remedy| matches!(remedy, Remedy::GameResult { .. }));
+    result.and_then(|result| change_of(result, names, false)).unwrap_or_else(|| format!("Game {game} has no result."))
+}
+
 pub(super) fn changes_of(record: &Match, ruling: &Ruling, names: &[String], shows_actions: bool) -> Vec<String> {
     let mut changes: Vec<String> = match ruling.verdict {
         Some(verdict) if verdict.upheld => vec!["The earlier ruling is upheld on appeal.".to_owned()],
@@ -191,6 +196,7 @@ pub(super) fn changes_of(record: &Match, ruling: &Ruling, names: &[String], show
             let lifted = record.ruling(verdict.ruling).and_then(Ruling::penalty);
             let overturned = "The earlier ruling is overturned on appeal, and what it changed is put back.".to_owned();
             once(overturned)
+                .chain(ruling.game().map(|game| game_put_back(ruling, game, names)))
                 .chain(lifted.map(|penalty| penalty.sanction().lifted_from(name_of(names, penalty.seat))))
                 .collect()
         }

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::outlook::Outlook;
 use super::{Backdrop, EntryView, PairingView, People, PersonView, Settings, TournamentDigest};
-use crate::common::{EventNumber, MatchId, Stamp, Time, Viewer};
+use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time, Viewer};
 use crate::matches::Role;
 use crate::rules::{CardSet, Name};
 use crate::tournament::{Authority, Incident, Status, Timing, Tournament};
@@ -125,7 +125,7 @@ impl You {
 
     /// A cut or a bracket has left you nothing more to play.
     pub fn is_out(&self) -> bool {
-        matches!(self.outlook, Some(Outlook::MissedCut | Outlook::Placed))
+        self.outlook.is_some_and(Outlook::is_out)
     }
 
     pub fn missed_last_match(&self) -> bool {
@@ -243,6 +243,10 @@ impl TournamentScene {
         (&self.cards, &self.tournament.plan.banned)
     }
 
+    pub(super) fn outlook(&self, player: PersonId) -> Option<Outlook> {
+        self.backdrop.facts().outlooks.get(&player).copied()
+    }
+
     pub fn is_large(&self) -> bool {
         self.tournament.entries.len() > LARGE
     }
@@ -309,7 +313,7 @@ impl TournamentScene {
                     .map(|pairing| self.pairing(pairing))
                     .collect(),
                 moved: authority.player.is_some_and(|player| tournament.was_moved(player)),
-                outlook: authority.player.and_then(|player| facts.outlooks.get(&player).copied()),
+                outlook: authority.player.and_then(|player| self.outlook(player)),
                 can_enter: open && authority.player.is_none(),
             },
             head: self.backdrop.head,

@@ -66,6 +66,8 @@ fn only_those_with_more_to_play_are_promised_a_table() {
     event.finish_tables(1);
     assert_eq!(event.news(), [5, 1, 0, 2]);
     assert_eq!(event.told(&event.path, ["Register your deck"]), [2]);
+    let desk = event.olive.get(&format!("{}/desk", event.path));
+    assert_eq!(desk["without_list"].as_array().unwrap().len(), 2);
     let outlook = |player: &Client| text(&player.get(&event.path)["you"]["outlook"]);
     let mut outlooks: Vec<String> = event.players.iter().map(outlook).collect();
     outlooks.sort();
@@ -198,6 +200,44 @@ fn a_bracket_marks_the_player_who_forfeited_and_not_their_opponent() {
 }
 
 #[test]
+fn a_bracket_says_why_a_waiting_player_will_forfeit() {
+    let event = Event::begin(json!([{"format": "single-elimination"}]), &["ana", "ben", "cyd"]);
+    let (olive, path) = (&event.olive, &event.path);
+    let ana = text(&olive.get(&format!("{path}/entries"))["items"][0]["player"]["id"]);
+    let penalty = json!({"severity": "disqualification", "infraction": "conduct", "reason": "Peeking"});
+    olive.post(&format!("{path}/entries/{ana}/penalties"), penalty).expect(201);
+    let waiting = &olive.get(&format!("{path}/bracket"))["sides"][0]["rounds"][1]["slots"][0]["seats"][0];
+    assert_eq!((&waiting["player"]["name"], &waiting["gone"]), (&json!("ana"), &json!("disqualified")));
+    assert!(olive.page(&format!("{path}/bracket")).body.contains("<bdi>ana <em class=\"tag warn\">disqualified</em>"));
+}
+
+#[test]
+fn whoever_records_a_games_end_is_told_that_it_needs_confirming() {
+    let event = Event::begin(json!([{"format": "swiss"}]), &["ana", "ben"]);
+    let table = &event.olive.open_matches(&event.path)[0];
+    let (ana, game) = (&event.players[0], format!("{table}/games/1"));
+    ana.post(&game, json!({"lands": ["Glass Lagoon", "Glass Lagoon"], "first": "A"})).expect(201);
+    let opponent = if ana.get(table)["you"]["seat"] == "A" { "B" } else { "A" };
+    let action =
+        json!({"version": ana.get(&format!("{game}/state"))["version"], "action": format!("{opponent} concede")});
+    ana.post(&format!("{game}/actions"), action).expect(201);
+    let words = ["It counts once your opponent", "Is that right?"];
+    assert_eq!(event.told(&format!("{game}/record"), words), [1, 1]);
+}
+
+#[test]
+fn players_who_meet_as_before_after_a_new_pairing_are_told_so() {
+    let event = Event::begin(json!([{"format": "swiss", "rounds": 2}]), &["ana", "ben"]);
+    let first = event.olive.open_matches(&event.path).remove(0);
+    event.finish_tables(1);
+    event.publish(2);
+    let void = event.olive.open_matches(&event.path).remove(0);
+    let correction = json!({"reason": "Misread", "score": {"wins": [0, 2]}, "pair_again": true});
+    event.olive.post(&format!("{first}/rulings"), correction).expect(201);
+    assert_eq!(event.told(&void, ["You meet as before", "counts for nothing", "against <bdi>ben"]), [2, 0, 1]);
+}
+
+#[test]
 fn both_players_hear_of_a_correction_to_their_match() {
     let event = Event::begin(json!([{"format": "swiss", "rounds": 4}]), &["ana", "ben", "cyd", "dai"]);
     let first = event.olive.open_matches(&event.path).remove(0);
@@ -215,7 +255,12 @@ fn both_players_hear_of_a_correction_to_their_match() {
     event.olive.post(&format!("{begun}/games/1"), setup).expect(201);
     assert!(keeps_clock());
     let kept = event.olive.post(&format!("{first}/rulings/preview"), correction.clone()).expect(200);
-    assert!(kept["effects"].to_string().contains("count round 2 as far as it has been played"), "{kept}");
+    let ranks: Vec<String> = kept["effects"].as_array().unwrap().iter().map(text).collect();
+    assert!(ranks.len() >= 2 && ranks.iter().all(|line| line.contains(", after round 1: ")), "{kept}");
+    let early = json!({"reason": "Left", "score": {"wins": [2, 0]}});
+    let effects = &event.olive.post(&format!("{begun}/rulings/preview"), early).expect(200)["effects"];
+    let [points] = &effects.as_array().unwrap()[..] else { panic!("{effects}") };
+    assert!(text(points).ends_with(": points 3 → 6.") || text(points).ends_with(": points 0 → 3."), "{effects}");
 
     event.olive.post(&format!("{first}/rulings"), correction).expect(201);
     assert_eq!(event.told(&event.path, ["id=\"corrected\""]), [2]);
@@ -241,6 +286,19 @@ fn a_penalty_is_named_beside_its_players_table_until_it_is_overturned() {
     let verdict = json!({"reason": "Miscounted", "verdict": {"ruling": ruling, "upheld": false}});
     olive.post(&format!("{table}/rulings"), verdict).expect(201);
     assert_eq!(event.told(&event.path, named), [0]);
+}
+
+#[test]
+fn an_overturning_says_who_has_the_game() {
+    let event = Event::begin(json!([{"format": "single-elimination"}]), &["ana", "ben"]);
+    let (olive, table) = (&event.olive, &event.olive.open_matches(&event.path)[0]);
+    olive.post(&format!("{table}/games/1/reports"), json!({"winners": ["A"]})).expect(201);
+    let given = json!({"reason": "Misreported", "game": 1, "game_winners": ["B"]});
+    let ruling = olive.post(&format!("{table}/rulings"), given).expect(201)["receipt"]["number"].clone();
+    event.players[0].post(&format!("{table}/appeals"), json!({"ruling": ruling})).expect(201);
+    let verdict = json!({"reason": "It was right", "verdict": {"ruling": ruling, "upheld": false}});
+    olive.post(&format!("{table}/rulings"), verdict).expect(201);
+    assert_eq!(olive.get(table)["rulings"][1]["changes"][1], "Game 1: ana wins.");
 }
 
 #[test]

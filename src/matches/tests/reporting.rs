@@ -87,5 +87,10 @@ fn a_pods_winner_is_read_by_name_even_one_that_spells_seats() {
     assert_eq!(wins("A"), Ok(vec![1, 0, 0, 0]));
     assert_eq!(wins("ABD"), Ok(vec![1, 1, 0, 1]));
     assert_eq!(wins("Amir"), Err("“Amir” could be A or C. Write the seat.".to_owned()));
+    for shared in ["Ada and amir said", "Amir Said, Ada", "Ada&Amir Said"] {
+        assert_eq!(wins(shared), Ok(vec![0, 1, 1, 0]), "{shared}");
+    }
+    assert_eq!(wins("Ada and Amir"), Err("“Amir” could be A or C. Write the seat.".to_owned()));
+    assert!(wins("Ada and Zed").unwrap_err().starts_with("“Ada and Zed” is not a score."));
     assert!(wins("Abba").unwrap_err().starts_with("“Abba” is not a score."));
 }
