@@ -13,6 +13,7 @@ const setAside = () => [...document.querySelectorAll("#unentered > p")].filter((
 const focusTable = () => [...document.querySelectorAll("input")].find((input) => input.name === "table")?.focus();
 /** @param {string} name */
 const hidden = (name) => document.querySelector(`#slip [name=${name}]`)?.getAttribute("value") ?? "";
+const hasFinished = () => Boolean(document.querySelector("#slip[data-finished]"));
 const shelf = `slips ${location.pathname}`;
 
 /**
@@ -73,11 +74,16 @@ function keep(slip, why, status) {
 const pile = document.querySelector("#unentered");
 if (pile) {
   for (const { why, status, ...slip } of recall(shelf)) {
-    if (slip.round === hidden("round")) keep(new URLSearchParams({ ...slip, csrf: hidden("csrf") }), why, status);
+    if (slip.round === hidden("round") && !hasFinished()) keep(new URLSearchParams({ ...slip, csrf: hidden("csrf") }), why, status);
   }
   const save = () => store(shelf, setAside().map((note) => JSON.parse(note.dataset.kept ?? "{}")));
   new MutationObserver(save).observe(pile, { childList: true });
   save();
+  let hadFinished = hasFinished();
+  document.addEventListener("swapped", () => {
+    if (hasFinished() && !hadFinished) pile.replaceChildren();
+    hadFinished = hasFinished();
+  });
 }
 
 addEventListener("beforeunload", (event) => unsent > 0 && event.preventDefault());

@@ -191,7 +191,8 @@ impl Link {
         for part in &self.parts {
             let digest = Value::from(part.digest().to_string());
             let place = sealed.iter_mut().find(|sealed| sealed.get("digest") == Some(&digest));
-            let place = place.ok_or_else(|| self.damage("a sealed part does not match its digest"))?;
+            let place = place
+                .ok_or_else(|| self.damage("a sealed part, such as a text or a list, does not match its digest"))?;
             place.insert("value".into(), serde_json::from_slice(&part.content).map_err(|e| self.damage(e))?);
         }
         Ok((Stamp { number: self.number, at, actor }, serde_json::from_value(event).map_err(|e| self.damage(e))?))

@@ -105,13 +105,17 @@ impl Match {
         Ok(events)
     }
 
+    /// Only a ruling can give a result that has no room for the games which already count.
+    pub fn leaves_out_a_game(&self, result: &MatchResult) -> bool {
+        !result.includes(&self.tally(true).0)
+    }
+
     pub(super) fn report_result(&self, score: &Score, given: &Conditions) -> Result<Vec<Event>, Refusal> {
         let result = self.terms.result_of(score)?;
         self.require_unbarred(&result.winners, None)?;
         self.require_undecided()?;
-        let settled = self.tally(true).0;
-        if !result.includes(&settled) {
-            let settled = settled.iter().map(u8::to_string).collect::<Vec<_>>().join("–");
+        if self.leaves_out_a_game(&result) {
+            let settled = self.tally(true).0.iter().map(u8::to_string).collect::<Vec<_>>().join("–");
             return Err(Refusal::Invalid(format!(
                 "That score leaves out a game: those that were confirmed, or given by a penalty, already make it \
                  {settled}. A judge can change a game's result."

@@ -134,7 +134,13 @@ impl Score {
                 called.map(|name| seat_called(name, names)).collect::<Result<Option<Vec<Seat>>, Refusal>>()?
             }
         };
-        let Some(seats) = seats.filter(|seats| !seats.is_empty()) else { return read };
+        let Some(seats) = seats.filter(|seats| !seats.is_empty()) else {
+            // Advice to write a seat would give the win to someone else, if the slip is another table's.
+            let is_name = read.is_err() && typed.len() > 2 && typed.starts_with(char::is_alphabetic);
+            let (text, seated) = (excerpt(text), listed(names, "and"));
+            require(!is_name, Refusal::Invalid, format!("{text} is not among {seated}. Check the table's number."))?;
+            return read;
+        };
         let wins = Seat::first(names.len()).map(|seat| seats.contains(&seat).into()).collect();
         Ok(Self { wins, draws: 0, reason: None })
     }

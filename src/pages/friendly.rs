@@ -39,6 +39,9 @@ async fn new_match(mut page: Page) -> Reply {
             None => {}
         }
     }
+    if page.query.is("mode", "table") && !page.posted {
+        page.form.set("mode", "table");
+    }
     if page.deed() == "practice" || !page.posted {
         page.form.set("bank_minutes", Terms::USUAL_BANK_MINUTES);
     }

@@ -37,7 +37,7 @@ async fn one_match(mut page: Page, id: Path<MatchId>) -> Reply {
     let scene = matches::scene(page.app(), page.viewer(), *id).await?;
     let (m, check) = (scene.view(), checks::last(page.app(), *id).await?);
     keep_receipt(&mut page, &m).await?;
-    page.show(&Match { page: &page, m, scores: scene.score_options(), check, recaps: scene.recaps()? })
+    page.show(&Match { page: &page, m, scores: scene.scores_to_report(), check, recaps: scene.recaps()? })
 }
 
 /// Once a match has ended, its players' devices keep a receipt for the whole of it.

@@ -145,7 +145,7 @@ pub async fn enter_slip(app: &App, caller: &Caller, id: TournamentId, slip: Slip
         event.current_tables().into_iter().find(|seated| seated.table == table).filter(|_| event.view().round == round);
     let (id, names) = seated
         .and_then(|seated| Some((seated.match_id?, seated.players.into_iter().map(|player| player.name))))
-        .ok_or_else(|| Failure::invalid(format!("No match is at table {table} now. Check the slip's round.")))?;
+        .ok_or_else(|| Failure::invalid(event.why_no_table(table)))?;
     let score = Score::read_among(score, &names.collect::<Vec<_>>())?;
     if let Some(doubt) = scene(app, &caller.viewer, id).await?.doubt_about(&score).filter(|_| !insisted) {
         return Err(Refusal::NotNow(format!("{doubt} If the slip is right, enter it again.")).into());

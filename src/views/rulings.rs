@@ -193,11 +193,15 @@ pub(super) fn changes_of(record: &Match, ruling: &Ruling, names: &[String], show
     let mut changes: Vec<String> = match ruling.verdict {
         Some(verdict) if verdict.upheld => vec!["The earlier ruling is upheld on appeal.".to_owned()],
         Some(verdict) => {
-            let lifted = record.ruling(verdict.ruling).and_then(Ruling::penalty);
+            let earlier = record.ruling(verdict.ruling);
+            let lifted = earlier.and_then(Ruling::penalty);
+            let mut remedies = earlier.into_iter().flat_map(|earlier| &earlier.remedies);
+            let gave_time = remedies.any(|remedy| matches!(remedy, Remedy::MoreTime { .. }));
             let overturned = "The earlier ruling is overturned on appeal, and what it changed is put back.".to_owned();
             once(overturned)
                 .chain(ruling.game().map(|game| game_put_back(ruling, game, names)))
                 .chain(lifted.map(|penalty| penalty.sanction().lifted_from(name_of(names, penalty.seat))))
+                .chain(gave_time.then(|| "The table keeps its extra time.".to_owned()))
                 .collect()
         }
         None => ruling.remedies.iter().filter_map(|remedy| change_of(remedy, names, shows_actions)).collect(),

@@ -1,14 +1,23 @@
 //! A match's score as a slip has it: the usual ones to choose from, and reasons to doubt one.
 
-use super::MatchScene;
 use super::pairings::round_name;
 use super::result::{ResultView, winners_sentence};
-use crate::matches::{Command, Score};
+use super::{MatchScene, TournamentScene};
+use crate::matches::{Command, MatchResult, Score};
 use crate::rules::Seat;
 
 impl MatchScene {
-    /// The usual scores of this match that the viewer could give, each as a slip has it and in words.
+    /// The usual scores that a ruling could give this match, each as a slip has it and in words.
     pub fn score_options(&self) -> Vec<(String, String)> {
+        self.scores_where(|_| true)
+    }
+
+    /// Those of them that fit the games so far.
+    pub fn scores_to_report(&self) -> Vec<(String, String)> {
+        self.scores_where(|result| !self.record.leaves_out_a_game(result))
+    }
+
+    fn scores_where(&self, fits: impl Fn(&MatchResult) -> bool) -> Vec<(String, String)> {
         let (terms, names) = (&self.record.terms, self.names());
         let (players, needed) = (terms.players.len(), terms.wins_needed());
         let mut slips: Vec<String> = Vec::new();
@@ -49,7 +58,7 @@ impl MatchScene {
         slips
             .into_iter()
             .filter_map(possible)
-            .filter(|(result, _)| !result.winners.iter().any(|winner| out.contains(winner)))
+            .filter(|(result, _)| fits(result) && !result.winners.iter().any(|winner| out.contains(winner)))
             .map(|(result, slip)| (slip, ResultView::of(&result, &names).sentence))
             .collect()
     }
@@ -85,5 +94,18 @@ impl MatchScene {
             tournament.pairings_of(pairing.stage).filter(|other| other.slot.is_some() && other.table.number == table);
         earlier.rfind(|other| !other.is_open())?.result.as_ref().filter(|last| last.same_score(&typed))?;
         Some(format!("The last match at table {table} had this same score, and the table now seats {now}."))
+    }
+}
+
+impl TournamentScene {
+    /// For a slip whose table has no match in the round that it was typed for.
+    pub fn why_no_table(&self, table: u32) -> String {
+        let advice = match &self.current_tables()[..] {
+            [only] if only.table != table && only.result.is_none() => {
+                format!("{} ({}) is at table {}.", only.names(), only.round_name, only.table)
+            }
+            _ => "Check the slip's round.".to_owned(),
+        };
+        format!("No match is at table {table} now. {advice}")
     }
 }

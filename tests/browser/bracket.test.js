@@ -89,8 +89,13 @@ test("five players go from registration to a champion", async (t) => {
   }
 
   await sees(organizer, "had this same score, and the table now seats Dai v Ben (Final).");
+  await organizer.getByLabel("Table").fill("7");
+  await organizer.getByLabel("Score").fill("20");
+  await press(organizer, "Enter");
+  await sees(organizer, "No match is at table 7 now. Dai v Ben (Final) is at table 1.");
   await press(organizer, "Enter it again");
   await sees(organizer, "Dai v Ben. Dai wins 2–0.");
+  await organizer.getByText("No match is at table 7").waitFor({ state: "detached" });
 
   await elif.goto(front);
   await sees(elif, "Your final place: 5");

@@ -22,6 +22,20 @@ async function seriousFindings(page) {
   return found;
 }
 
+const scrollsSideways = (page) => page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
+
+/** The players' names that any page has shown so far. */
+const names = new Set();
+
+/** The demo's names are short, so this puts a long one in the place of each. */
+async function lengthenNames(page) {
+  for (const name of await page.locator("bdi").allTextContents()) if (/^\p{L}+$/u.test(name)) names.add(name);
+  await page.evaluate((names) => {
+    const [texts, any] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), new RegExp(`(?<!\\p{L})(${names.join("|")})(?!\\p{L})`, "gu")];
+    while (names.length && texts.nextNode()) texts.currentNode.data = texts.currentNode.data.replace(any, "Maximiliana Wolfeschlegelsteinhausen");
+  }, [...names]);
+}
+
 /** Follows links from the front page, to a few pages of each kind, and returns what is wrong with them. */
 async function crawl(page, site) {
   const [queue, visits, faults] = [["/"], new Map(), []];
@@ -36,10 +50,12 @@ async function crawl(page, site) {
     const unchanging = path + markup.slice(path === "/" ? 0 : markup.indexOf("<main")).replace(/[0-9a-f]{32}\.[0-9a-f]{16}/g, "");
     if (!examined.has(unchanging)) {
       await page.goto(path);
-      if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${path}: scrolls sideways`);
+      if (await scrollsSideways(page)) faults.push(`${path}: scrolls sideways`);
       if (!path.includes("?")) faults.push(...(await seriousFindings(page)).map((finding) => `${path}: ${finding}`));
       const within = `${path === "/" ? "" : "main "}a[href]:not([download])`;
       examined.set(unchanging, await page.$$eval(within, (links) => links.map((link) => new URL(link.getAttribute("href"), location.href)).map((url) => url.pathname + url.search)));
+      await lengthenNames(page);
+      if (await scrollsSideways(page)) faults.push(`${path}: scrolls sideways with long names`);
     }
     const links = examined.get(unchanging);
     for (const link of links) {

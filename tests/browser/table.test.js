@@ -3,14 +3,14 @@ import { test } from "node:test";
 import { PHONE, openSite, press, sees } from "./site.js";
 
 /** Opens a friendly table match, and returns Ana's phone at its setup and Ben's link. */
-async function atTable(site, game) {
+async function atTable(site, game, opponent = "Ben") {
   const page = await site.visitor(PHONE);
   await page.addInitScript(() => addEventListener("pointerdown", () => (window.taps = (window.taps ?? 0) + 1)));
   await page.goto("/matches/new");
   await page.locator("#friendly").getByLabel("Game").selectOption(game);
   await page.getByLabel("Where").selectOption("table");
   await page.getByLabel("Your name").fill("Ana");
-  await page.getByLabel("Your opponent's name").fill("Ben");
+  await page.getByLabel("Your opponent's name").fill(opponent);
   await press(page, "Open the match");
   const link = await page.locator(".code a").textContent();
   await press(page, "Open the match");
@@ -122,6 +122,19 @@ test("a table game with a write-in card is recorded in few taps, and through a n
 
   await taps(ben, ["Undo"], "It needs consent.");
   await taps(ana, ["Agree"], "Ben summons Cinder Wyvern.");
+});
+
+test("a long name leaves the recorder's buttons on a phone's screen", async (t) => {
+  const name = "Maximiliana Wolfeschlegelsteinhausen";
+  const [page] = await atTable(await openSite(t), "landfight", name);
+  for (const player of ["Ana", name]) await page.getByLabel(`${player}'s Land`).selectOption("Basalt Terraces");
+  await press(page, "Begin the game");
+  for (const [line, outcome] of [["A summon Gravel Pup", "Attack Land"], ["A end", "Ana ends the turn."]]) {
+    await page.getByLabel("Or type a line").fill(line);
+    await press(page, "Enter");
+    await sees(page, outcome);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width, line);
+  }
 });
 
 test("a turn of Take The Land is one tap for each player, and a spent Number keeps its place", async (t) => {

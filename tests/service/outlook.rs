@@ -289,16 +289,18 @@ fn a_penalty_is_named_beside_its_players_table_until_it_is_overturned() {
 }
 
 #[test]
-fn an_overturning_says_who_has_the_game() {
+fn an_overturning_says_who_has_the_game_and_that_time_stays() {
     let event = Event::begin(json!([{"format": "single-elimination"}]), &["ana", "ben"]);
     let (olive, table) = (&event.olive, &event.olive.open_matches(&event.path)[0]);
     olive.post(&format!("{table}/games/1/reports"), json!({"winners": ["A"]})).expect(201);
-    let given = json!({"reason": "Misreported", "game": 1, "game_winners": ["B"]});
+    let given = json!({"reason": "Misreported", "game": 1, "game_winners": ["B"], "minutes": 3});
     let ruling = olive.post(&format!("{table}/rulings"), given).expect(201)["receipt"]["number"].clone();
     event.players[0].post(&format!("{table}/appeals"), json!({"ruling": ruling})).expect(201);
     let verdict = json!({"reason": "It was right", "verdict": {"ruling": ruling, "upheld": false}});
     olive.post(&format!("{table}/rulings"), verdict).expect(201);
-    assert_eq!(olive.get(table)["rulings"][1]["changes"][1], "Game 1: ana wins.");
+    let changes = &olive.get(table)["rulings"][1]["changes"];
+    assert_eq!([&changes[1], &changes[2]], ["Game 1: ana wins.", "The table keeps its extra time."]);
+    assert_eq!(event.told(table, ["ana wins 2–0", "ben wins 2–1", "ben wins 2–0"]), [2, 2, 0]);
 }
 
 #[test]

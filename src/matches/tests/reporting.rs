@@ -91,6 +91,8 @@ fn a_pods_winner_is_read_by_name_even_one_that_spells_seats() {
         assert_eq!(wins(shared), Ok(vec![0, 1, 1, 0]), "{shared}");
     }
     assert_eq!(wins("Ada and Amir"), Err("“Amir” could be A or C. Write the seat.".to_owned()));
-    assert!(wins("Ada and Zed").unwrap_err().starts_with("“Ada and Zed” is not a score."));
-    assert!(wins("Abba").unwrap_err().starts_with("“Abba” is not a score."));
+    assert!(wins("Ada and Zed").unwrap_err().starts_with("“Ada and Zed” is not among"));
+    let elsewhere = "“Abba” is not among Amir Khan, Ada, Amir Said and A. Check the table's number.";
+    assert_eq!(wins("Abba"), Err(elsewhere.to_owned()));
+    assert!(wins("2-1").unwrap_err().starts_with("“2-1” is not a score."));
 }
