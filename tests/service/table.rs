@@ -186,7 +186,11 @@ fn an_overturned_rewind_lifts_its_warning_and_each_action_counts_once() {
     let verdict = json!({"reason": "She drew", "verdict": {"ruling": ruling, "upheld": false}});
     olive.post(&format!("{path}/rulings"), verdict).expect(201);
     assert_eq!(later(), json!([5, 0]));
-    assert_eq!(ana.get(path)["rulings"][1]["changes"][1], "ana no longer has a warning for an error of play.");
+    let changes = &ana.get(path)["rulings"][1]["changes"];
+    assert_eq!(
+        [&changes[1], &changes[2]],
+        ["Game 1 has no result.", "ana no longer has a warning for an error of play."]
+    );
     let export = ana.send("GET", &format!("{path}/export"), "").body;
     let findings = crate::auditing::verify(&table.server, &export, &[]).1;
     assert!(findings.contains(": 9 actions in 1 recorded game.\n"), "{findings}");
