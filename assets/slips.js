@@ -13,6 +13,7 @@ const setAside = () => [...document.querySelectorAll("#unentered > p")].filter((
 const focusTable = () => [...document.querySelectorAll("input")].find((input) => input.name === "table")?.focus();
 /** @param {string} name */
 const hidden = (name) => document.querySelector(`#slip [name=${name}]`)?.getAttribute("value") ?? "";
+const round = () => document.querySelector("#slip")?.getAttribute("data-round");
 const hasFinished = () => Boolean(document.querySelector("#slip[data-finished]"));
 const shelf = `slips ${location.pathname}`;
 
@@ -59,7 +60,7 @@ async function send(slip) {
  */
 function keep(slip, why, status) {
   const [note, table] = [element("p", "", { className: "note bad" }), slip.get("table")?.trim()];
-  const kept = JSON.stringify({ round: slip.get("round"), table, score: slip.get("score"), why, status });
+  const kept = JSON.stringify({ round: round(), seen: slip.get("seen"), table, score: slip.get("score"), why, status });
   Object.assign(note.dataset, { table, kept, slip: wording(slip) }, status === 409 && { questioned: wording(slip) });
   note.append(element("b", `Table ${table}, “${slip.get("score")}”, is not entered.`), ` ${why} `);
   const again = element("button", "Enter it again", { onclick: () => (queue(slip), note.remove()) });
@@ -74,7 +75,7 @@ function keep(slip, why, status) {
 const pile = document.querySelector("#unentered");
 if (pile) {
   for (const { why, status, ...slip } of recall(shelf)) {
-    if (slip.round === hidden("round") && !hasFinished()) keep(new URLSearchParams({ ...slip, csrf: hidden("csrf") }), why, status);
+    if (slip.round === round() && !hasFinished()) keep(new URLSearchParams({ ...slip, csrf: hidden("csrf") }), why, status);
   }
   const save = () => store(shelf, setAside().map((note) => JSON.parse(note.dataset.kept ?? "{}")));
   new MutationObserver(save).observe(pile, { childList: true });

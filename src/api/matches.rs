@@ -33,6 +33,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(confirm)
         .service(concede_match)
         .service(mark_no_show)
+        .service(withdraw_no_show)
         .service(call_time)
         .service(get_swap)
         .service(swap)
@@ -266,6 +267,15 @@ struct NoShow {
 #[post("/api/v1/matches/{id}/no-shows")]
 async fn mark_no_show(call: Call, id: Path<MatchId>) -> Reply {
     matches::no_show(call.app(), &call.caller, *id, call.json::<NoShow>()?.seat).await.map(accepted)
+}
+
+/// Take back a no-show at a table of 3 or 4
+///
+/// Until the match has a result or a recorded game. A player whom it dropped comes back.
+#[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), request_body = NoShow, responses((status = 201, body = Accepted)))]
+#[post("/api/v1/matches/{id}/no-shows/withdraw")]
+async fn withdraw_no_show(call: Call, id: Path<MatchId>) -> Reply {
+    matches::withdraw_no_show(call.app(), &call.caller, *id, call.json::<NoShow>()?.seat).await.map(accepted)
 }
 
 /// Call time, which starts the extra turns

@@ -129,6 +129,7 @@ pub enum Command {
         seats: Vec<Seat>,
         reason: Reason,
     },
+    WithdrawNoShow(Seat),
     CallTime,
     CallJudge {
         game: Option<usize>,
@@ -185,6 +186,7 @@ impl Match {
             Command::ReportResult(score) => self.report_result(score, given),
             Command::Confirm { version } => self.confirm(*version, given),
             Command::Forfeit { seats, reason } => self.forfeit(seats, *reason, given),
+            &Command::WithdrawNoShow(seat) => self.withdraw_no_show(seat, given),
             Command::CallTime => self.call_time(given),
             Command::CallJudge { game, action, message } => {
                 given.require_disputable().and_then(|()| self.call_judge(*game, *action, message))

@@ -148,6 +148,10 @@ pub enum Event {
         seats: Vec<Seat>,
         reason: Reason,
     },
+    /// A seat that was marked as a no-show plays after all.
+    SeatReturned {
+        seat: Seat,
+    },
     /// A player's own rewind, which keeps the first `keep` actions.
     ActionsUndone {
         game: usize,

@@ -103,6 +103,9 @@ impl Match {
             Event::PassingSet { seat, automatic: false } => drop(self.passing.remove(&seat)),
             Event::OutageCredited { .. } | Event::TextErased { .. } => {}
             Event::SeatsRetired { seats, .. } => self.retired.extend(seats),
+            Event::SeatReturned { seat } => {
+                self.retired.take(&seat).ok_or("a seat returns that had not left")?;
+            }
             Event::ActionsUndone { game, keep } => {
                 self.check_undo(game, keep, stamp.actor)?;
                 self.rewind(game, stamp, keep)?;

@@ -102,7 +102,7 @@ async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
             return Ok(page.back(&said));
         }
     }
-    let has_pods = tables.iter().any(|table| table.is_pod);
+    let has_pods = scene.has_pods();
     page.show(&Slips {
         page: &page,
         t,
@@ -114,11 +114,11 @@ async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
 }
 
 async fn enter_slip(page: &Page, id: TournamentId) -> Outcome<String> {
-    let (number, round) = (page.form.required("table")?, page.form.required("round")?);
+    let (number, seen) = (page.form.required("table")?, page.form.required("seen")?);
     let score = page.form.get("score");
     let insisted = page.form.is("refused", format!("{} {score}", page.form.get("table")));
     let view =
-        matches::enter_slip(page.app(), &page.caller, id, matches::Slip { round, table: number, score, insisted })
+        matches::enter_slip(page.app(), &page.caller, id, matches::Slip { seen, table: number, score, insisted })
             .await?
             .view();
     Ok(format!(

@@ -32,6 +32,13 @@ pub async fn enter_roster(app: &App, caller: &Caller, id: TournamentId, text: &s
 pub async fn enter_one(app: &App, caller: &Caller, id: TournamentId, name: &str) -> Outcome<Receipt> {
     execute(app, caller, async |work| work.enter_listed(caller, id, vec![Listed::named(1, name)]).await.map(|_| id.0))
         .await
+        .map_err(|failure| match failure {
+            // One name is no file, so its mistake has no line.
+            Failure::Refused(Refusal::Unreadable(mistakes)) => {
+                Failure::invalid(mistakes.into_iter().map(|mistake| mistake.message).collect::<String>())
+            }
+            other => other,
+        })
 }
 
 pub async fn appoint(app: &App, caller: &Caller, id: TournamentId, username: &str, role: Role) -> Outcome<Receipt> {

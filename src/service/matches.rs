@@ -129,9 +129,10 @@ pub async fn paste(app: &App, caller: &Caller, id: MatchId, game: usize, text: S
     command(app, caller, id, Command::Paste { game, text, names }).await
 }
 
-/// The score on a paper slip, which names its match by round and table.
+/// The score on a paper slip, which names its match by table.
 pub struct Slip<'a> {
-    pub round: u32,
+    /// The tournament's last event when the slip was typed. A match that has taken the table since is not the slip's.
+    pub seen: EventNumber,
     pub table: u32,
     pub score: &'a str,
     /// Its typist has been shown any reason to doubt it.
@@ -139,14 +140,10 @@ pub struct Slip<'a> {
 }
 
 pub async fn enter_slip(app: &App, caller: &Caller, id: TournamentId, slip: Slip<'_>) -> Outcome<MatchScene> {
-    let Slip { round, table, score, insisted } = slip;
+    let Slip { seen, table, score, insisted } = slip;
     let event = super::tournaments::staff_scene(app, &caller.viewer, id, Role::Scorekeeper).await?;
-    let seated =
-        event.current_tables().into_iter().find(|seated| seated.table == table).filter(|_| event.view().round == round);
-    let (id, names) = seated
-        .and_then(|seated| Some((seated.match_id?, seated.players.into_iter().map(|player| player.name))))
-        .ok_or_else(|| Failure::invalid(event.why_no_table(table)))?;
-    let score = Score::read_among(score, &names.collect::<Vec<_>>())?;
+    let (id, names) = event.match_for_slip(table, seen)?;
+    let score = Score::read_among(score, &names)?;
     if let Some(doubt) = scene(app, &caller.viewer, id).await?.doubt_about(&score).filter(|_| !insisted) {
         return Err(Refusal::NotNow(format!("{doubt} If the slip is right, enter it again.")).into());
     }
@@ -171,6 +168,23 @@ pub async fn no_show(app: &App, caller: &Caller, id: MatchId, seat: Seat) -> Out
             work.record(caller.viewer.id, tournament.drops_of_no_shows(id, &[seat])).await?;
             work.settle(false).await?;
         }
+        Ok(id.0)
+    })
+    .await
+}
+
+/// A player who was marked as a no-show at a table of 3 or 4 plays after all.
+pub async fn withdraw_no_show(app: &App, caller: &Caller, id: MatchId, seat: Seat) -> Outcome<Receipt> {
+    caller.person()?;
+    execute(app, caller, async |work| {
+        // First, or whoever is still dropped from a playoff would forfeit again at once.
+        if let Some(tournament) = work.lock_tournament_of(id).await? {
+            let seated = work.lock_match(id).await?.state.terms.players.get(seat.index()).copied();
+            let back = seated.filter(|_| tournament.authority(&caller.viewer).has(Role::Scorekeeper));
+            let events = back.map(|player| tournament.return_of_no_show(player)).transpose()?;
+            work.record(caller.viewer.id, events.unwrap_or_default()).await?;
+        }
+        work.carry_out(&caller.viewer, id, &Command::WithdrawNoShow(seat), Reach::Tournament).await?;
         Ok(id.0)
     })
     .await

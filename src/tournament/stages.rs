@@ -165,6 +165,12 @@ impl Tournament {
         dropped.map(|player| Event::PlayerDropped { player }).collect()
     }
 
+    /// Brings back the player whom a no-show had dropped.
+    pub fn return_of_no_show(&self, player: PersonId) -> Result<Vec<Event>, Refusal> {
+        require(!self.is_disqualified(player), Refusal::NotNow, "That player is disqualified.")?;
+        Ok((!self.is_active(player)).then_some(Event::PlayerReturned { player }).into_iter().collect())
+    }
+
     /// The open matches that someone has left, with the seats that forfeit. In Swiss, one who drops plays their round out.
     pub fn forfeits(&self) -> Vec<(MatchId, Vec<Seat>, Reason)> {
         let forfeit = |pairing: &Pairing| {

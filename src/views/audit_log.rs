@@ -165,7 +165,7 @@ impl TournamentScene {
             Event::PlayerWithdrew { player } => deed(player, "withdrew", "withdrew"),
             Event::CheckInSet { player, present: true } => deed(player, "checked in", "checked in"),
             Event::CheckInSet { player, .. } => format!("{} is no longer checked in.", name(player)),
-            Event::PlayerDropped { player } if stamp.actor == Some(*player) => format!("{by} dropped."),
+            Event::PlayerDropped { player } if stamp.actor.is_some() => deed(player, "dropped", "dropped"),
             Event::PlayerDropped { player } => format!("{} was dropped.", name(player)),
             Event::PlayerReturned { player } => format!("{} came back.", name(player)),
             Event::PlayerDisqualified { player, .. } => format!("{by} disqualified {}.", name(player)),

@@ -10,7 +10,7 @@ use super::result::{ResultView, winners_sentence};
 use super::rulings::{CallView, RulingView};
 use super::{MatchScene, PersonView};
 use crate::common::{EventNumber, MatchId, Time, TournamentId};
-use crate::matches::{Party, Reason, Role};
+use crate::matches::{Command, Party, Reason, Role};
 use crate::rules::{GameKind, Seat};
 use crate::tournament::Visibility;
 
@@ -88,6 +88,8 @@ pub struct MatchSeat {
     pub won: bool,
     /// At a table of 3 or 4: they cannot win, and the others play on.
     pub out: bool,
+    /// You could take back their no-show.
+    pub can_return: bool,
     /// Whether they have a list that this viewer may open.
     pub list_shown: bool,
 }
@@ -250,6 +252,8 @@ impl MatchScene {
             wins: wins.get(seat.index()).copied().unwrap_or(0),
             won: result.as_ref().is_some_and(|result| result.winner() == Some(seat)),
             out: result.is_none() && record.barred(None).contains(&seat),
+            can_return: record.decide(&Command::WithdrawNoShow(seat), &self.given).is_ok()
+                && self.tournament.as_ref().is_none_or(|event| event.return_of_no_show(record.player(seat)).is_ok()),
             list_shown: self.given.lists.contains_key(&seat) && (self.may_look() || self.shows_list(seat)),
         };
         let report = |(&seat, result): (&Seat, _)| ReportView {

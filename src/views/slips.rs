@@ -3,7 +3,8 @@
 use super::pairings::round_name;
 use super::result::{ResultView, winners_sentence};
 use super::{MatchScene, TournamentScene};
-use crate::matches::{Command, MatchResult, Score};
+use crate::common::{EventNumber, MatchId};
+use crate::matches::{Command, MatchResult, Refusal, Score, require};
 use crate::rules::Seat;
 
 impl MatchScene {
@@ -98,14 +99,32 @@ impl MatchScene {
 }
 
 impl TournamentScene {
-    /// For a slip whose table has no match in the round that it was typed for.
-    pub fn why_no_table(&self, table: u32) -> String {
-        let advice = match &self.current_tables()[..] {
-            [only] if only.table != table && only.result.is_none() => {
-                format!("{} ({}) is at table {}.", only.names(), only.round_name, only.table)
-            }
-            _ => "Check the slip's round.".to_owned(),
+    /// Slips then name winners, and not scores.
+    pub fn has_pods(&self) -> bool {
+        self.tournament.stage_plan().format.has_pods()
+    }
+
+    /// The open match at this table and its players' names, if it was already there at the event `seen`.
+    pub fn match_for_slip(&self, table: u32, seen: EventNumber) -> Result<(MatchId, Vec<String>), Refusal> {
+        let tables = self.current_tables();
+        let seated = tables.iter().find(|seated| seated.table == table);
+        let found =
+            seated.and_then(|seated| Some((seated, seated.match_id?, self.tournament.pairing(seated.match_id?)?)));
+        let Some((seated, id, pairing)) = found else {
+            let advice = match &tables[..] {
+                [only] if only.result.is_none() => {
+                    format!("{} ({}) is at table {}.", only.names(), only.round_name, only.table)
+                }
+                _ => "Check the slip's round.".to_owned(),
+            };
+            return Err(Refusal::Invalid(format!("No match is at table {table} now. {advice}")));
         };
-        format!("No match is at table {table} now. {advice}")
+        let (names, round) = (seated.names(), &seated.round_name);
+        let is_new = format!("Table {table} has a new match: {names} ({round}). If the slip is theirs, type it again.");
+        require(pairing.seated_by <= seen, Refusal::Invalid, is_new)?;
+        if let Some(ResultView { sentence, .. }) = &seated.result {
+            return Err(Refusal::Invalid(format!("{names} has its result: {sentence}. Open the match to correct it.")));
+        }
+        Ok((id, self.people.names(&pairing.table.players)))
     }
 }

@@ -13,7 +13,7 @@ const ROLES: [&str; 10] =
 /// What every form is sent with, so that it gets as far as its check of the role.
 const FIELDS: &str = "player={player}&one={player}&other={guest}&person={guest}&id={guest}&token={guest}&deck={guest}\
     &webhook={guest}&name=Zed&username=ana&role=judge&scope=read&reason=Why&text=Zed&announcement=Hi&game=1&version=1\
-    &round=1&table=1&stage=2&call=1&ruling=1&players=2&score=2-0&winners=A&seat=B&line=A+end&card=Imp&kind=Boost\
+    &round=1&seen=1&table=1&stage=2&call=1&ruling=1&players=2&score=2-0&winners=A&seat=B&line=A+end&card=Imp&kind=Boost\
     &land-A=Glass+Lagoon&land-B=Glass+Lagoon&first=A";
 
 fn admitted(rule: &str) -> Vec<&'static str> {

@@ -178,14 +178,39 @@ fn a_match_reopened_after_its_round_is_shown_to_all_and_takes_neither_the_clock_
     olive.post(&format!("{path}/entries/{player}/penalties"), penalty).expect(201);
     assert_eq!(olive.get(&first)["rulings"].as_array().unwrap().len(), 1, "it is served in the present round");
     let (desk, slips) = (sign_in(&event.server, "olive"), format!("{path}/slips"));
-    let enter = |slip| browse(&event.server, &desk, &slips, Some(slip));
-    let mut questioned = enter("round=2&table=1&score=12");
+    let seen = olive.get(&format!("{path}/receipt"))["number"].clone();
+    let enter = |slip| browse(&event.server, &desk, &slips, Some(&format!("seen={seen}&{slip}")));
+    let mut questioned = enter("table=1&score=12");
     assert_eq!(questioned.status(), 409);
     assert!(questioned.body_mut().read_to_string().unwrap().contains(&format!("href=\"{first}\"")));
-    enter("round=2&table=2&score=12");
-    enter("round=2&table=1&score=12&refused=1+12");
+    enter("table=2&score=12");
+    enter("table=1&score=12&refused=1+12");
     let out = &olive.get(&format!("{path}/desk"))["tables_out"];
     assert_eq!((out.as_array().unwrap().len(), &out[0]["round"]), (1, &json!(1)));
+}
+
+#[test]
+fn a_slip_never_goes_to_a_match_that_took_its_table_after_it_was_typed() {
+    let stages = json!([{"format": "swiss", "rounds": 1}, {"format": "single-elimination", "cut_top": 2}]);
+    let event = Event::begin(stages, &["ana", "ben", "cyd", "dai"]);
+    let (olive, path, desk) = (&event.olive, &event.path, sign_in(&event.server, "olive"));
+    let head = || olive.get(&format!("{path}/receipt"))["number"].clone();
+    let enter = |seen: &Value| {
+        let slip = format!("seen={seen}&table=1&score=12");
+        let mut answer = browse(&event.server, &desk, &format!("{path}/slips"), Some(&slip));
+        (answer.status().as_u16(), answer.body_mut().read_to_string().unwrap())
+    };
+    event.finish_tables(2);
+    let in_swiss = head();
+    let (status, page) = enter(&in_swiss);
+    assert!(status == 422 && page.contains("has its result"), "{status} {page}");
+
+    olive.post(&format!("{path}/stages"), json!({"stage": 2})).expect(201);
+    let (status, page) = enter(&in_swiss);
+    assert!(status == 422 && page.contains("Table 1 has a new match"), "{status} {page}");
+    assert_eq!(olive.get(path)["status"], "running");
+    enter(&head());
+    assert_eq!(olive.get(path)["status"], "finished");
 }
 
 #[test]
@@ -389,4 +414,12 @@ fn the_front_page_leads_with_the_result_that_came_in_last() {
     let home = browse(&event.server, &event.phones[0], "/", None).body_mut().read_to_string().unwrap();
     let (_, results) = home.split_once("Latest results").unwrap();
     assert!(results.find(&tables[0]).unwrap() < results.find(&tables[1]).unwrap(), "{results}");
+}
+
+#[test]
+fn a_name_that_is_added_twice_is_refused_with_no_line_number() {
+    let event = Event::begin(json!([{"format": "swiss"}]), &["ana", "ben"]);
+    let (desk, players) = (sign_in(&event.server, "olive"), format!("{}/players", event.path));
+    let page = browse(&event.server, &desk, &players, Some("do=add&name=Ana")).body_mut().read_to_string().unwrap();
+    assert!(page.contains("has already entered") && !page.contains("Line 1"), "{page}");
 }
