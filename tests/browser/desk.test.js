@@ -55,6 +55,8 @@ test("a slip that is typed twice, or that a player's report denies, is questione
   await typeSlip(organizer, 1, "02");
   await sees(organizer, "Table 1: Ana v Hana. Hana wins 2–0.");
   for (const table of [2, 3, 4]) await typeSlip(organizer, table, "20");
+  // Typed before the page shows the new match, it would be refused outright.
+  await organizer.getByRole("row", { name: /Semifinals Playing/ }).nth(1).waitFor();
   await typeSlip(organizer, 1, "02");
   await sees(organizer, "The last match at table 1 had this same score");
   await organizer.reload();
