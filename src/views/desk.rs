@@ -113,6 +113,10 @@ pub struct WaitingCall {
 }
 
 impl DeskView {
+    pub fn begins_stage(&self) -> bool {
+        matches!(self.next, Next::BeginStage { .. })
+    }
+
     /// How many calls and appeals are waiting for a judge.
     pub fn waiting(&self) -> usize {
         self.calls.len() + self.appeals.len()

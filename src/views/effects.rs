@@ -161,6 +161,11 @@ impl Effects<'_> {
             }
             (true, false) => vec![format!("{name} is dropped.")],
             (false, true) => vec![format!("{name} is back in the tournament.")],
+            // A pod's result does not say who never came, so correcting it brings nobody back.
+            (false, false) if after.stage_plan().format.has_pods() && after.takes_entries() => {
+                let stays = format!("{name} stays dropped. If they are to play on, let them in under Players.");
+                (!after.is_disqualified(player)).then_some(stays).into_iter().collect()
+            }
             _ => Vec::new(),
         }
     }

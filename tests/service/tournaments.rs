@@ -345,6 +345,9 @@ fn a_no_show_is_taken_back_in_a_pod_and_in_its_playoff() {
         withdraw("A").expect(201);
         olive.post(&format!("{pod}/reports"), json!({"wins": [1, 0, 0, 0]})).expect(201);
         withdraw("B").expect(409);
+        let correction = json!({"reason": "She came", "score": {"wins": [0, 1, 0, 0]}});
+        let effects = olive.post(&format!("{pod}/rulings/preview"), correction).expect(200)["effects"].to_string();
+        assert_eq!(effects.matches("stays dropped").count(), usize::from(!in_playoff), "{effects}");
         assert_eq!(
             olive.get(&format!("{event}/entries")).to_string().matches("\"dropped\"").count(),
             1,
