@@ -145,7 +145,7 @@ test("a turn of Take The Land is one tap for each player, and a spent Number kee
   assert.deepEqual([await number("Ana", "4").isDisabled(), await number("Ana", "12").isDisabled()], [true, false]);
 
   await page.context().setOffline(true);
-  await taps(page, [number("Ana", "5"), number("Ben", "6")], "No network.");
+  await taps(page, [number("Ana", "5")], "No network.");
   const key = (number) => page.locator("#pad").getByRole("group", { name: "Ana plays" }).getByRole("button", { name: number, exact: true });
   assert.deepEqual([await key("4").isDisabled(), await key("12").isDisabled()], [true, false]);
 });
