@@ -266,16 +266,19 @@ struct NoShow {
 #[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), request_body = NoShow, responses((status = 201, body = Accepted)))]
 #[post("/api/v1/matches/{id}/no-shows")]
 async fn mark_no_show(call: Call, id: Path<MatchId>) -> Reply {
-    matches::no_show(call.app(), &call.caller, *id, call.json::<NoShow>()?.seat).await.map(accepted)
+    let command = Command::no_show(call.json::<NoShow>()?.seat);
+    matches::command(call.app(), &call.caller, *id, command).await.map(accepted)
 }
 
 /// Take back a no-show at a table of 3 or 4
 ///
-/// Until the match has a result or a recorded game. A player whom it dropped comes back.
+/// Before a game is recorded without them, or after the result. A player whom it dropped comes back. If the no-show
+/// decided the match, correct the result instead.
 #[utoipa::path(tag = "Matches", params(("id" = MatchId, Path)), request_body = NoShow, responses((status = 201, body = Accepted)))]
 #[post("/api/v1/matches/{id}/no-shows/withdraw")]
 async fn withdraw_no_show(call: Call, id: Path<MatchId>) -> Reply {
-    matches::withdraw_no_show(call.app(), &call.caller, *id, call.json::<NoShow>()?.seat).await.map(accepted)
+    let command = Command::WithdrawNoShow(call.json::<NoShow>()?.seat);
+    matches::command(call.app(), &call.caller, *id, command).await.map(accepted)
 }
 
 /// Call time, which starts the extra turns

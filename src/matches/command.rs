@@ -156,6 +156,12 @@ pub enum Command {
     },
 }
 
+impl Command {
+    pub fn no_show(seat: Seat) -> Self {
+        Self::Forfeit { seats: vec![seat], reason: Reason::NoShow }
+    }
+}
+
 impl Match {
     pub fn decide(&self, command: &Command, given: &Conditions) -> Result<Vec<Event>, Refusal> {
         require(
@@ -164,8 +170,10 @@ impl Match {
             "Only this match's players and the staff can do that.",
         )?;
         require(!self.voided, Refusal::NotNow, "This match is void, so it takes no more entries.")?;
+        let is_to_a_judge =
+            matches!(command, Command::CallJudge { .. } | Command::WithdrawCall(_) | Command::Appeal { .. });
         require(
-            matches!(command, Command::CallJudge { .. } | Command::Appeal { .. }) || !self.has_left(given.party),
+            is_to_a_judge || !self.has_left(given.party),
             Refusal::Forbidden,
             "You are out of this match, so the others enter it. You can still call a judge.",
         )?;

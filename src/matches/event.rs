@@ -148,7 +148,7 @@ pub enum Event {
         seats: Vec<Seat>,
         reason: Reason,
     },
-    /// A seat that was marked as a no-show plays after all.
+    /// A seat that was marked as a no-show was there after all.
     SeatReturned {
         seat: Seat,
     },

@@ -102,9 +102,9 @@ impl Match {
             Event::PassingSet { seat, automatic: true } => drop(self.passing.insert(seat)),
             Event::PassingSet { seat, automatic: false } => drop(self.passing.remove(&seat)),
             Event::OutageCredited { .. } | Event::TextErased { .. } => {}
-            Event::SeatsRetired { seats, .. } => self.retired.extend(seats),
+            Event::SeatsRetired { seats, reason } => self.retire(seats, reason),
             Event::SeatReturned { seat } => {
-                self.retired.take(&seat).ok_or("a seat returns that had not left")?;
+                self.retired.remove(&seat).ok_or("a seat returns that had not left")?;
             }
             Event::ActionsUndone { game, keep } => {
                 self.check_undo(game, keep, stamp.actor)?;
@@ -176,7 +176,10 @@ impl Match {
                     found,
                 });
             }
-            Event::MatchVoided {} => (self.voided, self.version) = (true, stamp.number),
+            Event::MatchVoided {} => {
+                (self.voided, self.version) = (true, stamp.number);
+                self.retired.clear();
+            }
         }
         if self.version == stamp.number {
             self.changed_at = stamp.at;
@@ -185,11 +188,11 @@ impl Match {
         if result != before {
             self.reports.clear();
             self.finished = self.finished.or(result.as_ref().map(|_| stamp.at));
+            self.revise_no_shows(before.as_ref(), result.as_ref());
         }
         // The seeds can be shown now, so whatever is played after a ruling needs new ones.
         if self.voided || result.is_some() {
             self.games.iter_mut().filter_map(|game| game.dealer.as_mut()).for_each(Dealer::retire);
-            self.retired.clear();
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ mod event;
 mod fold;
 mod game_record;
 mod judging;
+mod no_show;
 mod online;
 mod penalty;
 mod recording;

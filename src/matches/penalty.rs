@@ -121,10 +121,10 @@ impl Match {
         }
     }
 
-    /// The seats that a penalty or a forfeit has put out of this game, or with `None` of the match.
+    /// At a table of 3 or 4, the seats that a penalty or a forfeit has put out of this game, or with `None` of the match.
     fn put_out(&self, game: Option<usize>) -> impl Iterator<Item = Seat> {
         let bars = move |ruling: &Ruling| {
-            let penalty = ruling.penalty().filter(|_| self.terms.players.len() > 2)?;
+            let penalty = ruling.penalty()?;
             let of_this_game =
                 self.terms.best_of == 1 || (game.is_some() && ruling.game().or(ruling.found.game) == game);
             match penalty.severity {
@@ -133,7 +133,8 @@ impl Match {
                 Severity::MatchLoss | Severity::Disqualification => Some(penalty.seat),
             }
         };
-        self.standing_rulings().filter_map(bars).chain(self.retired.iter().copied())
+        let out = self.standing_rulings().filter_map(bars).chain(self.retired.keys().copied());
+        out.filter(|_| self.terms.players.len() > 2)
     }
 
     /// Whether this is a player who is out of a match that the others play on.
@@ -161,6 +162,9 @@ impl Match {
     pub(super) fn require_unbarred(&self, winners: &[Seat], game: Option<usize>) -> Result<(), Refusal> {
         let barred = self.barred(game);
         match winners.iter().find(|seat| barred.contains(seat)) {
+            Some(&seat) if self.is_no_show(seat) => Err(Refusal::Invalid(format!(
+                "Seat {seat} is marked as a no-show, and cannot be a winner. Staff take that back on the match's page."
+            ))),
             Some(seat) => Err(Refusal::Invalid(format!("Seat {seat} is out, and cannot be a winner."))),
             None => Ok(()),
         }

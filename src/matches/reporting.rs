@@ -192,16 +192,6 @@ impl Match {
         Ok(vec![Event::SeatsRetired { seats: seats.to_vec(), reason }])
     }
 
-    pub(super) fn withdraw_no_show(&self, seat: Seat, given: &Conditions) -> Result<Vec<Event>, Refusal> {
-        require(given.party.is_staff(), Refusal::Forbidden, "Only staff take a no-show back.")?;
-        self.require_undecided()?;
-        require(self.retired.contains(&seat), Refusal::NotNow, "That player is not marked as a no-show.")?;
-        let on_paper = |game: &GameRecord| game.is_unbegun() && game.dealer.is_none();
-        let unrecorded = !self.terms.online.required && self.games.iter().all(on_paper);
-        require(unrecorded, Refusal::NotNow, "The record has gone on without them, so they cannot join this match.")?;
-        Ok(vec![Event::SeatReturned { seat }])
-    }
-
     /// The result once these seats have gone, unless several others are left to play on.
     pub(super) fn forfeited_by(&self, seats: &[Seat], reason: Reason) -> Option<MatchResult> {
         let (mut wins, draws) = self.tally(true);

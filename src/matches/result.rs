@@ -207,7 +207,7 @@ impl Terms {
             &format!("Nobody wins more than {needed} in a best of {best_of}."),
         )?;
         let reached = wins.iter().filter(|&&won| won == needed).count();
-        let shared = "An elimination match needs one winner, so those who share a game play another.";
+        let shared = "An elimination match needs one winner, so those who share a game play another. Enter its winner.";
         check(reached < 2 || !self.decisive || best_of > 1, shared)?;
         check(reached < 2 || self.single_game, &format!("A best of {best_of} ends when one player has won {needed}."))?;
         check(draws <= MOST_DRAWN_GAMES, &format!("A match has at most {MOST_DRAWN_GAMES} drawn games."))?;

@@ -42,8 +42,8 @@ pub struct Match {
     pub banks: Banks,
     /// The seats that pass automatically.
     pub passing: BTreeSet<Seat>,
-    /// The seats that are out of a match which the others play on.
-    pub retired: BTreeSet<Seat>,
+    /// The seats that have left the match, and why. Only a no-show outlasts the result.
+    pub retired: BTreeMap<Seat, Reason>,
 }
 
 impl Match {
@@ -77,7 +77,7 @@ impl Match {
             write_ins: Vec::new(),
             banks: Banks::full(stamp.at),
             passing: BTreeSet::new(),
-            retired: BTreeSet::new(),
+            retired: BTreeMap::new(),
         })
     }
 

@@ -54,7 +54,7 @@ impl Match {
         };
         self.waiting_for(game)
             .into_iter()
-            .filter(|seat| !self.retired.contains(seat))
+            .filter(|seat| !self.retired.contains_key(seat))
             .filter_map(|seat| Some((seat, deadline(seat)?)))
             .collect()
     }

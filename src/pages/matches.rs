@@ -53,12 +53,8 @@ pub(super) async fn enter(page: &Page, id: MatchId) -> Outcome<&'static str> {
     let (app, caller, form) = (page.app(), &page.caller, &page.form);
     let (command, said) = match page.deed() {
         "concede" => return matches::concede(app, caller, id).await.map(|_| "You have conceded the match."),
-        "came" => {
-            return matches::withdraw_no_show(app, caller, id, form.required("seat")?)
-                .await
-                .map(|_| "They play after all.");
-        }
-        "no-show" => return matches::no_show(app, caller, id, form.required("seat")?).await.map(|_| ""),
+        "came" => (Command::WithdrawNoShow(form.required("seat")?), "The no-show is taken back."),
+        "no-show" => (Command::no_show(form.required("seat")?), ""),
         "check" => return checks::of_match(app, &caller.viewer, id).await.map(|_| "The stored record is sound."),
         "feature" | "unfeature" => {
             return matches::feature(app, caller, id, page.deed() == "feature").await.map(|_| "");

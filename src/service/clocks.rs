@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::execute::{Work, execute};
 use super::{App, Caller, Outcome};
 use crate::common::{MatchId, PersonId, Viewer};
-use crate::matches::{Event, Reason};
+use crate::matches::Event;
 use crate::queries::clocks;
 
 const TICK: Duration = Duration::from_secs(1);
@@ -49,13 +49,9 @@ async fn run_out(app: &App, id: MatchId) -> Outcome<()> {
         let (record, given) = work.situation(&Viewer::default(), id).await?;
         let events = record.time_out(work.now);
         if !events.is_empty() {
-            if let (true, Some(Event::SeatsRetired { seats, reason: Reason::NoShow })) = (in_tournament, events.first())
-            {
-                work.record(None, work.tournament()?.drops_of_no_shows(id, seats)).await?;
-            }
             work.append_to_match(id, None, events).await?;
             work.do_duties(id, &given).await?;
-            if in_tournament && work.lock_match(id).await?.state.result().is_some() {
+            if in_tournament {
                 let changed = work.record_head(id, None).await?;
                 work.settle(changed).await?;
             }

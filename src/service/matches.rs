@@ -17,9 +17,8 @@ use crate::ledger::retries::{self, Key};
 use crate::ledger::store;
 use crate::matches::{Command, Conditions, Match, Party, Reason, Refusal, Role, Score, Seed};
 use crate::queries;
-use crate::rules::Seat;
 use crate::tournament::Tournament;
-use crate::views::{MatchScene, OwnTable, PairingView, conditions};
+use crate::views::{MatchScene, OwnTable, PairingView, conditions, name_seats};
 
 /// What a command locks.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -147,7 +146,10 @@ pub async fn enter_slip(app: &App, caller: &Caller, id: TournamentId, slip: Slip
     if let Some(doubt) = scene(app, &caller.viewer, id).await?.doubt_about(&score).filter(|_| !insisted) {
         return Err(Refusal::NotNow(format!("{doubt} If the slip is right, enter it again.")).into());
     }
-    command(app, caller, id, Command::ReportResult(score)).await?;
+    command(app, caller, id, Command::ReportResult(score)).await.map_err(|failure| match failure {
+        Failure::Refused(Refusal::Invalid(message)) => Failure::invalid(name_seats(&message, &names)),
+        other => other,
+    })?;
     scene(app, &caller.viewer, id).await
 }
 
@@ -156,38 +158,6 @@ pub async fn concede(app: &App, caller: &Caller, id: MatchId) -> Outcome<Receipt
     let seat = scene(app, &caller.viewer, id).await?.view().you.seat;
     let seat = seat.ok_or_else(|| Refusal::Forbidden("Only a player of this match can concede it.".into()))?;
     command(app, caller, id, Command::Forfeit { seats: vec![seat], reason: Reason::Conceded }).await
-}
-
-/// Staff mark a player as not having come. At a table of 3 or 4 the others play on.
-pub async fn no_show(app: &App, caller: &Caller, id: MatchId, seat: Seat) -> Outcome<Receipt> {
-    caller.person()?;
-    execute(app, caller, async |work| {
-        let command = Command::Forfeit { seats: vec![seat], reason: Reason::NoShow };
-        work.carry_out(&caller.viewer, id, &command, Reach::Tournament).await?;
-        if let Ok(tournament) = work.tournament() {
-            work.record(caller.viewer.id, tournament.drops_of_no_shows(id, &[seat])).await?;
-            work.settle(false).await?;
-        }
-        Ok(id.0)
-    })
-    .await
-}
-
-/// A player who was marked as a no-show at a table of 3 or 4 plays after all.
-pub async fn withdraw_no_show(app: &App, caller: &Caller, id: MatchId, seat: Seat) -> Outcome<Receipt> {
-    caller.person()?;
-    execute(app, caller, async |work| {
-        // First, or whoever is still dropped from a playoff would forfeit again at once.
-        if let Some(tournament) = work.lock_tournament_of(id).await? {
-            let seated = work.lock_match(id).await?.state.terms.players.get(seat.index()).copied();
-            let back = seated.filter(|_| tournament.authority(&caller.viewer).has(Role::Scorekeeper));
-            let events = back.map(|player| tournament.return_of_no_show(player)).transpose()?;
-            work.record(caller.viewer.id, events.unwrap_or_default()).await?;
-        }
-        work.carry_out(&caller.viewer, id, &Command::WithdrawNoShow(seat), Reach::Tournament).await?;
-        Ok(id.0)
-    })
-    .await
 }
 
 /// Lets everyone follow the match's actions although lists are closed, or no longer.
@@ -252,7 +222,8 @@ impl Work<'_> {
         if reach == Reach::Tournament {
             self.lock_tournament_of(id).await?;
         }
-        let had_result = self.lock_match(id).await?.state.result().is_some();
+        let (had_result, no_shows) =
+            self.lock_match(id).await.map(|held| (held.state.result().is_some(), held.state.no_shows()))?;
         self.credit_outage(id).await?;
         let (record, given) = self.situation(viewer, id).await?;
         // A player acts under the id that their seat has.
@@ -270,7 +241,8 @@ impl Work<'_> {
         self.append_to_match(id, actor, events).await?;
         self.do_duties(id, &given).await?;
         let (after, ruled) = (self.lock_match(id).await?.state, matches!(command, Command::Rule(_)));
-        if after.terms.tournament.is_none() || !(ruled || had_result || after.result().is_some()) {
+        let is_news = ruled || had_result || after.result().is_some() || after.no_shows() != no_shows;
+        if after.terms.tournament.is_none() || !is_news {
             return Ok(());
         }
         if reach == Reach::Match {

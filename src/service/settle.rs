@@ -40,12 +40,13 @@ impl Work<'_> {
         Ok(())
     }
 
-    /// Notes a match's head and result in the locked tournament. True if the result changed.
+    /// Notes a match's head, result and no-shows in the locked tournament. True if the result changed.
     pub async fn record_head(&mut self, id: MatchId, actor: Option<PersonId>) -> Outcome<bool> {
         let folded = self.lock_match(id).await?;
         let (head, result) = (folded.stream.head, folded.state.result());
         let changed = self.tournament()?.pairing(id).is_some_and(|pairing| pairing.result != result);
-        let events = self.tournament()?.record(id, result, head.number, head.hash.to_string());
+        let mut events = self.tournament()?.note_no_shows(id, &folded.state.no_shows());
+        events.extend(self.tournament()?.record(id, result, head.number, head.hash.to_string()));
         Box::pin(self.record(actor, events)).await?;
         Ok(changed)
     }

@@ -126,6 +126,12 @@ pub enum Event {
         r#match: MatchId,
         featured: bool,
     },
+    /// The player did not come to that match, or did after all.
+    NoShowSet {
+        r#match: MatchId,
+        player: PersonId,
+        absent: bool,
+    },
     /// The match's result, and the head of its stream, so that this stream's hash vouches for it.
     MatchRecorded {
         r#match: MatchId,

@@ -114,6 +114,11 @@ impl Tournament {
                 self.move_clocks(|ends| ends?.checked_add_signed(Duration::minutes(minutes.into())))
             }
             Event::FeaturingSet { r#match, featured } => self.pairing_mut(r#match)?.featured = featured,
+            Event::NoShowSet { r#match, player, absent } => {
+                let no_shows = &mut self.pairing_mut(r#match)?.no_shows;
+                no_shows.retain(|&other| other != player);
+                no_shows.extend(absent.then_some(player));
+            }
             Event::MatchRecorded { r#match, result, number, hash } => {
                 let pairing = self.pairing_mut(r#match)?;
                 let repeated = pairing.result == result;
@@ -240,6 +245,7 @@ impl Tournament {
             table,
             match_id,
             result,
+            no_shows: Vec::new(),
             recorded: None,
             ends,
             featured: false,

@@ -13,6 +13,7 @@ mod fold;
 mod incident;
 mod inspection;
 mod lot;
+mod no_shows;
 mod pairings;
 mod penalties;
 mod places;

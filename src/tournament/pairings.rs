@@ -21,6 +21,7 @@ pub struct Pairing {
     /// A bye has none.
     pub match_id: Option<MatchId>,
     pub result: Option<MatchResult>,
+    pub no_shows: Vec<PersonId>,
     /// The head of its match, as last recorded here.
     pub recorded: Option<(EventNumber, String)>,
     pub ends: Option<Time>,

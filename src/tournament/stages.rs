@@ -121,54 +121,8 @@ impl Tournament {
     /// The events that note a match's new head, and what a changed result brings with it.
     pub fn record(&self, id: MatchId, result: Option<MatchResult>, number: EventNumber, hash: String) -> Vec<Event> {
         let changed = self.pairing(id).filter(|pairing| !pairing.voided && pairing.result != result);
-        let mut events: Vec<Event> =
-            changed.and(self.finished).map(|_| Event::TournamentReopened {}).into_iter().collect();
-        if let Some(pairing) = changed {
-            let absent = |result: &MatchResult| -> Vec<PersonId> {
-                let seated = Seat::ALL.iter().zip(&pairing.table.players);
-                let missed =
-                    result.reason == Reason::NoShow && self.plan.drop_no_shows && pairing.table.players.len() == 2;
-                seated.filter(|(seat, _)| missed && !result.winners.contains(seat)).map(|(_, &player)| player).collect()
-            };
-            let (before, now) = (
-                pairing.result.as_ref().map(absent).unwrap_or_default(),
-                result.as_ref().map(absent).unwrap_or_default(),
-            );
-            let status = |player: &PersonId| self.entries.get(player).map(|entry| entry.status);
-            // Someone marked absent by mistake comes back with the correction.
-            let back =
-                before.iter().filter(|player| !now.contains(player) && status(player) == Some(EntryStatus::Dropped));
-            for &player in back {
-                events.push(Event::PlayerReturned { player });
-                // What they forfeited in the bracket meanwhile is opened again.
-                let since = self.live_pairings().skip_while(|other| other.match_id != Some(id)).skip(1);
-                let forfeited = since
-                    .filter(|later| later.slot.is_some() && later.seats(player))
-                    .filter_map(|later| later.match_id);
-                for voided in forfeited.map(|id| Event::MatchVoided { r#match: id }) {
-                    events.extend((!events.contains(&voided)).then_some(voided));
-                }
-            }
-            events.extend(
-                now.iter().filter(|&&player| self.is_active(player)).map(|&player| Event::PlayerDropped { player }),
-            );
-        }
-        events.push(Event::MatchRecorded { r#match: id, result, number, hash });
-        events
-    }
-
-    /// A pod's result does not say who never came, so they are dropped as soon as they are missed.
-    pub fn drops_of_no_shows(&self, id: MatchId, seats: &[Seat]) -> Vec<Event> {
-        let seated = self.pairing(id).map_or(&[][..], |pairing| &pairing.table.players);
-        let absent = seats.iter().filter_map(|seat| seated.get(seat.index()).copied());
-        let dropped = absent.filter(|&player| self.plan.drop_no_shows && seated.len() > 2 && self.is_active(player));
-        dropped.map(|player| Event::PlayerDropped { player }).collect()
-    }
-
-    /// Brings back the player whom a no-show had dropped.
-    pub fn return_of_no_show(&self, player: PersonId) -> Result<Vec<Event>, Refusal> {
-        require(!self.is_disqualified(player), Refusal::NotNow, "That player is disqualified.")?;
-        Ok((!self.is_active(player)).then_some(Event::PlayerReturned { player }).into_iter().collect())
+        let reopened = changed.and(self.finished).map(|_| Event::TournamentReopened {});
+        reopened.into_iter().chain([Event::MatchRecorded { r#match: id, result, number, hash }]).collect()
     }
 
     /// The open matches that someone has left, with the seats that forfeit. In Swiss, one who drops plays their round out.

@@ -13,7 +13,7 @@ use super::{ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Stamp, Time};
 use crate::matches::{Match, Refusal, Sanction, Severity, require};
 use crate::text::{count, listed, quoted};
-use crate::tournament::{Event, Secret};
+use crate::tournament::{Event, ListPolicy, Secret};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct AuditLog {
@@ -67,6 +67,8 @@ impl TournamentScene {
                 Event::RoundDrafted { tables, .. } if matches!(&tables[..], [table] if table.players.len() == 1) => {
                     continue;
                 }
+                // Starting locks the lists, even where there are none.
+                Event::ListLockSet { .. } if self.tournament.plan.lists == ListPolicy::Off => continue,
                 // The penalty just before it has said so.
                 Event::PlayerDisqualified { player, .. } if matches!(events[..index].last(), Some((_, Event::PenaltyGiven { player: given, severity: Severity::Disqualification, .. })) if given == player) =>
                 {
@@ -196,6 +198,12 @@ impl TournamentScene {
             Event::ClockExtended { minutes } => format!("{by} gave every table {} more.", count(*minutes, "minute")),
             Event::FeaturingSet { r#match, featured: true } => format!("{by} featured {}.", table(r#match)),
             Event::FeaturingSet { r#match, .. } => format!("{by} stopped featuring {}.", table(r#match)),
+            Event::NoShowSet { r#match, player, absent: true } => {
+                format!("{} did not come to {}.", name(player), table(r#match))
+            }
+            Event::NoShowSet { r#match, player, .. } => {
+                format!("{by} took back {}'s no-show in {}.", name(player), table(r#match))
+            }
             Event::MatchRecorded { r#match, result: Some(result), .. } => {
                 format!("{}: {}.", table(r#match), ResultView::of(result, &names(r#match)).sentence)
             }
@@ -259,6 +267,7 @@ fn match_of(event: &Event) -> Option<MatchId> {
     match *event {
         Event::SlotPaired { r#match, .. }
         | Event::FeaturingSet { r#match, .. }
+        | Event::NoShowSet { r#match, .. }
         | Event::MatchRecorded { r#match, .. }
         | Event::RulingNoted { r#match, .. }
         | Event::SecretSeen { secret: Secret::Match { r#match, .. } }

@@ -25,6 +25,8 @@ pub struct DeskView {
     pub can_finish: bool,
     pub without_list: Vec<PersonView>,
     pub not_checked_in: Vec<PersonView>,
+    /// Between rounds: those who were dropped for missing the last one, and could be let in for the next.
+    pub no_shows: Vec<PersonView>,
     /// Who would play in the next stage, in seed order.
     pub qualifiers: Vec<PersonView>,
     /// Says so if only the lot decides who they are.
@@ -167,6 +169,9 @@ impl TournamentScene {
         let (step, stage) = (tournament.next_step(), tournament.stages.len());
         let between_rounds = matches!(step, NextStep::Draft(_) | NextStep::BeginStage(1..) | NextStep::Finish);
         let qualifiers = if between_rounds { tournament.qualifiers(stage) } else { Vec::new() };
+        let is_pairing = matches!(step, NextStep::Draft(_) | NextStep::Publish | NextStep::BeginStage(1..));
+        let no_shows = if is_pairing { tournament.dropped_no_shows() } else { Vec::new() };
+        let no_shows = no_shows.into_iter().filter(|&player| tournament.may_let_in(player, self.authority));
         let (next, advice) = self.advice(step);
         Ok(DeskView {
             next,
@@ -183,6 +188,7 @@ impl TournamentScene {
             not_checked_in: lacking(&|player| {
                 tournament.plan.check_in && stage == 0 && !tournament.entries[&player].checked_in
             }),
+            no_shows: no_shows.map(|player| self.people.get(player)).collect(),
             qualifiers: qualifiers.into_iter().map(|player| self.people.get(player)).collect(),
             cut_by_lot: self.cut_by_lot(tournament.stage()),
             draft: self.draft(),

@@ -16,6 +16,9 @@ struct Standing {
     points: u32,
 }
 
+/// A player's standing before and after.
+type Move = (PersonId, Standing, Standing);
+
 pub(super) struct Effects<'a> {
     pub before: &'a Tournament,
     pub after: &'a Tournament,
@@ -31,8 +34,7 @@ impl Effects<'_> {
         let mut sentences = self.new_bracket_matches();
         sentences.extend(self.round_paired_again().into_iter().flat_map(|round| self.pairing_again(round)));
         sentences.extend(self.reopened_matches());
-        sentences.extend(self.points_this_round());
-        sentences.extend(self.ranks());
+        sentences.extend(self.standings());
         sentences.extend(self.cut());
         sentences.extend(self.concerned.iter().flat_map(|&player| self.entry(player)));
         sentences.extend(self.finish());
@@ -91,8 +93,8 @@ impl Effects<'_> {
         open.any(|pairing| pairing.stage == self.stage && pairing.round == latest).then_some(latest)
     }
 
-    /// Those whose rank or points differ, each with both before and after. The players concerned come first.
-    fn moves(&self, through: Option<u32>) -> Vec<(PersonId, Standing, Standing)> {
+    /// Those whose rank or points differ. The players concerned come first.
+    fn moves(&self, through: Option<u32>) -> Vec<Move> {
         let standings = |tournament: &Tournament| {
             let rows = tournament.standings(self.stage, through).into_iter();
             rows.zip(1..).map(|(row, rank)| (row.player, Standing { rank, points: row.points }))
@@ -107,13 +109,17 @@ impl Effects<'_> {
 
     /// Ranks leave out a round that is being played: they would turn on who has finished first, and a new bye would
     /// give the lot away.
-    fn ranks(&self) -> Vec<String> {
-        let through = self.round_paired_again().or(self.round_being_played()).map(|round| round - 1);
-        if through == Some(0) {
-            return Vec::new();
-        }
-        let (moves, when) = (self.moves(through), through.map(|round| format!(", after round {round}")));
-        let sentence = |(player, was, now): &(PersonId, Standing, Standing)| {
+    fn standings(&self) -> Vec<String> {
+        let (again, playing) = (self.round_paired_again(), self.round_being_played());
+        let through = again.or(playing).map(|round| round - 1);
+        let moves = if through == Some(0) { Vec::new() } else { self.moves(through) };
+        let points = if playing.is_some() && again.is_none() { self.points_this_round(&moves) } else { Vec::new() };
+        [points, self.ranks(&moves, through)].concat()
+    }
+
+    fn ranks(&self, moves: &[Move], through: Option<u32>) -> Vec<String> {
+        let when = through.map(|round| format!(", after round {round}"));
+        let sentence = |(player, was, now): &Move| {
             let figures = [("rank", was.rank, now.rank), ("points", was.points, now.points)];
             let moved = figures.into_iter().filter(|(_, was, now)| was != now);
             let moved: Vec<_> = moved.map(|(what, was, now)| format!("{what} {was} → {now}")).collect();
@@ -126,13 +132,10 @@ impl Effects<'_> {
     }
 
     /// The points that change in the round that is being played, which the ranks leave out.
-    fn points_this_round(&self) -> Vec<String> {
-        let Some(round) = self.round_being_played().filter(|_| self.round_paired_again().is_none()) else {
-            return Vec::new();
-        };
-        let rescored = |through| self.moves(through).into_iter().filter(|(_, was, now)| was.points != now.points);
-        let told: Vec<PersonId> = rescored(Some(round - 1)).map(|(player, ..)| player).collect();
-        let untold = rescored(None).filter(|(player, ..)| !told.contains(player));
+    fn points_this_round(&self, ranked: &[Move]) -> Vec<String> {
+        let is_rescored = |(_, was, now): &Move| was.points != now.points;
+        let is_told = |player| ranked.iter().any(|told| told.0 == player && is_rescored(told));
+        let untold = self.moves(None).into_iter().filter(|moved| is_rescored(moved) && !is_told(moved.0));
         untold
             .map(|(player, was, now)| format!("{}: points {} → {}.", self.people.name(player), was.points, now.points))
             .collect()
@@ -161,11 +164,6 @@ impl Effects<'_> {
             }
             (true, false) => vec![format!("{name} is dropped.")],
             (false, true) => vec![format!("{name} is back in the tournament.")],
-            // A pod's result does not say who never came, so correcting it brings nobody back.
-            (false, false) if after.stage_plan().format.has_pods() && after.takes_entries() => {
-                let stays = format!("{name} stays dropped. If they are to play on, let them in under Players.");
-                (!after.is_disqualified(player)).then_some(stays).into_iter().collect()
-            }
             _ => Vec::new(),
         }
     }

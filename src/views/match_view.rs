@@ -88,6 +88,8 @@ pub struct MatchSeat {
     pub won: bool,
     /// At a table of 3 or 4: they cannot win, and the others play on.
     pub out: bool,
+    /// They did not come.
+    pub no_show: bool,
     /// You could take back their no-show.
     pub can_return: bool,
     /// Whether they have a list that this viewer may open.
@@ -252,8 +254,9 @@ impl MatchScene {
             wins: wins.get(seat.index()).copied().unwrap_or(0),
             won: result.as_ref().is_some_and(|result| result.winner() == Some(seat)),
             out: result.is_none() && record.barred(None).contains(&seat),
+            no_show: record.is_no_show(seat),
             can_return: record.decide(&Command::WithdrawNoShow(seat), &self.given).is_ok()
-                && self.tournament.as_ref().is_none_or(|event| event.return_of_no_show(record.player(seat)).is_ok()),
+                && self.tournament.as_ref().is_none_or(|event| !event.is_disqualified(record.player(seat))),
             list_shown: self.given.lists.contains_key(&seat) && (self.may_look() || self.shows_list(seat)),
         };
         let report = |(&seat, result): (&Seat, _)| ReportView {

@@ -7,7 +7,6 @@ use utoipa::ToSchema;
 use super::result::ResultView;
 use super::{PersonView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Time};
-use crate::matches::Reason;
 use crate::rules::Seat;
 use crate::tournament::elimination::Shape;
 use crate::tournament::{Incident, Pairing, Tournament};
@@ -26,6 +25,8 @@ pub struct PairingView {
     #[serde(rename = "match")]
     pub match_id: Option<MatchId>,
     pub result: Option<ResultView>,
+    /// The seats of those who did not come.
+    pub no_shows: Vec<Seat>,
     #[schema(value_type = Option<String>, format = DateTime)]
     pub ends_at: Option<Time>,
     /// Its match has had a ruling or a correction.
@@ -74,14 +75,17 @@ impl PairingView {
 
     /// The viewer did not turn up for it.
     pub fn was_missed(&self) -> bool {
-        let missed = |(seat, result): (usize, &ResultView)| {
-            result.reason == Reason::NoShow && !result.winners.contains(&Seat::ALL[seat])
-        };
-        self.own_seat.zip(self.result.as_ref()).is_some_and(missed)
+        self.own_seat.is_some_and(|seat| self.is_no_show(seat))
     }
 
-    pub fn is_out(&self, index: usize) -> bool {
-        self.out.contains(&index)
+    fn is_no_show(&self, index: usize) -> bool {
+        self.no_shows.contains(&Seat::ALL[index])
+    }
+
+    /// Why the others at a pod play without this seat. Between two players, the result says so.
+    pub fn absence(&self, index: usize) -> Option<&'static str> {
+        let no_show = (self.players.len() > 2 && self.is_no_show(index)).then_some("no-show");
+        no_show.or(self.out.contains(&index).then_some("out"))
     }
 
     pub fn is_winner(&self, index: usize) -> bool {
@@ -124,6 +128,9 @@ impl TournamentScene {
             players: players.iter().map(|&player| self.people.get(player)).collect(),
             match_id: pairing.match_id,
             result: pairing.result.as_ref().map(|result| ResultView::of(result, &self.people.names(players))),
+            no_shows: Seat::first(players.len())
+                .filter(|seat| pairing.no_shows.contains(&players[seat.index()]))
+                .collect(),
             ends_at: pairing.ends.filter(|_| pairing.is_open()),
             ruled: pairing.ruled,
             is_pod: self.tournament.plan.stages[pairing.stage].format.has_pods() && players.len() > 1,
@@ -201,6 +208,7 @@ impl TournamentScene {
             place: if table.table > 0 { format!("Table {}", table.table) } else { "Bye".to_owned() },
             detail: match table.players.len() {
                 1 => String::new(),
+                _ if table.is_no_show(seat) => "no-show: ask at the desk".to_owned(),
                 _ if table.is_pod => format!("seat {}", Seat::ALL[seat]),
                 _ => format!("v {}", table.others(seat)),
             },

@@ -120,7 +120,7 @@ pub struct You {
 
 impl You {
     pub fn is_playing(&self) -> bool {
-        self.pairing.as_ref().is_some_and(|pairing| pairing.result.is_none())
+        self.pairing.as_ref().is_some_and(|pairing| pairing.result.is_none() && !pairing.was_missed())
     }
 
     /// A cut or a bracket has left you nothing more to play.

@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::access::{browse, sign_in};
+use crate::phones::Event;
 use crate::support::{Client, Server, landledger, text};
 
 #[test]
@@ -320,41 +322,9 @@ fn a_pod_plays_on_without_a_no_show_and_a_disqualified_player_and_neither_can_wi
 }
 
 #[test]
-fn a_no_show_is_taken_back_in_a_pod_and_in_its_playoff() {
-    for in_playoff in [false, true] {
-        let server = Server::start();
-        let olive = server.account("olive");
-        let stages = json!([{"format": "pods", "rounds": 1}, {"format": "pod-playoff", "cut_top": 4}]);
-        let event = olive.create(json!({"name": "Club", "game": "take-the-land", "stages": stages}));
-        olive.send("POST", &format!("{event}/roster"), "Ana\nBen\nCy\nDai").expect(201);
-        olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
-        crate::desk::publish(&olive, &event);
-        if in_playoff {
-            olive
-                .post(&format!("{}/reports", olive.open_matches(&event)[0]), json!({"wins": [1, 0, 0, 0]}))
-                .expect(201);
-            olive.post(&format!("{event}/stages"), json!({"stage": 2})).expect(201);
-        }
-        let pod = olive.open_matches(&event).remove(0);
-        let withdraw = |seat| olive.post(&format!("{pod}/no-shows/withdraw"), json!({"seat": seat}));
-        withdraw("A").expect(409);
-        for seat in ["A", "B"] {
-            olive.post(&format!("{pod}/no-shows"), json!({"seat": seat})).expect(201);
-        }
-        assert_eq!(olive.get(&pod)["seats"][0]["can_return"], true);
-        withdraw("A").expect(201);
-        olive.post(&format!("{pod}/reports"), json!({"wins": [1, 0, 0, 0]})).expect(201);
-        withdraw("B").expect(409);
-        let correction = json!({"reason": "She came", "score": {"wins": [0, 1, 0, 0]}});
-        let effects = olive.post(&format!("{pod}/rulings/preview"), correction).expect(200)["effects"].to_string();
-        assert_eq!(effects.matches("stays dropped").count(), usize::from(!in_playoff), "{effects}");
-        assert_eq!(
-            olive.get(&format!("{event}/entries")).to_string().matches("\"dropped\"").count(),
-            1,
-            "{in_playoff}"
-        );
-        let export = olive.send("GET", &format!("{event}/export"), "").body;
-        let (status, findings) = crate::auditing::verify(&server, &export, &[]);
-        assert_eq!(status, 0, "{findings}");
-    }
+fn a_name_that_is_added_twice_is_refused_with_no_line_number() {
+    let event = Event::begin(json!([{"format": "swiss"}]), &["ana", "ben"]);
+    let (desk, players) = (sign_in(&event.server, "olive"), format!("{}/players", event.path));
+    let page = browse(&event.server, &desk, &players, Some("do=add&name=Ana")).body_mut().read_to_string().unwrap();
+    assert!(page.contains("has already entered") && !page.contains("Line 1"), "{page}");
 }

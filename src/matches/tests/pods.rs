@@ -34,7 +34,7 @@ fn begin_pod(table: &mut Table, game: usize) {
 #[test]
 fn whoever_is_out_of_a_pod_shares_no_draw_reported_or_at_time() {
     for recorded in [false, true] {
-        let (mut table, absent) = (pod(false), Command::Forfeit { seats: vec![Seat::B], reason: Reason::NoShow });
+        let (mut table, absent) = (pod(false), Command::no_show(Seat::B));
         if recorded {
             begin_pod(&mut table, 1);
         }
@@ -120,5 +120,8 @@ fn only_those_who_shared_a_playoff_pods_win_play_again() {
 #[test]
 fn a_shared_win_in_a_playoff_is_refused_for_what_it_is() {
     let refusal = pod(true).send(JUDGE, Command::ReportResult(Score::read("AB", 4).unwrap())).unwrap_err();
-    assert_eq!(refusal.to_string(), "An elimination match needs one winner, so those who share a game play another.");
+    assert_eq!(
+        refusal.to_string(),
+        "An elimination match needs one winner, so those who share a game play another. Enter its winner."
+    );
 }
