@@ -64,7 +64,7 @@ pub async fn import(app: &App, caller: &Caller, id: TournamentId, text: &str) ->
         }
         let active: HashSet<usize> = results.active().into_iter().collect();
         let dropped = players.iter().enumerate().filter(|(index, _)| !active.contains(index));
-        work.record(actor, dropped.map(|(_, &player)| Event::PlayerDropped { player }).collect()).await?;
+        work.record(actor, dropped.map(|(_, &player)| Event::PlayerDropped { player, missed: None }).collect()).await?;
         Ok(id.0)
     })
     .await

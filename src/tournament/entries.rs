@@ -153,7 +153,7 @@ impl Tournament {
             }
             EntryChange::Drop => {
                 require(status == EntryStatus::Active, Refusal::NotNow, "That player has already dropped.")?;
-                Event::PlayerDropped { player }
+                Event::PlayerDropped { player, missed: None }
             }
             EntryChange::Return => {
                 require(status != EntryStatus::Active, Refusal::NotNow, "That player is already in.")?;

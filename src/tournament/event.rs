@@ -58,6 +58,8 @@ pub enum Event {
     },
     PlayerDropped {
         player: PersonId,
+        /// The match, if they are dropped for not coming to it.
+        missed: Option<MatchId>,
     },
     PlayerReturned {
         player: PersonId,

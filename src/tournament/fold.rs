@@ -38,6 +38,7 @@ impl Tournament {
                     player,
                     entered: stamp.number,
                     status: EntryStatus::Waiting,
+                    missed: None,
                     checked_in: false,
                     awarded_byes: 0,
                     fixed_table: None,
@@ -53,7 +54,10 @@ impl Tournament {
                 self.departed.extend(Arc::make_mut(&mut self.entries).shift_remove(&player).map(|_| player))
             }
             Event::CheckInSet { player, present } => self.entry(player)?.checked_in = present,
-            Event::PlayerDropped { player } => self.entry(player)?.status = EntryStatus::Dropped,
+            Event::PlayerDropped { player, missed } => {
+                let entry = self.entry(player)?;
+                (entry.status, entry.missed) = (EntryStatus::Dropped, missed);
+            }
             Event::PlayerDisqualified { player, .. } => self.entry(player)?.status = EntryStatus::Disqualified,
             Event::ByesAwarded { player, byes } => self.entry(player)?.awarded_byes = byes,
             Event::TableFixed { player, table } => self.entry(player)?.fixed_table = table,

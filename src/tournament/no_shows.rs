@@ -1,6 +1,6 @@
 //! What follows in a tournament from missing a match.
 
-use super::{EntryStatus, Event, Tournament};
+use super::{EntryStatus, Event, Pairing, Tournament};
 use crate::common::{MatchId, PersonId};
 use crate::rules::Seat;
 
@@ -15,18 +15,22 @@ impl Tournament {
                 continue;
             }
             events.push(Event::NoShowSet { r#match: id, player, absent });
-            match self.entries.get(&player).filter(|_| self.plan.drop_no_shows).map(|entry| entry.status) {
-                Some(EntryStatus::Active) if absent => events.push(Event::PlayerDropped { player }),
-                Some(EntryStatus::Dropped) if !absent => {
-                    events.push(Event::PlayerReturned { player });
-                    for voided in self.forfeited_since(id, player).map(|id| Event::MatchVoided { r#match: id }) {
-                        events.extend((!events.contains(&voided)).then_some(voided));
-                    }
+            if absent && self.plan.drop_no_shows && self.is_active(player) {
+                events.push(Event::PlayerDropped { player, missed: Some(id) });
+            } else if !absent && self.is_dropped_for(player, pairing) {
+                events.push(Event::PlayerReturned { player });
+                for voided in self.forfeited_since(id, player).map(|id| Event::MatchVoided { r#match: id }) {
+                    events.extend((!events.contains(&voided)).then_some(voided));
                 }
-                _ => {}
             }
         }
         events
+    }
+
+    /// Not if they had left before it, or were let in and have left again.
+    fn is_dropped_for(&self, player: PersonId, pairing: &Pairing) -> bool {
+        let entry = self.entries.get(&player);
+        entry.is_some_and(|entry| entry.status == EntryStatus::Dropped && entry.missed == pairing.match_id)
     }
 
     /// The bracket's matches that came to a player after the one that they missed.
@@ -37,9 +41,9 @@ impl Tournament {
 
     /// Those who missed the latest round and are out of the next, unless they are let in.
     pub fn dropped_no_shows(&self) -> Vec<PersonId> {
-        let (round, is_dropped) =
-            (self.last_round(), |player: &PersonId| !self.is_active(*player) && !self.is_disqualified(*player));
-        let latest = self.live_pairings().rev().take_while(|pairing| pairing.round == round);
-        latest.flat_map(|pairing| &pairing.no_shows).copied().filter(is_dropped).collect()
+        let round = self.last_round();
+        let latest = self.pairings.iter().rev().take_while(|pairing| pairing.round == round);
+        let no_shows = latest.flat_map(|pairing| pairing.no_shows.iter().map(move |&player| (player, pairing)));
+        no_shows.filter(|&(player, pairing)| self.is_dropped_for(player, pairing)).map(|(player, _)| player).collect()
     }
 }

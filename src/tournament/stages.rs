@@ -92,7 +92,7 @@ impl Tournament {
             )?;
             let starting: HashSet<&PersonId> = players.iter().collect();
             let absent = self.active().filter(|entry| !starting.contains(&entry.player));
-            events.extend(absent.map(|entry| Event::PlayerDropped { player: entry.player }));
+            events.extend(absent.map(|entry| Event::PlayerDropped { player: entry.player, missed: None }));
             events.push(Event::ListLockSet { locked: true });
         }
         events.push(Event::StageBegun { players });

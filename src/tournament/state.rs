@@ -56,6 +56,8 @@ pub struct Entry {
     /// The event that entered them, which orders the waiting list.
     pub entered: EventNumber,
     pub status: EntryStatus,
+    /// The match that their latest drop was for missing.
+    pub(super) missed: Option<MatchId>,
     pub checked_in: bool,
     pub awarded_byes: u32,
     pub fixed_table: Option<u32>,

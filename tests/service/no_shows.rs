@@ -122,3 +122,22 @@ fn a_pods_no_show_is_named_to_the_hall_the_player_and_the_desk_before_it_pairs_a
     event.publish(2);
     assert_eq!(olive.get(&format!("{path}/desk"))["no_shows"], json!([]));
 }
+
+#[test]
+fn correcting_a_no_show_leaves_alone_a_player_who_came_back_played_on_and_left_again() {
+    let stages = json!([{"format": "swiss", "rounds": 1}, {"format": "single-elimination", "cut_top": 4}]);
+    let event = Event::begin(stages, &CHILDREN);
+    let (olive, path) = (&event.olive, &event.path);
+    let missed = olive.open_matches(path).remove(1);
+    event.finish_tables(1);
+    mark(&event, &missed, &["B"]);
+    let entry = format!("{path}/entries/{}", text(&olive.get(&missed)["seats"][1]["player"]["id"]));
+    olive.post(&format!("{entry}/changes"), json!({"change": "return"})).expect(201);
+    olive.post(&format!("{path}/stages"), json!({"stage": 2})).expect(201);
+    event.finish_tables(2);
+    olive.post(&format!("{entry}/changes"), json!({"change": "drop"})).expect(201);
+    let bracket = olive.get(&format!("{path}/bracket"));
+    let effects = correct(&event, &missed, json!({"score": {"wins": [2, 0]}}));
+    assert!(!effects.contains("is back in the tournament"), "{effects}");
+    assert_eq!(olive.get(&format!("{path}/bracket")), bracket);
+}
