@@ -1,9 +1,11 @@
 // Spelling lines of notation with no server. The keys say what they begin or add, so nearly all of this knows no game.
 import { element } from "./element.js";
-import { enqueue } from "./queue.js";
+import { enqueue, entries } from "./queue.js";
 
 let begun = "";
 let wantsOne = false;
+/** Whose turn it was when "Who acts" was last set. A choice made by hand stands until that changes. */
+let turn = -1;
 
 /**
  * @param {string} line Empty for none.
@@ -20,9 +22,20 @@ export function begin(line, one = false) {
 /** @param {string} id */
 const select = (id) => /** @type {HTMLSelectElement | null} */ (document.getElementById(id));
 
-export function passTurn() {
+/** Sets "Who acts" from the board and the lines that wait. */
+function followTurn() {
   const seat = select("pad-seat");
-  if (seat) seat.selectedIndex = (seat.selectedIndex + 1) % seat.length;
+  if (!seat) return;
+  const seats = [...seat.options];
+  const endedBy = (/** @type {string} */ line) => seats.findIndex(({ value }) => line.trim().toLowerCase() === `${value} end`.toLowerCase());
+  const ends = [endedBy(seat.dataset.lastSent ?? "")];
+  let now = seats.findIndex((option) => option.defaultSelected);
+  for (const entry of entries()) {
+    const ended = entry.do === "undo" ? (ends.pop() ?? -1) : endedBy(entry.line);
+    if (entry.do !== "undo") ends.push(ended);
+    if (ended >= 0) now = entry.do === "undo" ? ended : (ended + 1) % seats.length;
+  }
+  if (now !== turn) seat.selectedIndex = turn = now;
 }
 
 /**
@@ -51,7 +64,6 @@ function press({ pad, start, wants, choice }) {
   if (!start) return;
   const line = start.replace("{cost}", cost?.value ?? "").replaceAll("{seat}", seat?.value ?? "");
   if (cost) cost.value = "";
-  if (wants === "turn") passTurn();
   if (wants === "one" || wants === "some") begin(line, wants === "one");
   else finish(line);
 }
@@ -64,7 +76,9 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-// A fresh board knows whose turn it is.
+document.addEventListener("queued", followTurn);
 document.addEventListener("swapped", () => {
-  for (const option of select("pad-seat")?.options ?? []) option.selected = option.defaultSelected;
+  turn = -1;
+  followTurn();
 });
+followTurn();

@@ -19,7 +19,7 @@ import { recall, store } from "./stored.js";
 
 const panel = document.querySelector("section#pending");
 const name = `queue ${panel?.getAttribute("data-match")} ${panel?.getAttribute("data-person")}`;
-const entries = () => /** @type {Entry[]} */ (recall(name));
+export const entries = () => /** @type {Entry[]} */ (recall(name));
 /** @param {string} selector */
 const field = (selector) => document.querySelector(selector)?.getAttribute("value") ?? "";
 const boardVersion = () => field("#moves [name=version]");
@@ -140,6 +140,8 @@ function show() {
   const refusal = queue[0]?.refusal;
   document.documentElement.classList.toggle("offline", unreachable);
   document.documentElement.classList.toggle("refused", Boolean(refusal));
+  document.dispatchEvent(new Event("queued"));
+  const wasSaying = panel?.hasAttribute("hidden") ? "" : panel?.firstChild?.textContent;
   panel?.toggleAttribute("hidden", !unreachable && !refusal);
   const list = element("ol", "");
   list.append(...queue.map((entry) => element("li", `${entry.line || "Undo"}${entry.refusal ? ` ✗ ${entry.refusal}` : ""}`)));
@@ -152,9 +154,10 @@ function show() {
   if (refusal) buttons.append(element("button", queue.length > 1 ? "Drop them all" : "Drop it", { onclick: () => resend([]) }));
   const heading = element("b", refusal ? "This line was refused. It and those behind it are not recorded." : waiting);
   const fresh = [heading, list, buttons];
-  if (panel?.textContent === fresh.map((part) => part.textContent).join("")) return;
-  panel?.replaceChildren(...fresh);
+  if (panel?.textContent !== fresh.map((part) => part.textContent).join("")) panel?.replaceChildren(...fresh);
   if (!refusal) list.scrollTop = list.scrollHeight;
+  // The buttons have just changed under the player's thumb, and only this says why.
+  if (wasSaying !== heading.textContent) panel?.scrollIntoView({ block: "nearest" });
 }
 
 show();

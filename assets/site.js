@@ -1,7 +1,7 @@
 // Everything here is an extra: each page works without it.
 import "./autoplay.js";
 import { goUnanswered, isCutOff, isSwapping, load, refreshSoon, visit, whileSettling } from "./live.js";
-import { addKey, begin, passTurn } from "./pad.js";
+import { addKey, begin } from "./pad.js";
 import "./projector.js";
 import { enqueue, goOffline, randomHex } from "./queue.js";
 import { keepReceipts } from "./receipts.js";
@@ -75,10 +75,7 @@ function enhance() {
 function record(fields) {
   const tapped = fields.get("line") ?? "";
   const line = tapped.startsWith("->") ? `${fields.get("attacker")} ${tapped}` : tapped;
-  if (!line.endsWith("...")) {
-    if (/^\w end$/i.test(line)) passTurn();
-    return enqueue(fields.get("do") === "undo" ? "undo" : "act", line);
-  }
+  if (!line.endsWith("...")) return enqueue(fields.get("do") === "undo" ? "undo" : "act", line);
   // The server knows which choices the card needs. Without it, they are spelled on the pad.
   const spell = () => {
     goOffline();

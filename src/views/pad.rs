@@ -23,7 +23,7 @@ pub struct Key {
     pub label: String,
     /// The line that it begins.
     pub start: String,
-    /// What that line still wants: `none`, `one` choice, `some` until it is sent, or none but the `turn` then passes.
+    /// What that line still wants: `none`, `one` choice, or `some` until it is sent.
     pub wants: &'static str,
     /// What it adds to a line that has been begun.
     pub choice: String,

@@ -124,6 +124,28 @@ test("a table game with a write-in card is recorded in few taps, and through a n
   await taps(ana, ["Agree"], "Ben summons Cinder Wyvern.");
 });
 
+test("with no network the notice comes into view, and who acts follows each end of turn and each undo", async (t) => {
+  const [page] = await atTable(await openSite(t), "landfight");
+  for (const player of ["Ana", "Ben"]) await page.getByLabel(`${player}'s Land`).selectOption("Basalt Terraces");
+  await press(page, "Begin the game");
+  await taps(page, ["End Ana's turn"], "Ana ends the turn.");
+  await page.context().setOffline(true);
+  await page.evaluate(() => scrollTo(0, 400));
+  await page.getByRole("button", { name: "Summon: Gravel Pup" }).first().click();
+  await sees(page, "No network.");
+  assert.ok(await page.locator("#pending").evaluate((notice) => notice.getBoundingClientRect().top >= 0));
+
+  const acting = [];
+  for (const name of ["End the turn", "End the turn", "Undo", "Undo"]) {
+    await press(page, name);
+    acting.push(await page.getByLabel("Who acts").inputValue());
+  }
+  assert.deepEqual(acting, ["A", "B", "A", "B"]);
+  // The summon, and then the end of turn that was sent.
+  for (const name of ["Undo", "Undo"]) await press(page, name);
+  assert.equal(await page.getByLabel("Who acts").inputValue(), "A");
+});
+
 test("a long name leaves the recorder's buttons on a phone's screen", async (t) => {
   const name = "Maximiliana Wolfeschlegelsteinhausen";
   const [page] = await atTable(await openSite(t), "landfight", name);

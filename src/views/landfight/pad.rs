@@ -8,7 +8,7 @@ use crate::views::result::name_of;
 pub fn pad(game: &LandFight, names: &[String]) -> Pad {
     let seats: Vec<Seat> = game.players().iter().filter(|player| player.is_in()).map(|player| player.seat).collect();
     let mut rows = vec![
-        row("", [Key::starting("End the turn", "{seat} end".into(), "turn")]),
+        row("", [Key::starting("End the turn", "{seat} end".into(), "none")]),
         row(
             "Attack with zone",
             (1..=6).map(|zone| Key::starting(zone, format!("{{seat}} attack {{seat}}{zone}"), "one")),
