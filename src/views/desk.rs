@@ -98,6 +98,8 @@ pub struct TableOut {
     /// Given by judges, and for the time that the server was down.
     pub extra_minutes: i64,
     pub deck_checked: bool,
+    /// A ruling has reopened it after its round, so its table now seats another match.
+    pub reopened: bool,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -146,7 +148,8 @@ impl TournamentScene {
                 _ => "Playing".to_owned(),
             };
             let deck_checked = tournament.deck_checks.iter().any(|(_, id)| *id == digest.id);
-            Some(TableOut { pairing, state, extra_minutes: digest.extension_seconds / 60, deck_checked })
+            let reopened = tournament.is_left_behind(tournament.pairing(digest.id)?);
+            Some(TableOut { pairing, state, extra_minutes: digest.extension_seconds / 60, deck_checked, reopened })
         };
         let waiting = |digest: &&MatchDigest| {
             let (call, page) = (digest.call?, format!("/matches/{}", digest.id));

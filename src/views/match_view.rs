@@ -157,6 +157,11 @@ impl MatchView {
         self.modes.contains(&Mode::Online)
     }
 
+    /// The game that is due has begun, and is being recorded.
+    pub fn is_under_way(&self) -> bool {
+        self.current_game.and_then(|game| self.summary_of(game)).is_some_and(GameSummary::is_recorded)
+    }
+
     pub fn offers_table(&self) -> bool {
         self.modes.contains(&Mode::Table)
     }

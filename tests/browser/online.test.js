@@ -63,6 +63,8 @@ test("two players finish a best of 3 with an Interrupt, a search, a swap and a r
   await ben.getByText("Why not?").first().click();
   await sees(ben, "It is Ana's turn, not Ben's.");
   const hand = await ana.locator("#held .card b").allTextContents();
+  await ana.goto(address.replace("/play", ""));
+  await press(ana, "Back to your game");
   await ana.reload();
   assert.deepEqual(await ana.locator("#held .card b").allTextContents(), hand);
 

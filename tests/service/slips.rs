@@ -36,6 +36,7 @@ fn a_match_reopened_after_its_round_is_shown_to_all_and_takes_neither_the_clock_
     enter("table=1&score=12&refused=1+12");
     let out = &olive.get(&format!("{path}/desk"))["tables_out"];
     assert_eq!((out.as_array().unwrap().len(), &out[0]["round"]), (1, &json!(1)));
+    assert_eq!(out[0]["reopened"], true);
 }
 
 #[test]
