@@ -79,6 +79,26 @@ fn a_slip_that_names_an_empty_seat_says_so() {
 }
 
 #[test]
+fn the_start_of_a_name_is_never_taken_for_seats() {
+    let names = ["Bea", "Abby", "Da", "Cadence"].map(String::from);
+    let wins = |text| Score::read_among(text, &names).map(|score| score.wins).map_err(|refusal| refusal.to_string());
+    for (text, meant) in [
+        ("Ca", "Cadence, write their seat, D"),
+        ("cad", "Cadence"),
+        ("AB", "Abby"),
+        ("Da", "Da"),
+        ("Be", "Bea"),
+        ("Bea, Abb", "Abby"),
+    ] {
+        assert!(wins(text).unwrap_err().contains(&format!(" means {meant}")), "{text}");
+    }
+    for seats in ["A+B", "a b", "BA", "Bea and Abby"] {
+        assert_eq!(wins(seats), Ok(vec![1, 1, 0, 0]), "{seats}");
+    }
+    assert_eq!(wins("b"), Ok(vec![0, 1, 0, 0]));
+}
+
+#[test]
 fn a_pods_winner_is_read_by_name_even_one_that_spells_seats() {
     let names = ["Amir Khan", "Ada", "Amir Said", "A"].map(String::from);
     let wins = |text| Score::read_among(text, &names).map(|score| score.wins).map_err(|refusal| refusal.to_string());
