@@ -203,12 +203,15 @@ impl Counts {
         let &Self { events, games, at_table, actions, struck, adjustments, write_ins, seeded, unseeded, sealed } = self;
         let checked = [
             Some(format!("The chains hold: {} in {}.", count(events, "event"), count(streams, "stream"))),
-            Some(format!(
-                "The rules allow every move, struck ones too: {} in {}.{}",
-                count(actions, "action"),
-                count(games, "recorded game"),
-                if struck > 0 { format!(" Struck: {struck}.") } else { String::new() }
-            )),
+            Some(match games {
+                0 => "It holds results only, and no moves to check.".to_owned(),
+                _ => format!(
+                    "The rules allow every move, struck ones too: {} in {}.{}",
+                    count(actions, "action"),
+                    count(games, "recorded game"),
+                    if struck > 0 { format!(" Struck: {struck}.") } else { String::new() }
+                ),
+            }),
             (seeded > 0).then(|| format!("Each shuffle and roll follows from its committed seed: {seeded} in all.")),
         ];
         let unchecked = [

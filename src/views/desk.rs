@@ -121,6 +121,10 @@ impl DeskView {
         matches!(self.next, Next::BeginStage { .. })
     }
 
+    pub fn lacks_a_starters_list(&self) -> bool {
+        self.without_list.iter().any(|player| !self.not_checked_in.contains(player))
+    }
+
     /// How many calls and appeals are waiting for a judge.
     pub fn waiting(&self) -> usize {
         self.calls.len() + self.appeals.len()

@@ -62,3 +62,16 @@ fn a_slip_never_goes_to_a_match_that_took_its_table_after_it_was_typed() {
     enter(&head());
     assert_eq!(olive.get(path)["status"], "finished");
 }
+
+#[test]
+fn whoever_types_a_brackets_slips_is_told_of_a_waiting_call() {
+    let event = Event::begin(json!([{"format": "single-elimination"}]), &["ana", "ben"]);
+    let desk = sign_in(&event.server, "olive");
+    let is_told = || {
+        let mut page = browse(&event.server, &desk, &format!("{}/slips", event.path), None);
+        page.body_mut().read_to_string().unwrap().contains("waiting for a judge: 1.")
+    };
+    assert!(!is_told());
+    event.players[0].post(&format!("{}/calls", event.olive.open_matches(&event.path)[0]), json!({})).expect(201);
+    assert!(is_told());
+}
