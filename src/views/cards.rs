@@ -1,5 +1,7 @@
 //! Cards, sets and deck lists.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -7,6 +9,7 @@ use super::ViolationView;
 use crate::matches::Refusal;
 use crate::rules::landfight::{self, Checked, Deck, DeckList, Face, starters};
 use crate::rules::{CardRow, CardSet, Cards, GameKind, SetDigest, take_the_land};
+use crate::text::fold;
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct CardView {
@@ -132,28 +135,28 @@ impl CardSetView {
 
     /// The words of the type lines, each once, for narrowing the set down.
     pub fn traits(&self) -> Vec<&str> {
-        let words: std::collections::BTreeSet<&str> =
-            self.cards.iter().flat_map(|card| card.type_line.split(' ')).collect();
+        let spelled = self.cards.iter().flat_map(|card| card.type_line.split(' '));
+        let words: BTreeMap<String, &str> = spelled.map(|word| (fold(word), word)).collect();
         let rank = |word: &&str| {
             ["Land", "creature", "Boost", "Interrupt", "Small", "Medium", "Large"]
                 .iter()
                 .position(|known| known == word)
         };
-        let mut words: Vec<&str> = words.into_iter().collect();
+        let mut words: Vec<&str> = words.into_values().collect();
         words.sort_by_key(|word| rank(word).unwrap_or(usize::MAX));
         words
     }
 
     /// The cards that have this trait, if one is given, and every word of `search`.
     pub fn matching(&self, with: &str, search: &str) -> Vec<&CardView> {
-        let search = crate::text::fold(search);
+        let (with, search) = (fold(with), fold(search));
         let found = |card: &CardView| {
-            let words = crate::text::fold(&card.words());
+            let words = fold(&card.words());
             search.split(' ').all(|word| words.contains(word))
         };
         self.cards
             .iter()
-            .filter(|card| (with.is_empty() || card.type_line.split(' ').any(|word| word == with)) && found(card))
+            .filter(|card| (with.is_empty() || card.type_line.split(' ').any(|word| fold(word) == with)) && found(card))
             .collect()
     }
 }

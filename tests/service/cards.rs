@@ -86,3 +86,14 @@ fn a_set_gives_the_source_that_its_id_hashes_and_checks_a_list_for_anyone() {
     let misspelt = check(&list.replace("Scorch", "Scortch"));
     assert_eq!((&misspelt["legal"], &misspelt["problems"][0]["rule"]), (&json!(false), &json!("unknown-card")));
 }
+
+#[test]
+fn a_type_in_two_letter_cases_is_one_choice_of_the_filter() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let sheet = "Name,Kind,Size,Type,Strength\nDune,Land,,,\nCamel,Creature,Small,Sand,2\nJerboa,Creature,Small,sand,1\nEel,Creature,Small,Water,1";
+    let set = text(&olive.send("POST", "/card-sets/import?game=landfight&name=Desert", sheet).expect(201)["id"]);
+    let page = olive.page(&format!("/cards/{set}?with=Sand")).body;
+    assert_eq!([">Camel<", ">Jerboa<", ">Eel<"].map(|name| page.contains(name)), [true, true, false]);
+    assert_eq!(page.matches(">Sand</option>").count(), 1);
+}
