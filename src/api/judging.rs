@@ -122,6 +122,9 @@ struct NewRuling {
     /// Take back a result that was entered as a score or a forfeit, so that the match goes on.
     #[serde(default)]
     withdraw_result: bool,
+    /// Leave the match's calls waiting. Otherwise a judge's ruling answers them.
+    #[serde(default)]
+    leave_calls_open: bool,
     /// More time for this table.
     minutes: Option<u32>,
     penalty: Option<NewPenalty>,
@@ -144,6 +147,7 @@ impl NewRuling {
             game_winners,
             score,
             withdraw_result,
+            leave_calls_open,
             minutes,
             penalty,
             verdict,
@@ -162,6 +166,7 @@ impl NewRuling {
                 game_winners,
                 score: score.map(Into::into),
                 withdraw_result,
+                leave_calls_open,
                 minutes,
                 penalty,
                 verdict,

@@ -113,6 +113,8 @@ pub struct Order {
     pub withdraw_result: bool,
     pub minutes: Option<u32>,
     pub penalty: Option<Penalty>,
+    /// It is about something else than the calls that are waiting, as a deck check is.
+    pub leave_calls_open: bool,
     /// The answer to an appeal, which brings its own remedies.
     pub verdict: Option<Verdict>,
 }
@@ -199,10 +201,11 @@ impl Match {
             Refusal::Forbidden,
             "A scorekeeper can correct a score. Anything else needs a judge.",
         )?;
+        let answers = given.party.is_judge() && (order.verdict.is_some() || !order.leave_calls_open);
         Ok(vec![Event::RulingMade {
             calls: self
                 .open_calls()
-                .filter(|call| given.party.is_judge() && call.appeal == order.verdict.map(|verdict| verdict.ruling))
+                .filter(|call| answers && call.appeal == order.verdict.map(|verdict| verdict.ruling))
                 .map(|call| call.stamp.number)
                 .collect(),
             reason: public_reason(&order.reason)?,

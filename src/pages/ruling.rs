@@ -77,6 +77,7 @@ fn order(form: &Form, players: usize) -> Outcome<Order> {
         adjustments: adjustments.map(str::to_owned).collect(),
         game_winners: form.has("winners").then(|| super::matches::winners(form.get("winners"))),
         withdraw_result,
+        leave_calls_open: form.has("leave_calls_open"),
         score: (form.has("score") && !withdraw_result).then(|| Score::read(form.get("score"), players)).transpose()?,
         minutes: form.optional("minutes")?,
     })

@@ -11,7 +11,7 @@ use super::pairings::round_name;
 use super::rulings::changes_of;
 use super::{Board, MatchScene, People, ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId};
-use crate::matches::{Match, Refusal, require};
+use crate::matches::{Call, Match, Refusal, require};
 use crate::text::count;
 use crate::tournament::Tournament;
 
@@ -40,10 +40,19 @@ pub struct Consequences {
 }
 
 impl Consequences {
-    /// Stands for everything that the judge weighed: the match as it was, what is voided, and how far play has gone.
+    fn calls_answered(&self) -> impl Iterator<Item = &Call> {
+        self.record.iter().flat_map(|record| {
+            let made = record.rulings.last().map(|ruling| ruling.stamp.number);
+            record.calls.iter().filter(move |call| made.is_some() && call.answered_by == made)
+        })
+    }
+
+    /// Stands for everything that the judge weighed: the match as it was, its calls, what is voided, and how far play
+    /// has gone.
     fn basis(&self) -> String {
         let progress = self.tournament.as_ref().map(|tournament| (tournament.stages.len(), tournament.last_round()));
-        hex::encode(&Sha256::digest(format!("{:?} {:?} {progress:?}", self.ruled, self.voided))[..12])
+        let calls: Vec<EventNumber> = self.calls_answered().map(|call| call.stamp.number).collect();
+        hex::encode(&Sha256::digest(format!("{:?} {:?} {calls:?} {progress:?}", self.ruled, self.voided))[..12])
     }
 
     pub fn require_basis(&self, previewed: Option<&str>) -> Result<(), Refusal> {
@@ -95,6 +104,10 @@ impl MatchScene {
                 changes.extend(games_won(record, &names));
             }
         }
+        let answered = after.calls_answered().filter(|call| call.appeal.is_none());
+        changes.extend(answered.map(|call| format!("It answers {}, which is then closed.", call_of(call, people))));
+        let left_open = record.open_calls().filter(|call| call.appeal.is_none());
+        changes.extend(left_open.map(|call| format!("It leaves {} open.", call_of(call, people))));
         RulingPreview { basis: after.basis(), changes, board, can_pair_again, ..beyond.unwrap_or_default() }
     }
 }
@@ -123,6 +136,14 @@ impl TournamentScene {
             changes,
             ..after.preview(before, before.stage(), &[penalty.player], &self.people)
         })
+    }
+}
+
+fn call_of(call: &Call, people: &People) -> String {
+    if call.disagreement {
+        "the call about the players' reports".to_owned()
+    } else {
+        format!("{}'s call", people.actor(call.stamp.actor))
     }
 }
 

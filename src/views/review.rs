@@ -27,11 +27,17 @@ impl MatchScene {
         let (step, mut flags) = (&play.steps[index], Vec::new());
         // Only the flag comes from a closed list, so it needs no recorded look.
         if self.given.party.is_judge() && !play.setup.is_dealt() {
-            let known = if step.place == 1 { Vec::new() } else { play.off_list(before) };
-            let strays = play.off_list(after).into_iter().filter(|stray| !known.contains(stray));
-            flags.extend(strays.filter(|&(seat, _)| self.may_look() || self.shows_list(seat)).map(|(seat, card)| {
-                format!("{card} is not in {}'s list, or not so many times", self.people.name(self.record.player(seat)))
-            }));
+            let known = play.off_list(before);
+            for stray in play.off_list(after).iter().filter(|(seat, _)| self.may_look() || self.shows_list(*seat)) {
+                let (name, card) = (self.people.name(self.record.player(stray.0)), &stray.1);
+                if !known.contains(stray) {
+                    flags.push(format!("{card} is not in {name}'s list, or not so many times"));
+                } else if step.place == 1 {
+                    flags.push(format!(
+                        "Before this, the setup gave {name} {card}, which is not the Land in their list"
+                    ));
+                }
+            }
         }
         flags.extend(self.open_flags(play, index));
         flags

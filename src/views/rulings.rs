@@ -87,6 +87,11 @@ impl RulingView {
 }
 
 impl MatchView {
+    /// An ordinary ruling would answer it. An appeal has an answer of its own.
+    pub fn has_call_to_answer(&self) -> bool {
+        self.calls.iter().any(|call| call.open && call.appeal.is_none())
+    }
+
     /// The games that a ruling could be about, each with how it stands.
     pub fn games_to_rule_on(&self) -> Vec<(usize, String)> {
         let state = |game: &GameSummary| {

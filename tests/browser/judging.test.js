@@ -59,10 +59,10 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await ana.getByText("Appeal to the head judge").last().click();
   await press(ana, "Appeal");
   await judge.reload();
-  assert.equal(await judge.getByRole("button", { name: "Overturn the ruling" }).count(), 0);
+  assert.equal(await judge.getByRole("button", { name: "Preview overturning it" }).count(), 0);
   await head.goto(match);
   await head.getByLabel("Your reason").fill("The Land was face up.");
-  await press(head, "Overturn the ruling");
+  await press(head, "Preview overturning it");
   await sees(head, "Final: Ben v Dai");
   for (const text of ["Ana no longer has a game loss", "Game 2 gets 1 action back.", "Games won: Ana 0, Dai 1."]) await sees(head, text);
   await press(head, "Confirm the ruling");
@@ -127,7 +127,7 @@ test("a disqualification between rounds is appealed from a phone and overturned"
   await head.goto(`${front}/desk`);
   await head.locator("#calls a").click();
   await head.getByLabel("Your reason").fill("They were worn, not marked.");
-  await press(head, "Overturn the ruling");
+  await press(head, "Preview overturning it");
   await sees(head, "Ana is back in the tournament.");
   await press(head, "Confirm the ruling");
   await sees(ana, "Overturned by Olive");

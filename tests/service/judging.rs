@@ -343,3 +343,40 @@ fn a_call_before_a_game_is_confirmed_is_about_that_game_and_so_is_its_report_aft
     let excerpt = &hall.jude.get(&format!("{table}/dispute-report"))["excerpt"];
     assert_eq!((&excerpt["game"], &excerpt["steps"][0]["sentence"]), (&json!(1), &json!("ana summons Quarry Ram.")));
 }
+
+#[test]
+fn the_review_lays_a_land_off_the_list_to_the_setup() {
+    let hall = Hall::open();
+    let game = format!("{}/games/1", hall.table(0));
+    hall.ana.post(&game, json!({"lands": ["Cinder Caldera", "Glass Lagoon"], "first": "A"})).expect(201);
+    let version = &hall.ana.get(&format!("{game}/state"))["version"];
+    hall.ana.post(&format!("{game}/actions"), json!({"version": version, "action": "A end"})).expect(201);
+    assert_eq!(
+        hall.jude.get(&format!("{game}/replay"))["steps"][0]["flags"],
+        json!(["Before this, the setup gave ben Glass Lagoon, which is not the Land in their list"])
+    );
+}
+
+#[test]
+fn no_ruling_closes_a_call_that_its_preview_did_not_name() {
+    let hall = Hall::open();
+    let table = hall.table(0);
+    let preview = |ruling: &Value| hall.jude.post(&format!("{table}/rulings/preview"), ruling.clone()).expect(200);
+    let is_open = || hall.jude.get(&table)["calls"][0]["open"] == true;
+    let mut ruling = json!({"reason": "Sleeves", "minutes": 2});
+    ruling["basis"] = preview(&ruling)["basis"].clone();
+    hall.ana.post(&format!("{table}/calls"), json!({})).expect(201);
+    hall.jude.post(&format!("{table}/rulings"), ruling).expect(409);
+
+    let (judge, check) = (sign_in(&hall.server, "jude"), format!("{table}/deck-check"));
+    let page = browse(&hall.server, &judge, &check, None).body_mut().read_to_string().unwrap();
+    assert_eq!(page.matches("name=\"leave_calls_open\" value=\"on\"").count(), 2);
+    for (leaves, said) in
+        [(true, "It leaves ana's call open."), (false, "It answers ana's call, which is then closed.")]
+    {
+        let ruling = json!({"reason": "Sleeves", "minutes": 2, "leave_calls_open": leaves});
+        assert_eq!(preview(&ruling)["changes"][1], said);
+        hall.jude.post(&format!("{table}/rulings"), ruling).expect(201);
+        assert_eq!(is_open(), leaves);
+    }
+}
