@@ -167,7 +167,9 @@ impl Contents {
         );
         let matches = tournament.pairings.iter().filter_map(|pairing| pairing.match_id);
         let withheld = counted(matches.filter(|id| !self.streams.contains(&id.0)).count(), "table");
-        findings.unchecked.extend(withheld.map(|tables| format!("The games of {tables}, which the file leaves out.")));
+        findings
+            .unchecked
+            .extend(withheld.map(|tables| format!("The games and rulings of {tables}, which the file leaves out.")));
         findings.outcome.extend(tournament.places().into_iter().map(|row| {
             let place = row.place.map_or("in".to_owned(), |place| place.to_string());
             format!("{place:>4}  {}", self.people.name(row.player))

@@ -91,7 +91,7 @@ struct Slips<'a> {
     decided: Vec<PairingView>,
     has_pods: bool,
     /// In a bracket, where a slip moves its winner on at once.
-    waiting_for_a_judge: usize,
+    awaits_a_judge: bool,
 }
 
 #[route("/tournaments/{id}/slips", method = "GET", method = "POST")]
@@ -105,13 +105,12 @@ async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
         }
     }
     let has_pods = scene.has_pods();
-    let waiting_for_a_judge =
-        if t.is_in_bracket() { tournaments::desk(page.app(), page.viewer(), *id).await?.1.waiting() } else { 0 };
+    let awaits_a_judge = t.is_in_bracket() && tournaments::desk(page.app(), page.viewer(), *id).await?.1.waiting() > 0;
     page.show(&Slips {
         page: &page,
         t,
         has_pods,
-        waiting_for_a_judge,
+        awaits_a_judge,
         tables,
         reopened: scene.reopened_tables(),
         decided: scene.decided_in_bracket(),

@@ -6,7 +6,7 @@ use super::pairings::round_name;
 use super::{People, ResultView};
 use crate::common::PersonId;
 use crate::text::listed;
-use crate::tournament::{Pairing, Tournament};
+use crate::tournament::{Entry, Pairing, Tournament};
 
 const MOST_MOVES: usize = 12;
 
@@ -170,7 +170,14 @@ impl Effects<'_> {
 
     fn finish(&self) -> Option<String> {
         if self.before.finished.is_some() && self.after.finished.is_none() {
-            return Some("The tournament reopens.".to_owned());
+            let closes = |entry: &Entry| {
+                self.before.open_list(entry.player).is_some() && self.after.open_list(entry.player).is_none()
+            };
+            let lists = " Until it finishes again, the lists and replays that its end made public are closed.";
+            return Some(format!(
+                "The tournament reopens.{}",
+                if self.after.entries.values().any(closes) { lists } else { "" }
+            ));
         }
         let champion = self.after.champion().filter(|&champion| self.before.champion() != Some(champion))?;
         Some(format!("{} is the champion.", self.people.name(champion)))

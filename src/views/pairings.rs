@@ -301,9 +301,13 @@ impl TournamentScene {
                 let (round, names) = table(*id);
                 (format!("{round}, {}, was {}.", names.join(" v "), self.why_void(*id)), Some(*id))
             }
-            Incident::ByeVoided { round, player } => {
-                (format!("{}'s bye in round {round} is void for a new pairing.", self.people.name(*player)), None)
-            }
+            Incident::ByeVoided { round, player } => (
+                format!(
+                    "{}'s bye in round {round} was taken back when the round was paired again.",
+                    self.people.name(*player)
+                ),
+                None,
+            ),
             Incident::Replaced(id) => {
                 let (round, names) = table(*id);
                 (

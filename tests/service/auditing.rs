@@ -75,7 +75,10 @@ fn a_tournament_verifies_under_a_replaced_key_keeps_its_secrets_and_shows_any_ta
     assert_eq!((holds("Hush"), holds(r#"\"Hoard Keeper\":4"#)), ([1, 0, 0], [2, 2, 0]));
     let (status, said) = verify(&server, &public, &[]);
     assert!(
-        status == 0 && said.contains("The origin") && said.contains("2 tables") && !public.contains("Ash Hatchling"),
+        status == 0
+            && said.contains("The origin")
+            && said.contains("games and rulings of 2 tables")
+            && !public.contains("Ash Hatchling"),
         "{said}"
     );
     stranger.send("GET", &format!("{played}/export"), "").expect(403);

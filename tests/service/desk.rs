@@ -125,7 +125,7 @@ fn the_preview_of_pairing_again_gives_nothing_of_the_lot_away() {
     (0..8).for_each(|_| assert_eq!(preview(), first));
     olive.post(&format!("{wrong}/rulings"), ruling).expect(201);
     let notices = olive.get(&event)["notices"].clone();
-    assert!(text(&notices[0]["text"]).ends_with("'s bye in round 2 is void for a new pairing."));
+    assert!(text(&notices[0]["text"]).ends_with("'s bye in round 2 was taken back when the round was paired again."));
     assert_eq!(notices[1]["text"], "Round 2: 3 matches were paired again.");
     assert!(olive.get(&format!("{event}/log")).to_string().contains("has a bye."));
 }

@@ -36,7 +36,7 @@ fn latecomers_play_the_bye_or_each_other_and_the_record_verifies() {
     assert_eq!(table_sizes(&olive, &event), [(1, 2), (2, 2), (3, 2)]);
     assert_eq!(olive.open_matches(&event)[0], first[0]);
     assert!(clock.is_string() && olive.get(&event)["ends_at"] == clock);
-    let notice = format!("{}'s bye in round 1 is void for a new pairing.", text(&bye["name"]));
+    let notice = format!("{}'s bye in round 1 was taken back when the round was paired again.", text(&bye["name"]));
     assert_eq!(olive.get(&event)["notices"][0]["text"], notice);
     let log = olive.get(&format!("{event}/log"));
     let published = items(&log).iter().map(|entry| text(&entry["text"])).filter(|said| said.contains("published"));

@@ -144,3 +144,23 @@ fn a_player_whose_result_was_withdrawn_is_told_how_the_match_then_ended() {
     event.finish_tables(1);
     assert_eq!(event.told(&event.path, ["the match went on. It has since ended: "]), [2]);
 }
+
+#[test]
+fn a_preview_that_reopens_a_tournament_says_if_lists_close_again() {
+    for has_list in [false, true] {
+        let event = Event::begin(json!([{"format": "single-elimination", "lists": "closed"}]), &["ana", "ben"]);
+        let (ana, table) = (&event.players[0], event.olive.open_matches(&event.path).remove(0));
+        if has_list {
+            let list = include_str!("../../assets/decks/dragon.txt");
+            ana.send("PUT", &format!("{}/entries/{}/list", event.path, ana.id), list).expect(201);
+        }
+        event.finish_tables(1);
+        let ruling = json!({"reason": "Wrong table", "withdraw_result": true});
+        let effects = event.olive.post(&format!("{table}/rulings/preview"), ruling).expect(200)["effects"].to_string();
+        assert_eq!(
+            ["reopens", "lists and replays"].map(|words| effects.contains(words)),
+            [true, has_list],
+            "{effects}"
+        );
+    }
+}

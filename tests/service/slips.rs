@@ -69,7 +69,7 @@ fn whoever_types_a_brackets_slips_is_told_of_a_waiting_call() {
     let desk = sign_in(&event.server, "olive");
     let is_told = || {
         let mut page = browse(&event.server, &desk, &format!("{}/slips", event.path), None);
-        page.body_mut().read_to_string().unwrap().contains("waiting for a judge: 1.")
+        page.body_mut().read_to_string().unwrap().contains("is waiting for a judge.")
     };
     assert!(!is_told());
     event.players[0].post(&format!("{}/calls", event.olive.open_matches(&event.path)[0]), json!({})).expect(201);
