@@ -115,9 +115,9 @@ async fn check_match(call: Call, id: Path<MatchId>) -> Reply {
 }
 
 /// Give a table a new match, in place of an open one whose record is damaged
-#[utoipa::path(tag = "Auditing", params(("id" = TournamentId, Path), ("table" = u32, Path)), responses((status = 201, body = Accepted)))]
-#[post("/api/v1/tournaments/{id}/tables/{table}/replacement")]
-async fn replace_match(call: Call, path: Path<(TournamentId, u32)>) -> Reply {
+#[utoipa::path(tag = "Auditing", params(("id" = TournamentId, Path), ("match" = MatchId, Path)), responses((status = 201, body = Accepted)))]
+#[post("/api/v1/tournaments/{id}/matches/{match}/replacement")]
+async fn replace_match(call: Call, path: Path<(TournamentId, MatchId)>) -> Reply {
     checks::replace(call.app(), &call.caller, path.0, path.1).await.map(accepted)
 }
 

@@ -57,7 +57,7 @@ async fn run(page: &mut Page, id: TournamentId) -> Outcome<&'static str> {
                 .map(|_| "They have a table, with a full clock. Tell everyone there, and print their slip again if you use slips.");
         }
         "replace" => {
-            return checks::replace(app, caller, id, form.required("table")?)
+            return checks::replace(app, caller, id, MatchId(form.required("match")?))
                 .await
                 .map(|_| "The table has a new match.");
         }

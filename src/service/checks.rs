@@ -52,13 +52,11 @@ pub async fn of_match(app: &App, viewer: &Viewer, id: MatchId) -> Outcome<CheckV
 }
 
 /// Gives the table of a damaged match a new one, so that its round can end.
-pub async fn replace(app: &App, caller: &Caller, id: TournamentId, table: u32) -> Outcome<Receipt> {
+pub async fn replace(app: &App, caller: &Caller, id: TournamentId, old: MatchId) -> Outcome<Receipt> {
     let scene = tournaments::staff_scene(app, &caller.viewer, id, Role::Organizer).await?;
-    let tables = [scene.current_tables(), scene.reopened_tables()].concat();
-    let open = tables.iter().find(|open| open.table == table && open.result.is_none()).and_then(|open| open.match_id);
-    let old = open.ok_or_else(|| Failure::invalid(format!("No match is being played at table {table}.")))?;
+    require(scene.has_open_match(old), Refusal::NotNow, "That match is not being played in this tournament.")?;
     let damaged = check(app, Kind::Match, old.0).await?.is_some();
-    require(damaged, Refusal::NotNow, "That table's record is sound. Put it right with a ruling.")?;
+    require(damaged, Refusal::NotNow, "That match's record is sound. Put it right with a ruling.")?;
     execute(app, caller, async |work| {
         work.lock_tournament(id).await?;
         queries::matches::forget(work.db(), old).await?;

@@ -39,7 +39,7 @@ pub struct PairingView {
     pub own_seat: Option<usize>,
     /// The seats of those who were disqualified while the others play on.
     #[serde(skip)]
-    pub out: Vec<usize>,
+    pub disqualified: Vec<Seat>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -85,7 +85,7 @@ impl PairingView {
     /// Why the others at a pod play without this seat. Between two players, the result says so.
     pub fn absence(&self, index: usize) -> Option<&'static str> {
         let no_show = (self.players.len() > 2 && self.is_no_show(index)).then_some("no-show");
-        no_show.or(self.out.contains(&index).then_some("out"))
+        no_show.or(self.disqualified.contains(&Seat::ALL[index]).then_some("out"))
     }
 
     pub fn is_winner(&self, index: usize) -> bool {
@@ -115,12 +115,19 @@ fn round_name_in(shape: Option<&Shape>, pairing: &Pairing) -> String {
 }
 
 impl TournamentScene {
+    pub fn has_open_match(&self, id: MatchId) -> bool {
+        self.tournament.pairing(id).is_some_and(Pairing::is_open)
+    }
+
     pub(super) fn pairing(&self, pairing: &Pairing) -> PairingView {
         self.named_pairing(pairing, round_name(&self.tournament, pairing))
     }
 
     fn named_pairing(&self, pairing: &Pairing, round_name: String) -> PairingView {
         let players = &pairing.table.players;
+        let seats = |holds: &dyn Fn(PersonId) -> bool| {
+            Seat::first(players.len()).filter(|seat| holds(players[seat.index()])).collect()
+        };
         PairingView {
             round: pairing.round,
             round_name,
@@ -128,16 +135,12 @@ impl TournamentScene {
             players: players.iter().map(|&player| self.people.get(player)).collect(),
             match_id: pairing.match_id,
             result: pairing.result.as_ref().map(|result| ResultView::of(result, &self.people.names(players))),
-            no_shows: Seat::first(players.len())
-                .filter(|seat| pairing.no_shows.contains(&players[seat.index()]))
-                .collect(),
+            no_shows: seats(&|player| pairing.no_shows.contains(&player)),
             ends_at: pairing.ends.filter(|_| pairing.is_open()),
             ruled: pairing.ruled,
             is_pod: self.tournament.plan.stages[pairing.stage].format.has_pods() && players.len() > 1,
             own_seat: players.iter().position(|&player| Some(player) == self.authority.player),
-            out: (0..players.len())
-                .filter(|&seat| pairing.is_open() && self.tournament.is_disqualified(players[seat]))
-                .collect(),
+            disqualified: seats(&|player| pairing.is_open() && self.tournament.is_disqualified(player)),
         }
     }
 

@@ -40,7 +40,9 @@ impl MatchScene {
                     .chain((0..needed).map(|lost| format!("{lost}-{needed}")))
             };
             slips.extend(won());
-            let short = (0..needed).flat_map(|one| (0..needed).map(move |other| (one, other)));
+            let leads = (0..needed).flat_map(|more| (0..more).map(move |fewer| (more, fewer)));
+            let trails = leads.clone().map(|(more, fewer)| (fewer, more));
+            let short = leads.chain(trails).chain((0..needed).map(|each| (each, each)));
             slips.extend(
                 short
                     .flat_map(|(one, other)| [format!("{one}-{other}"), format!("{one}-{other}-1")])

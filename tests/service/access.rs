@@ -161,7 +161,7 @@ impl Hall {
         let mut path = scene.iter().fold(route.to_owned(), |path, (kind, id)| {
             path.replace(&format!("/{kind}/{{id}}"), &format!("/{kind}/{id}"))
         });
-        path = ["{n}", "{round}", "{event}", "{table}"].iter().fold(path, |path, part| path.replace(part, "1"));
+        path = ["{n}", "{round}", "{event}"].iter().fold(path, |path, part| path.replace(part, "1"));
         path = path
             .replace("{name}", "Gravel%20Pup")
             .replace("card-sets/import", "card-sets/import?game=landfight&name=Mine");

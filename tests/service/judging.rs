@@ -249,14 +249,17 @@ fn every_version_of_a_list_is_shown_and_an_amendments_reason_to_judges_alone() {
 #[test]
 fn a_table_whose_open_match_is_damaged_gets_a_new_one_and_a_sound_one_does_not() {
     let hall = Hall::open();
-    let (table, replacement) = (hall.table(0), format!("{}/tables/1/replacement", hall.tournament));
-    hall.organizer.post(&replacement, json!({})).expect(409);
+    let table = hall.table(0);
+    let replacement = format!("{}{table}/replacement", hall.tournament);
+    let refusal = || text(&hall.organizer.post(&replacement, json!({})).expect(409)["detail"]);
+    assert!(refusal().contains("record is sound"));
     let id = table.rsplit('/').next().unwrap();
     let alter = format!(
         "ALTER TABLE events DISABLE TRIGGER ALL; UPDATE events SET record = record || ' '::bytea WHERE stream = '{id}'"
     );
     hall.server.sql(&alter).unwrap();
     hall.organizer.post(&replacement, json!({})).expect(201);
+    assert!(refusal().contains("not being played"));
     assert!(hall.log()[0].contains("a new match, since the record of theirs is damaged"));
     let fresh = format!("/matches/{}", text(&hall.ana.get(&hall.tournament)["you"]["pairing"]["match"]));
     assert_eq!((fresh != table, &hall.ana.get(&fresh)["placement"]["table"]), (true, &json!(1)));

@@ -49,7 +49,7 @@ fn correct(event: &Event, table: &str, mut ruling: Value) -> String {
 fn assert_sound(event: &Event) {
     let export = event.olive.send("GET", &format!("{}/export", event.path), "").body;
     let (status, findings) = crate::auditing::verify(&event.server, &export, &[]);
-    assert_eq!(status, 0, "{findings}");
+    assert_eq!((status, findings.contains("It holds results only")), (0, true), "{findings}");
 }
 
 #[test]

@@ -141,3 +141,18 @@ fn the_log_speaks_of_lists_only_where_there_are_any() {
         assert_eq!(olive.get(&format!("{path}/log")).to_string().contains("locked the lists"), has_lists, "{game}");
     }
 }
+
+#[test]
+fn a_pods_bracket_says_who_won_in_place_of_a_score() {
+    let stages = json!([{"format": "pods", "rounds": 1}, {"format": "pod-playoff", "cut_top": 4}]);
+    let event = Event::begin(stages, &["ana", "ben", "cyd", "dai"]);
+    let finish_the_pod = || {
+        let table = &event.olive.open_matches(&event.path)[0];
+        event.olive.post(&format!("{table}/reports"), json!({"wins": [0, 1, 0, 0]})).expect(201);
+    };
+    finish_the_pod();
+    event.olive.post(&format!("{}/stages", event.path), json!({"stage": 2})).expect(201);
+    finish_the_pod();
+    let bracket = event.server.client("").page(&format!("{}/bracket", event.path)).body;
+    assert_eq!(["<b>won</b>", "<b>0</b>"].map(|mark| bracket.matches(mark).count()), [1, 0]);
+}

@@ -184,7 +184,12 @@ fn before_the_start_come_the_waiting_list_check_in_bans_fixed_tables_and_invited
             json!({"change": change}),
         )
     };
-    assert_eq!(statuses()[3], "waiting");
+    let session = sign_in(&server, "olive");
+    let offers_to_start_without_lists = || {
+        let desk = browse(&server, &session, &format!("{tournament}/desk"), None).body_mut().read_to_string();
+        desk.unwrap().contains("Start without the missing lists")
+    };
+    assert_eq!((statuses()[3].as_str(), offers_to_start_without_lists()), ("waiting", false));
     change(&ana, 0, "drop").expect(403);
     change(&helper, 0, "drop").expect(201);
     change(&helper, 0, "check-in").expect(201);
@@ -196,6 +201,7 @@ fn before_the_start_come_the_waiting_list_check_in_bans_fixed_tables_and_invited
     );
     assert_eq!(list.expect(422)["rule"], "banned-card");
     organizer.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(409);
+    assert!(offers_to_start_without_lists());
     organizer.post(&format!("{tournament}/stages"), json!({"stage": 1, "without_lists": true})).expect(201);
     assert_eq!(statuses(), ["active", "dropped", "active"]);
     assert_eq!(helper.get(&format!("{tournament}/desk"))["draft"]["tables"][0]["table"], 40);
