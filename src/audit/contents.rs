@@ -6,13 +6,13 @@ use uuid::Uuid;
 
 use super::replay::{MatchReplay, TournamentReplay};
 use super::{Findings, Flaw, ensure};
-use crate::common::{MatchId, PersonId, Time};
+use crate::common::{MatchId, PersonId, Text, Time};
 use crate::ledger::chain::{Head, Link};
 use crate::matches::{CardSets, Match, Ruling};
 use crate::rules::CardSet;
-use crate::text::{count, tidy};
+use crate::text::{count, quoted, tidy};
 use crate::tournament::{Event, Incident};
-use crate::views::{People, ResultView, surplus_sentence};
+use crate::views::{People, ResultView, changes_of, surplus_sentence};
 
 #[derive(Default)]
 struct Counts {
@@ -98,16 +98,15 @@ impl Contents {
         };
         let is_own = |ruling: &&Ruling| !served(ruling.verdict.map_or(ruling.stamp.number, |verdict| verdict.ruling));
         for ruling in record.rulings.iter().filter(is_own) {
-            let kind = match (ruling.verdict, ruling.penalty()) {
-                (Some(verdict), _) => on_appeal(verdict.upheld).to_owned(),
-                (None, Some(penalty)) => format!("{} was given {}", names[penalty.seat.index()], penalty.sanction()),
-                (None, None) if ruling.is_correction() => "Correction".to_owned(),
-                (None, None) => "Ruling".to_owned(),
+            let kind = match ruling.verdict {
+                Some(verdict) => on_appeal(verdict.upheld),
+                None if ruling.is_correction() => "Correction",
+                None => "Ruling",
             };
-            let (judge, reason) = (self.people.actor(ruling.stamp.actor), tidy(ruling.reason.as_str()));
+            let (judge, reason) = (self.people.actor(ruling.stamp.actor), said(&ruling.reason));
             let lifted = if record.is_overturned(ruling) { ", overturned on appeal" } else { "" };
-            self.rulings
-                .push((ruling.stamp.at, format!("{kind} by {judge} in {}{lifted}: {reason}", names.join(" v "))));
+            let (table, changes) = (names.join(" v "), changes_of(&record, ruling, &names, false).join(" "));
+            self.rulings.push((ruling.stamp.at, format!("{kind} by {judge} in {table}{lifted}: {reason} {changes}")));
         }
         if record.id.0 == self.subject {
             let result =
@@ -134,11 +133,11 @@ impl Contents {
             let Some(case) = &penalty.case else { continue };
             let (by, player) = (self.people.actor(penalty.stamp.actor), self.people.name(penalty.player));
             let lifted = if penalty.lifted { ", overturned on appeal" } else { "" };
-            let given = format!("{by} gave {player} {}{lifted}: {}", penalty.sanction, tidy(case.reason.as_str()));
+            let given = format!("{by} gave {player} {}{lifted}: {}", penalty.sanction, said(&case.reason));
             self.rulings.push((penalty.stamp.at, given));
             self.rulings.extend(case.verdict.as_ref().map(|(stamp, reason)| {
                 let (verdict, by) = (on_appeal(!penalty.lifted), self.people.actor(stamp.actor));
-                (stamp.at, format!("{verdict} by {by}, for {player}'s penalty: {}", tidy(reason.as_str())))
+                (stamp.at, format!("{verdict} by {by}, for {player}'s penalty: {}", said(reason)))
             }));
         }
     }
@@ -178,6 +177,10 @@ impl Contents {
         findings.outcome.extend(disqualified.map(|&player| format!("Disqualified: {}", self.people.name(player))));
         Ok(findings)
     }
+}
+
+fn said(reason: &Text) -> String {
+    quoted(&tidy(reason.as_str()))
 }
 
 fn counted(number: usize, noun: &str) -> Option<String> {

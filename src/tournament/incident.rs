@@ -1,19 +1,41 @@
 //! What the public is told of without asking, so that nothing is changed or drawn again unseen.
 
-use super::{Event, Tournament};
-use crate::common::{MatchId, PersonId, Text};
+use super::{Event, Pairing, Tournament};
+use crate::common::{MatchId, PersonId, Stamp, Text};
 use crate::matches::MatchResult;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Incident {
-    Corrected { id: MatchId, before: MatchResult, after: Option<MatchResult> },
+    Corrected {
+        id: MatchId,
+        before: MatchResult,
+        after: Option<MatchResult>,
+    },
+    /// A match that a correction had reopened was lost by players who had left the tournament.
+    Forfeited {
+        id: MatchId,
+        gone: Vec<PersonId>,
+        result: MatchResult,
+    },
     Voided(MatchId),
-    ByeVoided { round: u32, player: PersonId },
+    ByeVoided {
+        round: u32,
+        player: PersonId,
+    },
     Replaced(MatchId),
-    Disqualified { player: PersonId, reason: Text },
+    Disqualified {
+        player: PersonId,
+        reason: Text,
+    },
     Reinstated(PersonId),
-    DraftEdited { round: u32, players: [PersonId; 2] },
-    DraftDiscarded { round: u32, stale: bool },
+    DraftEdited {
+        round: u32,
+        players: [PersonId; 2],
+    },
+    DraftDiscarded {
+        round: u32,
+        stale: bool,
+    },
 }
 
 impl Incident {
@@ -22,12 +44,12 @@ impl Incident {
         let draft = tournament.draft.as_ref();
         match event {
             Event::MatchRecorded { r#match, result, .. } => {
-                let before = tournament
-                    .pairing(*r#match)
-                    .filter(|pairing| !pairing.voided && pairing.result != *result)?
-                    .result
-                    .clone()?;
-                Some(Self::Corrected { id: *r#match, before, after: result.clone() })
+                let pairing =
+                    tournament.pairing(*r#match).filter(|pairing| !pairing.voided && pairing.result != *result)?;
+                match pairing.result.clone() {
+                    Some(before) => Some(Self::Corrected { id: *r#match, before, after: result.clone() }),
+                    None => Self::forfeit(tournament, pairing, result.as_ref()?),
+                }
             }
             Event::MatchVoided { r#match } => Some(Self::Voided(*r#match)),
             &Event::ByeVoided { round, player } => Some(Self::ByeVoided { round, player }),
@@ -44,5 +66,17 @@ impl Incident {
             }
             _ => None,
         }
+    }
+
+    fn forfeit(tournament: &Tournament, pairing: &Pairing, result: &MatchResult) -> Option<Self> {
+        let id = pairing.match_id?;
+        let forfeiting = tournament.seats_gone(pairing).filter(|&(_, reason)| reason == result.reason);
+        let gone: Vec<PersonId> = forfeiting.map(|(seat, _)| pairing.table.players[seat.index()]).collect();
+        let reopened = |(_, incident): &(Stamp, Self)| matches!(incident, Self::Corrected { id: it, .. } if *it == id);
+        (!gone.is_empty() && tournament.incidents.iter().any(reopened)).then(|| Self::Forfeited {
+            id,
+            gone,
+            result: result.clone(),
+        })
     }
 }

@@ -125,18 +125,22 @@ impl Tournament {
         reopened.into_iter().chain([Event::MatchRecorded { r#match: id, result, number, hash }]).collect()
     }
 
-    /// The open matches that someone has left, with the seats that forfeit. In Swiss, one who drops plays their round out.
+    /// The seats that can no longer play at this table, and why. In Swiss, one who drops plays their round out.
+    pub(super) fn seats_gone(&self, pairing: &Pairing) -> impl Iterator<Item = (Seat, Reason)> {
+        let plays_out = self.plan.stages[pairing.stage].format.is_paired_by_points();
+        Seat::ALL.into_iter().zip(&pairing.table.players).filter_map(move |(seat, player)| {
+            match self.entries.get(player)?.status {
+                EntryStatus::Disqualified => Some((seat, Reason::Penalty)),
+                EntryStatus::Dropped if !plays_out => Some((seat, Reason::Conceded)),
+                _ => None,
+            }
+        })
+    }
+
+    /// The open matches that someone has left, with the seats that forfeit.
     pub fn forfeits(&self) -> Vec<(MatchId, Vec<Seat>, Reason)> {
         let forfeit = |pairing: &Pairing| {
-            let plays_out = self.plan.stages[pairing.stage].format.is_paired_by_points();
-            let gone = Seat::ALL.into_iter().zip(&pairing.table.players).filter_map(|(seat, player)| {
-                match self.entries.get(player)?.status {
-                    EntryStatus::Disqualified => Some((seat, Reason::Penalty)),
-                    EntryStatus::Dropped if !plays_out => Some((seat, Reason::Conceded)),
-                    _ => None,
-                }
-            });
-            let (seats, reasons): (Vec<Seat>, Vec<Reason>) = gone.unzip();
+            let (seats, reasons): (Vec<Seat>, Vec<Reason>) = self.seats_gone(pairing).unzip();
             Some((pairing.match_id?, seats, *reasons.first()?))
         };
         self.open_pairings().filter_map(forfeit).collect()

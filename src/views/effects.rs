@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::pairings::round_name;
+use super::pairings::{round_name, why_forfeited};
 use super::{People, ResultView};
 use crate::common::PersonId;
 use crate::text::listed;
-use crate::tournament::{Entry, Pairing, Tournament};
+use crate::tournament::{Entry, Incident, Pairing, Tournament};
 
 const MOST_MOVES: usize = 12;
 
@@ -31,7 +31,8 @@ pub(super) struct Effects<'a> {
 
 impl Effects<'_> {
     pub fn sentences(&self) -> Vec<String> {
-        let mut sentences = self.new_bracket_matches();
+        let mut sentences: Vec<String> = self.forfeits().collect();
+        sentences.extend(self.new_bracket_matches());
         sentences.extend(self.round_paired_again().into_iter().flat_map(|round| self.pairing_again(round)));
         sentences.extend(self.reopened_matches());
         sentences.extend(self.standings());
@@ -39,6 +40,20 @@ impl Effects<'_> {
         sentences.extend(self.concerned.iter().flat_map(|&player| self.entry(player)));
         sentences.extend(self.finish());
         sentences
+    }
+
+    fn forfeits(&self) -> impl Iterator<Item = String> {
+        self.after.incidents[self.before.incidents.len()..].iter().filter_map(|(_, incident)| {
+            let Incident::Forfeited { id, gone, result } = incident else { return None };
+            let pairing = self.after.pairing(*id)?;
+            let (round, names) = (round_name(self.after, pairing), self.people.names(&pairing.table.players));
+            Some(format!(
+                "{round}, {}, cannot go on, since {} already: {} at once. A correction can give it another result.",
+                names.join(" v "),
+                why_forfeited(gone, result, self.people),
+                ResultView::of(result, &names).sentence
+            ))
+        })
     }
 
     fn new_pairings(&self) -> impl Iterator<Item = &Pairing> {
@@ -143,9 +158,10 @@ impl Effects<'_> {
 
     fn cut(&self) -> Option<String> {
         let next = self.stage + 1;
-        let (playing, qualifiers) = (self.after.stages.get(next)?, self.after.qualifiers(next));
-        let missing: Vec<PersonId> = qualifiers.iter().copied().filter(|player| !playing.contains(player)).collect();
-        (qualifiers != self.before.qualifiers(next) && !missing.is_empty()).then(|| {
+        let (playing, qualified) = (self.after.stages.get(next)?, self.before.qualifiers(next));
+        let mut missing = self.after.qualifiers(next);
+        missing.retain(|player| !playing.contains(player) && !qualified.contains(player));
+        (!missing.is_empty()).then(|| {
             let names = listed(self.people.names(&missing), "and");
             format!("The cut stands as it was made, though {names} would now make it.")
         })

@@ -39,6 +39,8 @@ pub struct MatchView {
     /// When this table's clock runs out, extensions included.
     #[schema(value_type = Option<String>, format = DateTime)]
     pub ends_at: Option<Time>,
+    /// What judges and outages have added to this table's clock.
+    pub extra_minutes: i64,
     /// `ends_at` has passed.
     #[serde(skip)]
     pub out_of_time: bool,
@@ -288,6 +290,7 @@ impl MatchScene {
             current_game: record.current_game(),
             modes: self.modes(),
             practice: !record.terms.online.practice.is_empty(),
+            extra_minutes: record.extension().num_minutes(),
             ends_at: record.ends(self.given.round_ends).filter(|_| result.is_none() && !record.voided),
             out_of_time: record.ends(self.given.round_ends).is_some_and(|ends| ends <= self.given.now),
             time_called: record.time_called,

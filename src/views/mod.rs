@@ -85,6 +85,7 @@ pub use preview::{Consequences, RulingPreview};
 pub use projector::{OwnClock, Slide};
 pub use replay::{Moment, Recap, Replay};
 pub use result::{ResultView, name_seats, surplus_sentence};
+pub use rulings::changes_of;
 pub use series::{SeriesFinish, SeriesRow, SeriesSummary, SeriesView};
 pub use settings::{FormatName, Settings, StageSettings};
 pub use standings::{PlaceView, StandingRow, StandingsView};

@@ -5,8 +5,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::result::ResultView;
-use super::{PersonView, TournamentScene};
+use super::{People, PersonView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId, Time};
+use crate::matches::{MatchResult, Reason};
 use crate::rules::Seat;
 use crate::tournament::elimination::Shape;
 use crate::tournament::{Incident, Pairing, Tournament};
@@ -99,6 +100,11 @@ impl PairingView {
 
 pub(super) fn round_name(tournament: &Tournament, pairing: &Pairing) -> String {
     round_name_in(tournament.shape(pairing.stage).as_ref(), pairing)
+}
+
+pub(super) fn why_forfeited(gone: &[PersonId], result: &MatchResult, people: &People) -> String {
+    let how = if result.reason == Reason::Penalty { "been disqualified" } else { "dropped" };
+    format!("{} had {how}", crate::text::listed(people.names(gone), "and"))
 }
 
 /// Players may meet again, so their names alone would not tell two matches apart.
@@ -288,7 +294,7 @@ impl TournamentScene {
         match incident {
             Incident::Corrected { id, before, after } => {
                 let (round, names) = table(*id);
-                let after = after.as_ref().map_or("was withdrawn, and the match went on".to_owned(), |after| {
+                let after = after.as_ref().map_or("was withdrawn, which reopened the match".to_owned(), |after| {
                     format!("is now “{}”", ResultView::of(after, &names).sentence)
                 });
                 (
@@ -297,6 +303,15 @@ impl TournamentScene {
                         names.join(" v "),
                         ResultView::of(before, &names).sentence
                     ),
+                    Some(*id),
+                )
+            }
+            Incident::Forfeited { id, gone, result } => {
+                let (round, names) = table(*id);
+                let (why, result) = (why_forfeited(gone, result, &self.people), ResultView::of(result, &names));
+                let names = names.join(" v ");
+                (
+                    format!("{round}, {names}, could not go on once reopened, since {why}: {}.", result.sentence),
                     Some(*id),
                 )
             }

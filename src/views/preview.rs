@@ -11,7 +11,7 @@ use super::pairings::round_name;
 use super::rulings::changes_of;
 use super::{Board, MatchScene, People, ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId};
-use crate::matches::{Call, Match, Refusal, require};
+use crate::matches::{Call, Match, Refusal, Ruling, require};
 use crate::text::count;
 use crate::tournament::Tournament;
 
@@ -42,7 +42,7 @@ pub struct Consequences {
 impl Consequences {
     fn calls_answered(&self) -> impl Iterator<Item = &Call> {
         self.record.iter().flat_map(|record| {
-            let made = record.rulings.last().map(|ruling| ruling.stamp.number);
+            let made = last_made(record).map(|ruling| ruling.stamp.number);
             record.calls.iter().filter(move |call| made.is_some() && call.answered_by == made)
         })
     }
@@ -81,7 +81,7 @@ impl MatchScene {
         people: &People,
     ) -> RulingPreview {
         let (record, names) = (after.record.as_ref().unwrap_or(&self.record), self.names());
-        let ruling = record.rulings.last();
+        let ruling = last_made(record);
         let board = game.filter(|_| self.shows_actions()).and_then(|game| {
             let (play, made) = (record.play(game)?, ruling.filter(|ruling| ruling.game() == Some(game))?.stamp.number);
             // What the dealer did next is left out: a preview of it would show a roll or a Land in advance.
@@ -103,6 +103,11 @@ impl MatchScene {
                 changes.push(format!("Game {game} is then unfinished."));
                 changes.extend(games_won(record, &names));
             }
+        }
+        let served = record.rulings.iter().skip(self.record.rulings.len() + 1);
+        for ruling in served {
+            changes.push("A penalty that was waiting for a match is served here.".to_owned());
+            changes.extend(changes_of(record, ruling, &names, false));
         }
         let answered = after.calls_answered().filter(|call| call.appeal.is_none());
         changes.extend(answered.map(|call| format!("It answers {}, which is then closed.", call_of(call, people))));
@@ -137,6 +142,11 @@ impl TournamentScene {
             ..after.preview(before, before.stage(), &[penalty.player], &self.people)
         })
     }
+}
+
+/// A match that a ruling reopens may then serve a penalty that was waiting, in a ruling of its own.
+fn last_made(record: &Match) -> Option<&Ruling> {
+    record.rulings.iter().rfind(|ruling| ruling.serves.is_none())
 }
 
 fn call_of(call: &Call, people: &People) -> String {

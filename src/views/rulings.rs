@@ -194,7 +194,7 @@ fn game_put_back(overturning: &Ruling, game: usize, names: &[String]) -> String 
     result.and_then(|result| change_of(result, names, false)).unwrap_or_else(|| format!("Game {game} has no result."))
 }
 
-pub(super) fn changes_of(record: &Match, ruling: &Ruling, names: &[String], shows_actions: bool) -> Vec<String> {
+pub fn changes_of(record: &Match, ruling: &Ruling, names: &[String], shows_actions: bool) -> Vec<String> {
     let mut changes: Vec<String> = match ruling.verdict {
         Some(verdict) if verdict.upheld => vec!["The earlier ruling is upheld on appeal.".to_owned()],
         Some(verdict) => {
@@ -217,7 +217,7 @@ pub(super) fn changes_of(record: &Match, ruling: &Ruling, names: &[String], show
         (Some(before), Some(after)) => {
             Some(format!("The result changes from “{}” to “{}”.", said(before), said(after)))
         }
-        (Some(before), None) => Some(format!("The result “{}” is withdrawn, and the match goes on.", said(before))),
+        (Some(before), None) => Some(format!("The result “{}” is withdrawn, which reopens the match.", said(before))),
         (None, after) => after.as_ref().map(|after| format!("The match ends: {}.", said(after))),
     });
     changes.extend(ruling.made_surplus.iter().copied().map(surplus_sentence));

@@ -42,6 +42,8 @@ pub struct StandingRow {
     pub wins: u32,
     pub losses: u32,
     pub draws: u32,
+    /// The rounds missed by entering late or being away, which are among the losses.
+    pub missed_round_count: u32,
     pub dropped: bool,
     /// One value for each tiebreak: a rate from 0 to 1, or points.
     pub tiebreaks: Vec<f64>,
@@ -121,6 +123,7 @@ impl TournamentScene {
             wins: row.record.wins,
             losses: row.record.losses,
             draws: row.record.draws,
+            missed_round_count: row.record.missed,
             dropped: !tournament.is_active(row.player),
             tiebreaks: figures(row, tiebreaks).into_iter().map(|(_, value)| value).collect(),
             figures: figures(row, tiebreaks).into_iter().map(|(name, value)| printed(name, value)).collect(),

@@ -79,7 +79,7 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await sees(stranger, "to be decided");
   await press(stranger, "Log");
   for (const text of ["Jude ruled on Ana v Dai", "Played before the Land was turned.", "was made void by a correction"]) await sees(stranger, text);
-  for (const text of ["Ana appealed a ruling on Ana v Dai", "was withdrawn, and the match went on."]) await sees(stranger, text);
+  for (const text of ["Ana appealed a ruling on Ana v Dai", "was withdrawn, which reopened the match."]) await sees(stranger, text);
   assert.equal(await stranger.getByText("no result yet").count(), 0);
   assert.ok(!(await stranger.content()).includes("Watch this table."));
 

@@ -234,6 +234,7 @@ fn every_table_gets_more_time_and_the_projector_follows_the_event() {
     extend(10).expect(201);
     olive.post(&format!("{table}/rulings"), json!({"reason": "A deck check", "minutes": 8})).expect(201);
     assert_eq!((ends() - before).num_minutes(), 18);
+    assert!(olive.page(&table).body.contains("8 minutes added"));
     assert!(shows("<span>Table 1 <time") && shows("v Ben") && !shows("class=\"bracket\""));
     let (larger, _) = enter(&olive, json!({"name": "Open", "stages": [{"format": "single-elimination"}]}), "A\nB\nC");
     olive.post(&format!("{larger}/stages"), json!({"stage": 1})).expect(201);
@@ -282,7 +283,9 @@ fn verify_names_a_penalty_and_whoever_is_disqualified() {
     let ruling = json!({"reason": "Marked cards", "penalty": penalty});
     olive.post(&format!("{}/rulings", olive.open_matches(&event)[0]), ruling).expect(201);
     let (_, said) = crate::auditing::verify(&server, &olive.send("GET", &format!("{event}/export"), "").body, &[]);
-    assert!(said.contains("Ben was given a disqualification") && said.contains("Disqualified: Ben"), "{said}");
+    for words in ["“Marked cards", "Ben is disqualified for", "The match ends: Ana wins", "Disqualified: Ben"] {
+        assert!(said.contains(words), "{said}");
+    }
 }
 
 #[test]

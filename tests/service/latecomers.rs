@@ -50,6 +50,10 @@ fn latecomers_play_the_bye_or_each_other_and_the_record_verifies() {
     let standings = olive.get(&format!("{event}/standings"));
     let points: Vec<_> = standings["rows"].as_array().unwrap().iter().map(|row| row["points"].clone()).collect();
     assert_eq!(points, [3, 3, 3, 0, 0, 0, 0]);
+    for row in standings["rows"].as_array().unwrap() {
+        let page = olive.page(&format!("{event}/standings/{}", text(&row["player"]["id"]))).body;
+        assert_eq!(page.contains("The losses include 1 missed round."), row["player"]["name"] == "Gus");
+    }
     assert!(olive.get(&format!("{event}/desk"))["latecomers"].is_null());
     assert!(server.command(&["admin", "verify"]).status.success());
 }

@@ -27,6 +27,7 @@ mod parity;
 mod penalties;
 mod phones;
 mod receiver;
+mod reopening;
 mod serving;
 mod slips;
 mod support;

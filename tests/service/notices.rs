@@ -142,7 +142,7 @@ fn a_player_whose_result_was_withdrawn_is_told_how_the_match_then_ended() {
         .post(&format!("{table}/rulings"), json!({"reason": "Wrong table", "withdraw_result": true}))
         .expect(201);
     event.finish_tables(1);
-    assert_eq!(event.told(&event.path, ["the match went on. It has since ended: "]), [2]);
+    assert_eq!(event.told(&event.path, ["reopened the match. It has since ended: "]), [2]);
 }
 
 #[test]

@@ -163,7 +163,7 @@ fn verify_lists_an_appeal_that_failed() {
     event.olive.post(&format!("{penalty}/verdict"), json!({"upheld": true, "reason": "It was late"})).expect(201);
     let export = event.olive.send("GET", &format!("{}/export", event.path), "").body;
     let findings = crate::auditing::verify(&event.server, &export, &[]).1;
-    assert!(findings.contains("Upheld on appeal by olive, for ana's penalty: It was late"), "{findings}");
+    assert!(findings.contains("Upheld on appeal by olive, for ana's penalty: “It was late"), "{findings}");
 }
 
 #[test]
