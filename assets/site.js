@@ -157,6 +157,12 @@ for (const bracket of document.querySelectorAll(".bracket")) {
   const round = bracket.querySelector(".playing-now")?.closest(".round");
   if (round) bracket.scrollLeft = round.getBoundingClientRect().left - bracket.getBoundingClientRect().left;
 }
+// Whatever else keeps to the top of the screen, as a board does, keeps below the message.
+const watcher = new ResizeObserver(([said]) => {
+  const covers = said && getComputedStyle(said.target).position === "sticky";
+  document.documentElement.style.setProperty("--said", `${covers ? said.contentRect.height : 0}px`);
+});
+document.querySelectorAll("#said").forEach((said) => watcher.observe(said));
 document.addEventListener("swapped", enhance);
 setInterval(tick, 1000);
 enhance();

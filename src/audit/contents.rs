@@ -105,7 +105,7 @@ impl Contents {
             };
             let (judge, reason) = (self.people.actor(ruling.stamp.actor), said(&ruling.reason));
             let lifted = if record.is_overturned(ruling) { ", overturned on appeal" } else { "" };
-            let (table, changes) = (names.join(" v "), changes_of(&record, ruling, &names, false).join(" "));
+            let (table, changes) = (names.join(" v "), changes_of(&record, ruling, &names, true).join(" "));
             self.rulings.push((ruling.stamp.at, format!("{kind} by {judge} in {table}{lifted}: {reason} {changes}")));
         }
         if record.id.0 == self.subject {

@@ -6,8 +6,7 @@ use askama::Template;
 
 use super::page::{Page, Reply, rendered, unknown_deed};
 use crate::common::{MatchId, PersonId, TournamentId};
-use crate::service::series;
-use crate::service::{Failure, Outcome, Receipt, entries, matches, receipts, tournaments};
+use crate::service::{Failure, Outcome, Receipt, entries, matches, penalties, receipts, series, tournaments};
 use crate::tournament::{Command, EntryChange};
 use crate::views::{
     BracketView, EntryView, FieldView, OwnTable, PairingView, PlaceView, RoundView, SeriesSummary, StageView,
@@ -36,6 +35,8 @@ struct Front<'a> {
     own_tables: Vec<PairingView>,
     own_table: Option<OwnTable>,
     own_notice: Option<(String, MatchId)>,
+    /// How the appeal against the viewer's disqualification stands.
+    own_appeal: Option<&'static str>,
     /// And whether it is shared.
     own_place: Option<(u32, bool)>,
     places: Vec<PlaceView>,
@@ -69,6 +70,10 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
     let own = t.you.entry.as_ref().and_then(|entry| entry.player.id);
     let own_tables = own.map(|own| scene.pairings_of(own)).unwrap_or_default();
     let own_notice = scene.own_correction(&t.notices);
+    let own_appeal = match own.filter(|_| t.you.entry.as_ref().is_some_and(|entry| entry.is("disqualified"))) {
+        Some(own) => penalties::appeal_against_disqualification(page.app(), &scene, own).await?,
+        None => None,
+    };
     let (ruled, ruled_count) = scene.ruled_tables();
     page.show(&Front {
         page: &page,
@@ -79,6 +84,7 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         tables,
         own_tables,
         own_notice,
+        own_appeal,
         own_table,
         ruled,
         ruled_count,

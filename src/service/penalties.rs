@@ -4,7 +4,7 @@ use super::execute::{Work, execute, rehearse};
 use super::{App, Caller, Failure, Outcome, Receipt, load, tournaments};
 use crate::common::{EventNumber, PersonId, TournamentId, Viewer};
 use crate::ledger::store;
-use crate::matches;
+use crate::matches::{self, Severity};
 use crate::tournament::{Command, Event};
 use crate::views::{Consequences, PenaltyView, RulingPreview, TournamentScene};
 
@@ -15,11 +15,26 @@ pub async fn of_player(
     player: PersonId,
 ) -> Outcome<(TournamentScene, Vec<PenaltyView>)> {
     let scene = tournaments::scene(app, viewer, id).await?;
+    let penalties = read(app, &scene, player).await?;
+    Ok((scene, penalties))
+}
+
+/// How it stands, if they have made one.
+pub async fn appeal_against_disqualification(
+    app: &App,
+    scene: &TournamentScene,
+    player: PersonId,
+) -> Outcome<Option<&'static str>> {
+    let penalties = read(app, scene, player).await?;
+    let last = penalties.iter().rfind(|penalty| penalty.severity == Severity::Disqualification);
+    Ok(last.and_then(|penalty| penalty.appeal_news))
+}
+
+async fn read(app: &App, scene: &TournamentScene, player: PersonId) -> Outcome<Vec<PenaltyView>> {
     let mut db = app.db().await?;
     let ruled = load::sound_matches(app, &mut db, scene.penalized_in(player)).await?;
     let now = store::now(&mut db).await?;
-    let penalties = scene.penalties_of(player, &ruled, now).ok_or(Failure::NotFound("player"))?;
-    Ok((scene, penalties))
+    scene.penalties_of(player, &ruled, now).ok_or(Failure::NotFound("player"))
 }
 
 /// `command` gives a penalty, or answers the appeal against one.

@@ -211,7 +211,8 @@ impl TournamentScene {
             Event::RulingNoted { r#match, ruling } => {
                 let said = ruled.get(r#match).and_then(|record| {
                     let ruling = record.ruling(*ruling)?;
-                    let changes = changes_of(record, ruling, &names(r#match), false);
+                    let shows_actions = self.tournament.shows_actions_of(self.tournament.pairing(*r#match)?);
+                    let changes = changes_of(record, ruling, &names(r#match), shows_actions);
                     Some(format!(" {} {}", quoted(ruling.reason.as_str()), changes.join(" ")))
                 });
                 format!("{by} ruled on {}.{}", table(r#match), said.unwrap_or_default())

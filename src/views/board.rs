@@ -99,6 +99,14 @@ pub fn narrate(
     }
 }
 
+/// What an adjustment does, told without the board, which a later rewind may have taken away.
+pub(super) fn adjustment_words(action: &Action, names: &[String]) -> Option<String> {
+    match action {
+        Action::LandFight(action) => landfight::words::adjustment(action, names),
+        Action::TakeTheLand(action) => take_the_land::words::adjustment(action, names),
+    }
+}
+
 /// A broken rule.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct ViolationView {

@@ -279,6 +279,11 @@ impl TournamentScene {
         }
     }
 
+    fn has_bye(&self, player: PersonId, round: u32) -> bool {
+        let mut own = self.tournament.pairings_with(player);
+        own.any(|pairing| pairing.round == round && pairing.match_id.is_none())
+    }
+
     pub(super) fn incident(&self, actor: Option<PersonId>, incident: &Incident) -> (String, Option<MatchId>) {
         let by = if self.tournament.shows_names_to(self.authority) {
             self.people.actor(actor)
@@ -319,6 +324,9 @@ impl TournamentScene {
                 let (round, names) = table(*id);
                 (format!("{round}, {}, was {}.", names.join(" v "), self.why_void(*id)), Some(*id))
             }
+            &Incident::ByeVoided { round, player } if self.has_bye(player, round) => {
+                (format!("Round {round} was paired again, and {} still has the bye.", self.people.name(player)), None)
+            }
             Incident::ByeVoided { round, player } => (
                 format!(
                     "{}'s bye in round {round} was taken back when the round was paired again.",
@@ -336,9 +344,10 @@ impl TournamentScene {
                     Some(*id),
                 )
             }
-            Incident::Disqualified { player, reason } if self.tournament.shows_names_to(self.authority) => {
-                (format!("{by} disqualified {}: {}", self.people.name(*player), reason.as_str()), None)
-            }
+            Incident::Disqualified { player, reason } if self.tournament.shows_names_to(self.authority) => (
+                format!("{by} disqualified {}: {}", self.people.name(*player), crate::text::quoted(reason.as_str())),
+                None,
+            ),
             Incident::Disqualified { player, .. } => (format!("{} was disqualified.", self.people.name(*player)), None),
             Incident::Reinstated(player) => {
                 (format!("{by} lifted the disqualification of {}.", self.people.name(*player)), None)

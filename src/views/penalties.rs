@@ -33,6 +33,9 @@ pub struct PenaltyView {
     /// Its text is for the player and the judges.
     pub appeal: Option<Remark>,
     pub verdict: Option<Remark>,
+    /// How an appeal stands, wherever it was made.
+    #[serde(skip)]
+    pub appeal_news: Option<&'static str>,
     pub can_appeal: bool,
     pub can_answer: bool,
 }
@@ -51,6 +54,19 @@ pub(super) fn sequel(tournament: &Tournament, penalty: &GivenPenalty) -> Option<
     let waits = tournament.is_unserved(penalty) && penalty.sanction.severity != Severity::Disqualification;
     let warns = tournament.is_last_warning(penalty).then_some("Another should be a game loss.");
     waits.then_some("It is served in their next match.").or(warns).map(str::to_owned)
+}
+
+/// `record` is the match that holds the appeal, for a penalty that was given at a table.
+pub(super) fn appeal_news(penalty: &GivenPenalty, record: Option<&Match>) -> Option<&'static str> {
+    let waits = match &penalty.case {
+        Some(case) => case.appeal.as_ref().map(|_| case.verdict.is_none())?,
+        None => {
+            let ruling = penalty.ruling?.1;
+            record?.calls.iter().find(|call| call.appeal == Some(ruling))?.is_open()
+        }
+    };
+    let news = if waits { "An appeal is waiting for the head judge." } else { "The penalty was upheld on appeal." };
+    (!penalty.lifted).then_some(news)
 }
 
 impl TournamentScene {
@@ -85,7 +101,8 @@ impl TournamentScene {
         let own = self.authority.player == Some(penalty.player);
         let judges = self.authority.has(Role::Judge) && !own;
         let appeal = case.and_then(|case| case.appeal.as_ref());
-        let ruling = penalty.ruling.and_then(|(id, ruling)| ruled.get(&id)?.ruling(ruling));
+        let record = penalty.ruling.and_then(|(id, _)| ruled.get(&id)).map(Arc::as_ref);
+        let ruling = penalty.ruling.and_then(|(_, ruling)| record?.ruling(ruling));
         PenaltyView {
             event,
             severity: penalty.sanction.severity,
@@ -101,6 +118,8 @@ impl TournamentScene {
             verdict: case
                 .and_then(|case| case.verdict.as_ref())
                 .map(|(stamp, reason)| self.remark(*stamp, Some(reason))),
+            // A table's calls are for its players and the judges.
+            appeal_news: appeal_news(penalty, record.filter(|_| own || judges)),
             can_appeal: tournament.require_appealable(event, self.authority, now).is_ok(),
             can_answer: penalty.waiting_since().is_some()
                 && tournament.require_judge_of(penalty.player, Role::HeadJudge, self.authority).is_ok(),

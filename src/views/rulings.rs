@@ -5,7 +5,9 @@ use std::iter::once;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::board::adjustment_words;
 use super::game_summary::GameSummary;
+use super::penalties::appeal_news;
 use super::result::{ResultView, name_of, name_seats, surplus_sentence, winners_sentence};
 use super::{MatchScene, MatchView};
 use crate::common::{EventNumber, PersonId, Text, Time};
@@ -67,6 +69,9 @@ pub struct RulingView {
     pub can_appeal: bool,
     /// It serves a penalty that this player got away from the table, which is appealed among their penalties.
     pub serves: Option<PersonId>,
+    /// How the appeal against the penalty that it serves stands.
+    #[serde(skip)]
+    pub appeal_news: Option<&'static str>,
 }
 
 impl CallView {
@@ -81,6 +86,14 @@ impl CallView {
 }
 
 impl RulingView {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self { appealed: Some(_), .. } => "Appeal decided",
+            Self { correction: true, .. } => "Correction",
+            Self { .. } => "Ruling",
+        }
+    }
+
     pub fn quoted(&self) -> String {
         self.reason.as_deref().map(crate::text::quoted).unwrap_or_default()
     }
@@ -152,12 +165,18 @@ impl MatchScene {
                 .serves
                 .and(ruling.penalty())
                 .and_then(|penalty| self.people.get(self.record.player(penalty.seat)).id),
+            appeal_news: self.served_by(ruling).and_then(|penalty| appeal_news(penalty, None)),
             can_appeal: self
                 .record
                 .decide(&Command::Appeal { ruling: ruling.stamp.number, message: String::new() }, &self.given)
                 .is_ok(),
         };
         self.record.rulings.iter().map(view).collect()
+    }
+
+    fn served_by(&self, ruling: &Ruling) -> Option<&GivenPenalty> {
+        let given = ruling.serves?;
+        self.tournament.as_ref()?.penalties.iter().find(|penalty| penalty.stamp.number == given)
     }
 
     /// For judges: what this match's players have been given so far in the tournament.
@@ -178,9 +197,11 @@ fn change_of(remedy: &Remedy, names: &[String], shows_actions: bool) -> Option<S
     match remedy {
         Remedy::Rewind { game, keep: 0 } => Some(format!("Game {game} goes back to its start.")),
         Remedy::Rewind { game, keep } => Some(format!("Game {game} goes back to just after action {keep}.")),
-        Remedy::Adjust { game, action } if !action.is_adjustment() => Some(format!("They are out of game {game}.")),
-        Remedy::Adjust { game, action } if shows_actions => Some(format!("Game {game}: {action}.")),
-        Remedy::Adjust { game, .. } => Some(format!("The board of game {game} is adjusted.")),
+        Remedy::Adjust { game, action } => Some(match adjustment_words(action, names) {
+            Some(words) if shows_actions => format!("Game {game}: {words}."),
+            Some(_) => format!("The board of game {game} is adjusted."),
+            None => format!("They are out of game {game}."),
+        }),
         Remedy::GameResult { game, winners } => Some(format!("Game {game}: {}.", winners_sentence(winners, names))),
         Remedy::MoreTime { minutes } => Some(format!("The table gets {} more.", count(minutes, "minute"))),
         Remedy::Penalty(penalty) => Some(penalty.sanction().given_to(name_of(names, penalty.seat))),
@@ -211,6 +232,10 @@ pub fn changes_of(record: &Match, ruling: &Ruling, names: &[String], shows_actio
         }
         None => ruling.remedies.iter().filter_map(|remedy| change_of(remedy, names, shows_actions)).collect(),
     };
+    if !shows_actions {
+        // Hidden adjustments all read alike.
+        changes.dedup();
+    }
     let said = |result: &MatchResult| ResultView::of(result, names).sentence;
     changes.extend(match (&ruling.before, &ruling.after) {
         (before, after) if before == after => changes.is_empty().then(|| "Nothing changes.".to_owned()),

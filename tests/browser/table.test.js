@@ -159,6 +159,20 @@ test("a long name leaves the recorder's buttons on a phone's screen", async (t) 
   }
 });
 
+test("a refusal and the board both stay in view on a phone that is scrolled down", async (t) => {
+  const [page] = await atTable(await openSite(t), "landfight");
+  for (const player of ["Ana", "Ben"]) await page.getByLabel(`${player}'s Land`).selectOption("Basalt Terraces");
+  await press(page, "Begin the game");
+  await page.getByLabel("Or type a line").fill("B end");
+  await press(page, "Enter");
+  await page.locator("#said .bad").waitFor();
+  await page.evaluate(() => scrollTo(0, 150));
+  await page.waitForFunction(() => {
+    const [said, board] = ["#said", ".table-top"].map((part) => document.querySelector(part).getBoundingClientRect());
+    return scrollY > 100 && said.top === 0 && Math.abs(board.top - said.bottom) < 1;
+  });
+});
+
 test("a turn of Take The Land is one tap for each player, and a spent Number keeps its place", async (t) => {
   const [page] = await atTable(await openSite(t), "take-the-land");
   await press(page, "Begin the game");

@@ -107,6 +107,27 @@ fn those_below_a_player_who_is_disqualified_from_a_bracket_move_up() {
 }
 
 #[test]
+fn a_bye_is_said_to_be_taken_back_only_if_it_went_to_someone_else() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let (event, _) = enter(&olive, json!({"name": "Cup", "stages": [{"format": "swiss"}]}), "Ana\nBen\nCy");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    publish(&olive, &event);
+    let wrong = olive.open_matches(&event).remove(0);
+    let loser = text(&olive.get(&wrong)["seats"][1]["player"]["name"]);
+    first_seats_win(&olive, &event);
+    olive.post(&format!("{event}/draft"), json!({"round": 2})).expect(201);
+    publish(&olive, &event);
+    let correct = |wins: [u8; 2]| {
+        let ruling = json!({"reason": "The slip was misread", "score": {"wins": wins}, "pair_again": true});
+        olive.post(&format!("{wrong}/rulings"), ruling).expect(201);
+        olive.get(&event)["notices"][0]["text"].clone()
+    };
+    assert_eq!(correct([2, 1]), format!("Round 2 was paired again, and {loser} still has the bye."));
+    assert_eq!(correct([0, 2]), format!("{loser}'s bye in round 2 was taken back when the round was paired again."));
+}
+
+#[test]
 fn the_preview_of_pairing_again_gives_nothing_of_the_lot_away() {
     let server = Server::start();
     let olive = server.account("olive");
@@ -123,9 +144,15 @@ fn the_preview_of_pairing_again_gives_nothing_of_the_lot_away() {
     let first = preview();
     assert!(first["effects"].to_string().contains("bye is given anew"), "{first}");
     (0..8).for_each(|_| assert_eq!(preview(), first));
+    let bye = || text(&olive.get(&format!("{event}/tables"))["items"][3]["players"][0]["name"]);
+    let rested = bye();
     olive.post(&format!("{wrong}/rulings"), ruling).expect(201);
     let notices = olive.get(&event)["notices"].clone();
-    assert!(text(&notices[0]["text"]).ends_with("'s bye in round 2 was taken back when the round was paired again."));
+    let told = match bye() {
+        now if now == rested => format!("Round 2 was paired again, and {rested} still has the bye."),
+        _ => format!("{rested}'s bye in round 2 was taken back when the round was paired again."),
+    };
+    assert_eq!(notices[0]["text"], told);
     assert_eq!(notices[1]["text"], "Round 2: 3 matches were paired again.");
     assert!(olive.get(&format!("{event}/log")).to_string().contains("has a bye."));
 }

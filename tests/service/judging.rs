@@ -383,3 +383,24 @@ fn no_ruling_closes_a_call_that_its_preview_did_not_name() {
         assert_eq!(is_open(), leaves);
     }
 }
+
+#[test]
+fn adjustments_are_told_by_name_to_those_who_may_see_the_game() {
+    let hall = Hall::open();
+    let view = hall.ana.get(&format!("/matches/{}", text(&hall.ana.get(&hall.tournament)["you"]["pairing"]["match"])));
+    let (table, first) = (format!("/matches/{}", text(&view["id"])), text(&view["seats"][0]["player"]["name"]));
+    let adjustments = ["adjust A life -2", "adjust A life -2"];
+    hall.jude
+        .post(&format!("{table}/rulings"), json!({"reason": "Missed", "game": 1, "adjustments": adjustments}))
+        .expect(201);
+
+    let told = format!("Game 1: {first}'s Land Life changes by -2.");
+    assert_eq!(hall.ana.get(&table)["rulings"][0]["changes"], json!([told, told]));
+    let export = hall.ana.send("GET", &format!("{table}/export"), "").body;
+    let findings = crate::auditing::verify(&hall.server, &export, &[]).1;
+    assert_eq!(findings.matches(&told).count(), 2, "{findings}");
+
+    let hidden = "The board of game 1 is adjusted.";
+    assert_eq!(hall.server.client("").get(&table)["rulings"][0]["changes"], json!([hidden]));
+    assert!(hall.log().iter().any(|line| line.ends_with(&format!("“Missed”. {hidden}"))), "{:?}", hall.log());
+}

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::access::{browse, sign_in};
 use crate::support::{Client, Server, items, text};
 
 struct Event {
@@ -202,4 +203,47 @@ fn a_third_game_is_marked_once_an_appeal_has_the_match_won_in_two() {
     let wins = if ana == "A" { [2, 1] } else { [1, 2] };
     event.olive.post(&rulings, json!({"reason": "All three count", "score": {"wins": wins}})).expect(201);
     assert_eq!(surplus(), [false; 3]);
+}
+
+#[test]
+fn each_page_that_tells_of_a_disqualification_says_how_its_appeal_stands() {
+    const NEWS: [&str; 3] = ["any appeal", "An appeal is waiting", "was upheld on appeal"];
+    const STRANGER: &str = "new";
+    let told = |event: &Event, session: &str, path: &str| {
+        let page = browse(&event.server, session, path, None).body_mut().read_to_string().unwrap();
+        NEWS.into_iter().filter(|words| page.contains(words)).collect::<Vec<_>>()
+    };
+
+    let event = Event::open(json!({"format": "single-elimination"}), "Ben");
+    event.start();
+    let (played, penalty) = (event.anas_match().0, event.give("disqualification").0);
+    let ana = sign_in(&event.server, "ana");
+    let pages = || [told(&event, &ana, &event.path), told(&event, STRANGER, &played)];
+    assert_eq!(pages(), [[NEWS[0]]; 2]);
+    event.ana.post(&format!("{penalty}/appeal"), json!({})).expect(201);
+    assert_eq!(pages(), [[NEWS[1]]; 2]);
+    event.olive.post(&format!("{penalty}/verdict"), json!({"upheld": true, "reason": "It stands"})).expect(201);
+    assert_eq!(pages(), [[NEWS[2]]; 2]);
+    assert_eq!(event.ana.get(&event.path)["notices"][0]["text"], "jude disqualified ana: “A late list”.");
+
+    let event = Event::open(json!({"format": "single-elimination"}), "Ben");
+    event.start();
+    let ((played, view), ana) = (event.anas_match(), sign_in(&event.server, "ana"));
+    let (rulings, penalties) = (format!("{played}/rulings"), event.penalties().replace("entries", "players"));
+    let penalty = json!({"seat": view["you"]["seat"], "severity": "disqualification", "infraction": "conduct"});
+    event.jude.post(&rulings, json!({"reason": "Rude", "penalty": penalty})).expect(201);
+    let ruling = event.ana.get(&played)["rulings"][0]["event"].clone();
+    let pages = || [told(&event, &ana, &event.path), told(&event, &ana, &penalties)];
+    assert_eq!(pages(), [[NEWS[0]]; 2]);
+    event.ana.post(&format!("{played}/appeals"), json!({"ruling": ruling})).expect(201);
+    assert_eq!(pages(), [[NEWS[1]]; 2]);
+    assert_eq!(told(&event, STRANGER, &penalties), [NEWS[0]]);
+    event
+        .olive
+        .post(&rulings, json!({"reason": "It stands", "verdict": {"ruling": ruling, "upheld": true}}))
+        .expect(201);
+    assert_eq!(pages(), [[NEWS[2]]; 2]);
+    assert!(
+        event.server.client("").page(&format!("{played}/dispute-report")).body.contains("Appeal decided by <b>olive")
+    );
 }

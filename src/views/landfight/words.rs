@@ -61,23 +61,29 @@ pub fn sentence(action: &Action, game: &LandFight, names: &[String]) -> String {
         Action::Deal { seat, card } => format!("{} draws {}.", name(seat), card.as_deref().unwrap_or("a card")),
         Action::Roll { value } => format!("The die shows {value}."),
         Action::Adjust { change, cites } => {
-            let change = match change {
-                Adjustment::Life { seat, by } => format!("{}'s Land Life changes by {by:+}", name(seat)),
-                Adjustment::Strength { zone, by, this_turn } => {
-                    format!(
-                        "{} gets {by:+} strength{}",
-                        creature_in(game, *zone),
-                        if *this_turn { " this turn" } else { "" }
-                    )
-                }
-                Adjustment::Ready { zone } => format!("{} may attack again", creature_in(game, *zone)),
-                Adjustment::Move { seat, card, from, to } => {
-                    format!("{} moves {} from {from} to {to}", name(seat), card.as_deref().unwrap_or("a card"))
-                }
-            };
+            let change = adjustment_words(change, names, |zone| creature_in(game, zone));
             format!("{}: {change}.", cites.as_ref().map_or("By a ruling".to_owned(), |card| format!("For {card}")))
         }
     }
+}
+
+fn adjustment_words(change: &Adjustment, names: &[String], creature: impl Fn(Zone) -> String) -> String {
+    match *change {
+        Adjustment::Life { seat, by } => format!("{}'s Land Life changes by {by:+}", name_of(names, seat)),
+        Adjustment::Strength { zone, by, this_turn } => {
+            format!("{} gets {by:+} strength{}", creature(zone), if this_turn { " this turn" } else { "" })
+        }
+        Adjustment::Ready { zone } => format!("{} may attack again", creature(zone)),
+        Adjustment::Move { seat, ref card, from, to } => {
+            format!("{} moves {} from {from} to {to}", name_of(names, seat), card.as_deref().unwrap_or("a card"))
+        }
+    }
+}
+
+/// Words that need no board. `None` for any other action.
+pub fn adjustment(action: &Action, names: &[String]) -> Option<String> {
+    let Action::Adjust { change, .. } = action else { return None };
+    Some(adjustment_words(change, names, |zone| format!("{}'s creature in {zone}", name_of(names, zone.seat))))
 }
 
 pub fn provision(action: &Action, game: &LandFight) -> Provision {

@@ -1,7 +1,7 @@
 //! Take The Land's actions as sentences, with the rules behind them and their consequences.
 
-use crate::rules::Game;
 use crate::rules::take_the_land::{Action, TakeTheLand};
+use crate::rules::{Game, Seat};
 use crate::text::listed;
 use crate::views::provisions::Provision;
 use crate::views::result::{name_of, winners_sentence};
@@ -17,9 +17,19 @@ pub fn sentence(action: &Action, names: &[String]) -> String {
         Action::Concede { seat } => format!("{} concedes.", name_of(names, *seat)),
         Action::Adjust { seat, score, cites } => {
             let why = cites.as_ref().map_or("By a ruling".to_owned(), |land| format!("For {land}"));
-            format!("{why}: {}'s score changes by {score:+}.", name_of(names, *seat))
+            format!("{why}: {}.", score_words(*seat, *score, names))
         }
     }
+}
+
+fn score_words(seat: Seat, by: i16, names: &[String]) -> String {
+    format!("{}'s score changes by {by:+}", name_of(names, seat))
+}
+
+/// `None` for any other action.
+pub fn adjustment(action: &Action, names: &[String]) -> Option<String> {
+    let &Action::Adjust { seat, score, .. } = action else { return None };
+    Some(score_words(seat, score, names))
 }
 
 pub fn provision(action: &Action, after: &TakeTheLand) -> Provision {
