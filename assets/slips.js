@@ -15,6 +15,7 @@ const focusTable = () => [...document.querySelectorAll("input")].find((input) =>
 const hidden = (name) => document.querySelector(`#slip [name=${name}]`)?.getAttribute("value") ?? "";
 const round = () => document.querySelector("#slip")?.getAttribute("data-round");
 const hasFinished = () => Boolean(document.querySelector("#slip[data-finished]"));
+const playing = () => document.querySelector("#slip")?.getAttribute("data-playing")?.split(" ").map(Number) ?? [];
 const shelf = `slips ${location.pathname}`;
 
 /**
@@ -43,13 +44,32 @@ async function send(slip) {
     const response = await fetch(location.href, { method: "POST", body: slip, signal: AbortSignal.timeout(15_000) });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!response.ok || new URL(response.url).pathname !== location.pathname) {
-      return keep(slip, page.querySelector(".note.bad")?.textContent ?? "Reload the page, and type it again.", response.status);
+      return refuse(slip, page.querySelector(".note.bad")?.textContent ?? "Reload the page, and type it again.", response.status);
     }
     for (const note of setAside()) if (note.dataset.table === slip.get("table")?.trim()) note.remove();
     announce(page.querySelector("#said .good")?.textContent ?? `Table ${slip.get("table")} is entered.`);
     refreshSoon();
   } catch {
-    keep(slip, "The server could not be reached.");
+    refuse(slip, "The server could not be reached.");
+  }
+}
+
+/** @type {typeof keep} */
+function refuse(slip, why, status) {
+  document.querySelector("#said .good")?.remove();
+  keep(slip, why, status);
+}
+
+/** @param {number} [status] */
+const invitesRetry = (status) => !status || status === 409 || status >= 429;
+
+/** A table may get its result from the players or another desk, and then a slip's advice to try again is wrong. */
+function withdrawStaleAdvice() {
+  for (const note of setAside()) {
+    const { table, score, status } = JSON.parse(note.dataset.kept ?? "{}");
+    if (invitesRetry(status) && !playing().includes(Number(table))) {
+      keep(new URLSearchParams({ table, score }), "That table is not waiting for a result now. To correct one, open its match.", 422);
+    }
   }
 }
 
@@ -64,10 +84,9 @@ function keep(slip, why, status) {
   Object.assign(note.dataset, { table, kept, slip: wording(slip) }, status === 409 && { questioned: wording(slip) });
   note.append(element("b", `Table ${table}, “${slip.get("score")}”, is not entered.`), ` ${why} `);
   const again = element("button", "Enter it again", { onclick: () => (queue(slip), note.remove()) });
-  if (!status || status === 409 || status >= 429) note.append(again, " ");
+  if (invitesRetry(status)) note.append(again, " ");
   note.append(element("button", "Dismiss", { onclick: () => (note.remove(), focusTable()) }));
   for (const earlier of setAside()) if (earlier.dataset.slip === wording(slip)) earlier.remove();
-  document.querySelector("#said .good")?.remove();
   document.querySelector("#unentered")?.append(note);
 }
 
@@ -77,6 +96,7 @@ if (pile) {
   for (const { why, status, ...slip } of recall(shelf)) {
     if (slip.round === round() && !hasFinished()) keep(new URLSearchParams({ ...slip, csrf: hidden("csrf") }), why, status);
   }
+  withdrawStaleAdvice();
   const save = () => store(shelf, setAside().map((note) => JSON.parse(note.dataset.kept ?? "{}")));
   new MutationObserver(save).observe(pile, { childList: true });
   save();
@@ -84,6 +104,7 @@ if (pile) {
   document.addEventListener("swapped", () => {
     if (hasFinished() && !hadFinished) pile.replaceChildren();
     hadFinished = hasFinished();
+    withdrawStaleAdvice();
   });
 }
 

@@ -2,20 +2,30 @@
 
 use std::fmt::{self, Write};
 
+use anyhow::anyhow;
+
 use super::{BAD, BOLD, Check, DIM, GOOD, Report, input};
 use crate::rules::notation::Script;
-use crate::text::{count, listed};
+use crate::text::{count, excerpt, fold, listed};
 use crate::views::{Audit, TableView};
 
 pub fn run(check: &Check) -> anyhow::Result<Report> {
     let script = Script::parse(&input::text(&check.file)?).map_err(input::of(&check.file))?;
     let (game, names) = (script.game, script.names.clone());
-    let reading = script.play(&input::cards(check.cards.as_deref(), game)?).map_err(input::of(&check.file))?;
+    let cards = input::cards(check.cards.as_deref(), game)?;
+    let advice =
+        script.set_name().filter(|&named| fold(named) != fold(cards.name())).map_or_else(String::new, |named| {
+            let (named, used) = (excerpt(named), cards.name());
+            format!(
+                "\nThe file names the card set {named}, but was read with “{used}”. Give its TOML file with --cards."
+            )
+        });
+    let reading = script.play(&cards).map_err(|mistake| anyhow!("{}{advice}", input::of(&check.file)(mistake)))?;
     let audit = Audit::of(&reading, &names);
     if check.json {
         return Ok(Report { text: serde_json::to_string(&audit)? + "\n", sound: audit.legal });
     }
-    let mut text = format!("{BOLD}{game}{BOLD:#}  {}\n\n", names.join(" v "));
+    let mut text = format!("{BOLD}{game}{BOLD:#}  {}{advice}\n\n", names.join(" v "));
     match &reading.stopped {
         Some(stop) => {
             writeln!(text, "{BAD}✗ Line {} breaks the rule {}{BAD:#}", stop.line, stop.violation.rule)?;

@@ -128,6 +128,12 @@ impl Script {
         Ok(Self { game, names, write_ins, headers, lines })
     }
 
+    /// The card set that the text says it was played with.
+    pub fn set_name(&self) -> Option<&str> {
+        let header = self.headers.entries.iter().find(|header| header_key(&header.name) == "cards")?;
+        Some(header.value.as_str()).filter(|name| !name.is_empty())
+    }
+
     /// Reads the game as its own headers set it up.
     pub fn play(self, cards: &CardSet) -> Result<Reading, Unreadable> {
         cards.require_game(self.game).map_err(Unreadable::whole)?;

@@ -31,7 +31,7 @@ impl MatchScene {
             for stray in play.off_list(after).iter().filter(|(seat, _)| self.may_look() || self.shows_list(*seat)) {
                 let (name, card) = (self.people.name(self.record.player(stray.0)), &stray.1);
                 if !known.contains(stray) {
-                    flags.push(format!("{card} is not in {name}'s list, or not so many times"));
+                    flags.push(format!("{card} is not in {name}'s deck for this game, or not so many times"));
                 } else if step.place == 1 {
                     flags.push(format!(
                         "Before this, the setup gave {name} {card}, which is not the Land in their list"

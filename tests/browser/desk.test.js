@@ -274,6 +274,31 @@ test("a mistake in a paste quotes its line, and a slip that denies a player's ga
   await sees(ana, "a score that differs from these games");
 });
 
+test("a questioned slip stops inviting another try once its table has a result", async (t) => {
+  const site = await openSite(t);
+  const [organizer, ana] = [await site.account("Olive", LAPTOP), await site.account("Ana", PHONE)];
+  const front = await createTournament(organizer, "Friday");
+  await addPlayers(organizer, ["@ana", ...NAMES.slice(1, 4)]);
+  await press(organizer, "Desk");
+  await press(organizer, "Start the tournament");
+  await ana.goto(front);
+  await press(ana, "Open your match");
+  await ana.getByLabel("Result of the whole match").selectOption({ label: "Ana wins 2–1" });
+  await press(ana, "Report");
+
+  await organizer.goto(`${front}/slips`);
+  const table = await organizer.getByRole("row", { name: "Ana" }).getByRole("cell").first().textContent();
+  await typeSlip(organizer, table, "20");
+  await sees(organizer, "If the slip is right, enter it again.");
+  await ana.getByText("Concede the match").click();
+  await press(ana, "Yes, I concede the whole match");
+  const settled = `Table ${table}, “20”, is not entered. That table is not waiting for a result now.`;
+  await sees(organizer, settled);
+  await organizer.reload();
+  await sees(organizer, settled);
+  assert.deepEqual(await organizer.locator("#unentered button").allTextContents(), ["Dismiss"]);
+});
+
 test("the recorder offers to call time as the clock runs out, and counts the extra turns down", async () => {
   await shortRound.getByText("Time! +").waitFor({ timeout: 70_000 });
   await press(shortRound, "Call time");

@@ -56,6 +56,9 @@ test("a table game with a write-in card is recorded in few taps, and through a n
   await ana.getByLabel("Find the card").first().fill("pup");
   assert.equal(await ana.locator(".hand li:visible").count(), 1);
   await taps(ana, ["Summon: Gravel Pup"], "Ana summons Gravel Pup.");
+  const room = () => ana.locator(".side header div").evaluateAll((names) => names.map((name) => name.clientWidth));
+  await ana.getByLabel("Attack Land: Ben").waitFor();
+  assert.equal(new Set(await room()).size, 1, "the Attack Land button takes no room from a name");
   counted.attack = await taps(ana, [ana.getByLabel("Attack with Gravel Pup (A2)"), "Attack Land: Ben"], "with Gravel Pup");
   counted.undo = await taps(ana, ["Undo"], "Ana summons Gravel Pup.");
   await taps(ana, [ana.getByLabel("Attack with Stone Ox (A1)"), "Attack Land: Ben"], "with Stone Ox");

@@ -75,6 +75,22 @@ fn an_unreadable_game_is_named_by_file_line_and_cause() {
 }
 
 #[test]
+fn audit_says_when_a_game_names_another_card_set() {
+    let folder = tempfile::tempdir().unwrap();
+    let audit = |set: &str, land: &str| {
+        let file = folder.path().join("game.txt");
+        let lands = format!("Land A: {land}\nLand B: {land}");
+        fs::write(&file, format!("Game: LandFight\nCards: {set}\nA: Ana\nB: Ben\n{lands}\nFirst: A")).unwrap();
+        let output = landledger().arg("audit").arg(&file).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        (output.status.code().unwrap(), said.contains(&format!("names the card set “{set}”")), said.contains("--cards"))
+    };
+    assert_eq!(audit("Harbour Winter", "Lagoon"), (2, true, true));
+    assert_eq!(audit("Harbour Winter", "Cinder Caldera"), (0, true, true));
+    assert_eq!(audit("Landledger First Set (unofficial)", "Cinder Caldera"), (0, false, false));
+}
+
+#[test]
 fn an_imported_game_keeps_its_state_through_a_kill_and_a_rebuild() {
     let mut server = Server::start();
     let (admin, mut imported) = (server.admin(), vec![]);

@@ -185,7 +185,8 @@ fn the_review_flags_a_pasted_game_and_tells_judges_alone_of_a_card_off_the_list(
     hall.ana.send("POST", &format!("{game}/notation"), pasted).expect(201);
     let [judges, players] = [&hall.jude, &hall.ana].map(|viewer| viewer.get(&format!("{game}/replay")));
     let late = "Pasted afterwards, with the next 2 actions";
-    assert_eq!(judges["steps"][0]["flags"], json!(["Quarry Ram is not in ana's list, or not so many times", late]));
+    let stray = "Quarry Ram is not in ana's deck for this game, or not so many times";
+    assert_eq!(judges["steps"][0]["flags"], json!([stray, late]));
     assert_eq!(players["steps"][0]["flags"], json!([late]));
     assert_eq!(judges["scribes"], json!([{"name": "ana", "actions": 3, "for_others": 1}]));
 
