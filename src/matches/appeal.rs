@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::judging::{LONGEST_TEXT, public_reason};
-use super::{Conditions, Event, Match, MatchResult, Party, Refusal, Remedy, Role, Ruling, free_text, require};
+use super::{Call, Conditions, Event, Match, MatchResult, Party, Refusal, Remedy, Role, Ruling, free_text, require};
 use crate::common::{Audience, EventNumber};
 use crate::rules::Seat;
 
@@ -34,6 +34,12 @@ impl Match {
     pub fn is_overturned(&self, ruling: &Ruling) -> bool {
         let verdict = Verdict { ruling: ruling.stamp.number, upheld: false };
         self.rulings.iter().any(|later| later.verdict == Some(verdict))
+    }
+
+    /// The appeal that the ruling in this event answers.
+    pub fn appeal_decided_by(&self, event: EventNumber) -> Option<&Call> {
+        let appealed = self.ruling(event)?.verdict?.ruling;
+        self.calls.iter().find(|call| call.appeal == Some(appealed))
     }
 
     /// The rulings that no appeal has overturned.

@@ -79,7 +79,7 @@ impl Score {
             None => {
                 let several = text.replace(" and ", ",");
                 let called = several.split([',', '&', '+']).filter(|name| !name.trim().is_empty());
-                called.map(|name| seat_called(name, names)).collect::<Result<Option<Vec<Seat>>, Refusal>>()?
+                called.map(|name| lone_seat_called(name, names)).collect::<Result<Option<Vec<Seat>>, Refusal>>()?
             }
         };
         let Some(seats) = seats.filter(|seats| !seats.is_empty()) else {
@@ -108,6 +108,15 @@ fn seat_called(name: &str, names: &[String]) -> Result<Option<Seat>, Refusal> {
             Err(Refusal::Invalid(format!("{} could be {}. Write the seat.", excerpt(name.trim()), listed(seats, "or"))))
         }
     }
+}
+
+/// "Gil Dot" may be two who share a win, or one player of another table.
+fn lone_seat_called(name: &str, names: &[String]) -> Result<Option<Seat>, Refusal> {
+    let seat = seat_called(name, names)?;
+    let seated = name.split_whitespace().filter(|word| matches!(seat_called(word, names), Ok(Some(_))));
+    let advice = format!("{} reads as one name. For a shared win, put + between the names.", excerpt(name.trim()));
+    require(seat.is_some() || seated.count() < 2, Refusal::Invalid, advice)?;
+    Ok(seat)
 }
 
 /// "Ca" for Carl would otherwise give the win to the seats C and A.

@@ -105,7 +105,7 @@ async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
         }
     }
     let has_pods = scene.has_pods();
-    let awaits_a_judge = t.is_in_bracket() && tournaments::desk(page.app(), page.viewer(), *id).await?.1.waiting() > 0;
+    let awaits_a_judge = t.is_in_bracket() && tournaments::awaits_a_judge(page.app(), &scene, *id).await?;
     page.show(&Slips {
         page: &page,
         t,

@@ -40,6 +40,8 @@ struct Projector<'a> {
     slide: Slide,
     own_clocks: Vec<OwnClock>,
     moved: Vec<String>,
+    /// It has finished with a call or an appeal unanswered.
+    may_change: bool,
     code: Code,
 }
 
@@ -48,6 +50,7 @@ async fn projector(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
     let code = Code::new("On your phone".to_owned(), format!("{}/tournaments/{id}", page.base_url));
     let (t, own_clocks) = (scene.view(), tournaments::own_clocks(page.app(), &scene, *id).await?);
+    let may_change = t.has_finished() && tournaments::awaits_a_judge(page.app(), &scene, *id).await?;
     page.show(&Projector {
         page: &page,
         t,
@@ -55,6 +58,7 @@ async fn projector(page: Page, id: Path<TournamentId>) -> Reply {
         slide: scene.slide(),
         own_clocks,
         moved: scene.moved(),
+        may_change,
         code,
     })
 }

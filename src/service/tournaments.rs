@@ -63,6 +63,10 @@ pub async fn desk(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<(Tour
     Ok((scene, desk))
 }
 
+pub async fn awaits_a_judge(app: &App, scene: &TournamentScene, id: TournamentId) -> Outcome<bool> {
+    Ok(scene.awaits_a_judge(&queries::matches::needing_attention(&mut *app.db().await?, id).await?))
+}
+
 pub async fn own_clocks(app: &App, scene: &TournamentScene, id: TournamentId) -> Outcome<Vec<OwnClock>> {
     Ok(scene.own_clocks(&queries::matches::needing_attention(&mut *app.db().await?, id).await?))
 }

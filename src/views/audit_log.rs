@@ -215,7 +215,11 @@ impl TournamentScene {
                     let changes = changes_of(record, ruling, &names(r#match), shows_actions);
                     Some(format!(" {} {}", quoted(ruling.reason.as_str()), changes.join(" ")))
                 });
-                format!("{by} ruled on {}.{}", table(r#match), said.unwrap_or_default())
+                let deed = match ruled.get(r#match).and_then(|record| record.appeal_decided_by(*ruling)) {
+                    Some(appeal) => format!("decided {}'s appeal", self.people.actor(appeal.stamp.actor)),
+                    None => "ruled".to_owned(),
+                };
+                format!("{by} {deed} on {}.{}", table(r#match), said.unwrap_or_default())
             }
             Event::SecretSeen { secret: Secret::List { player, .. } } => {
                 format!("{by} looked at {}'s closed list.", name(player))

@@ -132,7 +132,12 @@ impl DeskView {
 }
 
 impl TournamentScene {
-    /// `digests` are the tournament's matches that need attention.
+    /// `digests`, here and below, are the tournament's matches that need attention.
+    pub fn awaits_a_judge(&self, digests: &[MatchDigest]) -> bool {
+        let is_called = |digest: &MatchDigest| digest.call.is_some() && self.tournament.pairing(digest.id).is_some();
+        digests.iter().any(is_called) || !self.waiting_appeals().is_empty()
+    }
+
     pub fn desk(&self, digests: &[MatchDigest], now: Time) -> Result<DeskView, Refusal> {
         self.authority.require(Role::Scorekeeper)?;
         let tournament = &self.tournament;

@@ -12,7 +12,6 @@ use super::rulings::changes_of;
 use super::{Board, MatchScene, People, ResultView, TournamentScene};
 use crate::common::{EventNumber, MatchId, PersonId};
 use crate::matches::{Call, Match, Refusal, Ruling, require};
-use crate::text::count;
 use crate::tournament::Tournament;
 
 #[derive(Debug, Default, Serialize, ToSchema)]
@@ -95,10 +94,10 @@ impl MatchScene {
             ruling.map(|ruling| changes_of(record, ruling, &names, self.shows_actions())).unwrap_or_default();
         let overturned =
             ruling.and_then(|ruling| record.ruling(ruling.verdict.filter(|verdict| !verdict.upheld)?.ruling));
-        if let Some((ruling, game)) = ruling.and_then(|ruling| Some((ruling, ruling.game()?))) {
+        if let Some(game) = ruling.and_then(Ruling::game) {
             let has_ended = |record: &Match| record.game(game).is_some_and(|game| game.ending.is_some());
             if overturned.is_some() {
-                changes.extend(steps_moved(record, game, ruling.stamp.number).chain(games_won(record, &names)));
+                changes.extend(games_won(record, &names));
             } else if has_ended(&self.record) && !has_ended(record) {
                 changes.push(format!("Game {game} is then unfinished."));
                 changes.extend(games_won(record, &names));
@@ -155,18 +154,6 @@ fn call_of(call: &Call, people: &People) -> String {
     } else {
         format!("{}'s call", people.actor(call.stamp.actor))
     }
-}
-
-/// What the overturning in the event `made` puts back and strikes.
-fn steps_moved(record: &Match, game: usize, made: EventNumber) -> impl Iterator<Item = String> {
-    let steps = record.play(game).map_or(&[][..], |play| &play.steps);
-    let restored = steps.iter().filter(|step| step.stamp.number == made).count();
-    let struck = steps.iter().filter(|step| step.struck_by == Some(made)).count();
-    let lines = [
-        (restored > 0).then(|| format!("Game {game} gets {} back.", count(restored, "action"))),
-        (struck > 0).then(|| format!("It strikes {} entered by that ruling or since.", count(struck, "action"))),
-    ];
-    lines.into_iter().flatten()
 }
 
 /// The score of a match that goes on.

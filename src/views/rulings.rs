@@ -210,9 +210,23 @@ fn change_of(remedy: &Remedy, names: &[String], shows_actions: bool) -> Option<S
 }
 
 /// How an overturning leaves the game that the earlier ruling was about.
-fn game_put_back(overturning: &Ruling, game: usize, names: &[String]) -> String {
+fn game_put_back(record: &Match, overturning: &Ruling, game: usize, names: &[String]) -> Vec<String> {
     let result = overturning.remedies.iter().find(|remedy| matches!(remedy, Remedy::GameResult { .. }));
-    result.and_then(|result| change_of(result, names, false)).unwrap_or_else(|| format!("Game {game} has no result."))
+    let undecided = || format!("Game {game} goes back to how it stood before that ruling, not yet decided.");
+    let state = result.and_then(|result| change_of(result, names, false)).unwrap_or_else(undecided);
+    once(state).chain(steps_moved(record, game, overturning.stamp.number)).collect()
+}
+
+/// What the overturning in the event `made` puts back and strikes.
+fn steps_moved(record: &Match, game: usize, made: EventNumber) -> impl Iterator<Item = String> {
+    let steps = record.play(game).map_or(&[][..], |play| &play.steps);
+    let restored = steps.iter().filter(|step| step.stamp.number == made).count();
+    let struck = steps.iter().filter(|step| step.struck_by == Some(made)).count();
+    let lines = [
+        (restored > 0).then(|| format!("Game {game} gets {} back.", count(restored, "action"))),
+        (struck > 0).then(|| format!("It strikes {} entered by that ruling or since.", count(struck, "action"))),
+    ];
+    lines.into_iter().flatten()
 }
 
 pub fn changes_of(record: &Match, ruling: &Ruling, names: &[String], shows_actions: bool) -> Vec<String> {
@@ -225,7 +239,7 @@ pub fn changes_of(record: &Match, ruling: &Ruling, names: &[String], shows_actio
             let gave_time = remedies.any(|remedy| matches!(remedy, Remedy::MoreTime { .. }));
             let overturned = "The earlier ruling is overturned on appeal, and what it changed is put back.".to_owned();
             once(overturned)
-                .chain(ruling.game().map(|game| game_put_back(ruling, game, names)))
+                .chain(ruling.game().into_iter().flat_map(|game| game_put_back(record, ruling, game, names)))
                 .chain(lifted.map(|penalty| penalty.sanction().lifted_from(name_of(names, penalty.seat))))
                 .chain(gave_time.then(|| "The table keeps its extra time.".to_owned()))
                 .collect()

@@ -99,6 +99,9 @@ test("five players go from registration to a champion", async (t) => {
 
   await elif.goto(front);
   await sees(elif, "Your final place: 5");
+  await dai.goto(front);
+  const final = await dai.locator(".round:last-child .box").boundingBox();
+  assert.ok(final.x >= 0 && final.x + final.width <= PHONE.width, "a finished bracket opens at its final");
 
   const stranger = await site.visitor(LAPTOP);
   await stranger.goto(front);

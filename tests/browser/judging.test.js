@@ -69,11 +69,11 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
 
   const stranger = await site.visitor(PHONE);
   await stranger.goto(match);
-  for (const text of ["Ana gets a game loss", "The Land was face up.", "is overturned on appeal", "Game 2 has no result."]) await sees(stranger, text);
+  for (const text of ["Ana gets a game loss", "The Land was face up.", "is overturned on appeal", "Game 2 goes back to how it stood", "Game 2 gets 1 action back."]) await sees(stranger, text);
   assert.ok(!(await stranger.content()).includes("Watch this table."));
   await stranger.goto(`${match}/games/2`);
   await sees(stranger, "This match had 3 rulings.");
-  await press(ana, "Record game 2");
+  await press(ana, "Continue recording");
   await sees(ana, "Ana plays the 13.");
   await stranger.goto(front);
   await sees(stranger, "to be decided");
@@ -86,7 +86,7 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await judge.goto(match);
   await press(judge, "Dispute report");
   await sees(judge.locator("tr.own"), "Ana plays the 13.");
-  await sees(judge.locator("tr.own"), "put back on appeal");
+  await sees(judge.locator("tr.own"), "Put back on appeal");
   await sees(judge.locator("tr.own"), "entered by Ana, ");
   assert.equal(await judge.locator("tr", { hasText: "Ana plays the 13." }).count(), 1);
   assert.ok(!(await judge.content()).includes("Watch this table."));

@@ -111,7 +111,7 @@ test("a table game with a write-in card is recorded in few taps, and through a n
   await ben.goto(link);
   await press(ben, "Continue as Ben");
   await ben.route("**/live", (route) => route.abort());
-  await press(ben, "Record game 1");
+  await press(ben, "Continue recording");
   await ben.context().setOffline(true);
   await taps(ana, ["End Ben's turn"], "Ben ends the turn.");
   const typed = ben.getByLabel("Or type a line");

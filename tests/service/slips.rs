@@ -75,3 +75,21 @@ fn whoever_types_a_brackets_slips_is_told_of_a_waiting_call() {
     event.players[0].post(&format!("{}/calls", event.olive.open_matches(&event.path)[0]), json!({})).expect(201);
     assert!(is_told());
 }
+
+#[test]
+fn the_projector_says_that_final_places_may_change_while_an_appeal_waits() {
+    let event = Event::begin(json!([{"format": "single-elimination"}]), &["ana", "ben"]);
+    let (olive, table) = (&event.olive, event.olive.open_matches(&event.path).remove(0));
+    let is_told = || olive.page(&format!("{}/projector", event.path)).body.contains("these places may change");
+    let warning =
+        json!({"reason": "An extra card", "penalty": {"seat": "A", "severity": "warning", "infraction": "play"}});
+    let ruling = olive.post(&format!("{table}/rulings"), warning).expect(201)["receipt"]["number"].clone();
+    event.players[0].post(&format!("{table}/appeals"), json!({"ruling": ruling})).expect(201);
+    assert!(!is_told());
+    event.finish_tables(1);
+    assert_eq!(olive.get(&event.path)["status"], "finished");
+    assert!(is_told());
+    let verdict = json!({"reason": "It was drawn", "verdict": {"ruling": ruling, "upheld": true}});
+    olive.post(&format!("{table}/rulings"), verdict).expect(201);
+    assert!(!is_told());
+}

@@ -188,9 +188,15 @@ fn an_overturned_rewind_lifts_its_warning_and_each_action_counts_once() {
     assert_eq!(later(), json!([5, 0]));
     let changes = &ana.get(path)["rulings"][1]["changes"];
     assert_eq!(
-        [&changes[1], &changes[2]],
-        ["Game 1 has no result.", "ana no longer has a warning for an error of play."]
+        changes.as_array().unwrap()[1..],
+        [
+            "Game 1 goes back to how it stood before that ruling, not yet decided.",
+            "Game 1 gets 2 actions back.",
+            "ana no longer has a warning for an error of play."
+        ]
     );
+    let log = olive.get(&format!("{}/log", table.event)).to_string();
+    assert!(log.contains("olive decided ana's appeal on ana v "), "{log}");
     let export = ana.send("GET", &format!("{path}/export"), "").body;
     let findings = crate::auditing::verify(&table.server, &export, &[]).1;
     assert!(findings.contains(": 9 actions in 1 recorded game.\n"), "{findings}");

@@ -115,4 +115,11 @@ fn a_pods_winner_is_read_by_name_even_one_that_spells_seats() {
     let elsewhere = "“Abba” is not among Amir Khan, Ada, Amir Said and A. Check the table's number.";
     assert_eq!(wins("Abba"), Err(elsewhere.to_owned()));
     assert!(wins("2-1").unwrap_err().starts_with("“2-1” is not a score."));
+
+    let names = ["Gil Ray", "Cal", "Dot Lee"].map(String::from);
+    for unjoined in ["Gil Dot", "gil ray dot lee", "Cal, Gil Dot"] {
+        let refusal = Score::read_among(unjoined, &names).unwrap_err().to_string();
+        assert!(refusal.ends_with("For a shared win, put + between the names."), "{refusal}");
+    }
+    assert_eq!(Score::read_among("Gil Ray+Dot", &names).unwrap().wins, [1, 0, 1]);
 }
