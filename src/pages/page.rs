@@ -162,6 +162,11 @@ impl Page {
         holds_token(&self.path)
     }
 
+    /// A tab stands for every page of its part of a tournament, such as each round's.
+    pub fn is_under_tab(&self, tab: &str) -> bool {
+        self.path.split('/').take(4).eq(tab.split('/').take(4))
+    }
+
     /// Which of the page's forms or buttons was used.
     pub fn deed(&self) -> &str {
         self.form.get("do")

@@ -110,6 +110,10 @@ impl MatchScene {
         }
         let answered = after.calls_answered().filter(|call| call.appeal.is_none());
         changes.extend(answered.map(|call| format!("It answers {}, which is then closed.", call_of(call, people))));
+        let is_silent = ruling.is_some_and(|ruling| ruling.game().is_none()) && record.result().is_none();
+        if is_silent && after.calls_answered().any(|call| call.disagreement) {
+            changes.push("It does not decide between their reports, and the match still has no result.".to_owned());
+        }
         let left_open = record.open_calls().filter(|call| call.appeal.is_none());
         changes.extend(left_open.map(|call| format!("It leaves {} open.", call_of(call, people))));
         RulingPreview { basis: after.basis(), changes, board, can_pair_again, ..beyond.unwrap_or_default() }

@@ -237,7 +237,7 @@ pub fn changes_of(record: &Match, ruling: &Ruling, names: &[String], shows_actio
             let lifted = earlier.and_then(Ruling::penalty);
             let mut remedies = earlier.into_iter().flat_map(|earlier| &earlier.remedies);
             let gave_time = remedies.any(|remedy| matches!(remedy, Remedy::MoreTime { .. }));
-            let overturned = "The earlier ruling is overturned on appeal, and what it changed is put back.".to_owned();
+            let overturned = "The earlier ruling is overturned on appeal.".to_owned();
             once(overturned)
                 .chain(ruling.game().into_iter().flat_map(|game| game_put_back(record, ruling, game, names)))
                 .chain(lifted.map(|penalty| penalty.sanction().lifted_from(name_of(names, penalty.seat))))

@@ -16,6 +16,13 @@ fn players_whose_reports_disagree_are_told_to_wait_for_the_judge() {
     event.players[1].post(&format!("{table}/reports"), json!({"wins": [0, 2]})).expect(201);
     assert_eq!(event.told(table, advice), [0, 2]);
     assert_eq!(event.told(table, ["reports disagreed, so a judge was called", "ben called a judge"]), [2, 0]);
+
+    let is_left_undecided = |ruling| {
+        let preview = event.olive.post(&format!("{table}/rulings/preview"), ruling).expect(200);
+        preview["changes"].to_string().contains("does not decide between their reports")
+    };
+    assert!(is_left_undecided(json!({"reason": "Nothing needed changing."})));
+    assert!(!is_left_undecided(json!({"reason": "Both agree now", "score": {"wins": [2, 0]}})));
 }
 
 #[test]

@@ -334,3 +334,17 @@ fn a_name_that_is_added_twice_is_refused_with_no_line_number() {
     let page = browse(&event.server, &desk, &players, Some("do=add&name=Ana")).body_mut().read_to_string().unwrap();
     assert!(page.contains("has already entered") && !page.contains("Line 1"), "{page}");
 }
+
+#[test]
+fn each_page_of_a_tournament_marks_the_one_tab_that_it_is_under() {
+    let event = crate::phones::Event::begin(json!([{"format": "swiss", "rounds": 2}]), &["ana", "ben", "cyd", "dai"]);
+    event.finish_tables(2);
+    event.publish(2);
+    let entrant = format!("/standings/{}", event.players[0].id);
+    for (path, tab) in [("", "Overview"), ("/rounds/1", "Rounds"), ("/rounds/2", "Rounds"), (&entrant, "Standings")] {
+        let page = event.olive.page(&format!("{}{path}", event.path)).body;
+        let tabs = page.split("aria-label=\"Tournament\">").nth(1).unwrap().split("</nav>").next().unwrap();
+        assert_eq!(tabs.matches("aria-current").count(), 1, "{path}");
+        assert!(tabs.contains(&format!("aria-current=\"page\">{tab}<")), "{path}");
+    }
+}
