@@ -154,7 +154,7 @@ for (const input of document.querySelectorAll("input")) {
   if ("zone" in input.dataset) input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 for (const bracket of document.querySelectorAll(".bracket")) {
-  const round = (bracket.querySelector(".playing-now") ?? bracket.querySelector(".round:last-child .won"))?.closest(".round");
+  const round = bracket.querySelector(".playing-now")?.closest(".round");
   if (round) bracket.scrollLeft = round.getBoundingClientRect().left - bracket.getBoundingClientRect().left;
 }
 // Whatever else keeps to the top of the screen, as a board does, keeps below the message.

@@ -1,6 +1,7 @@
 //! Making sets from rows: a spreadsheet, a card added in a form, and write-ins. Each goes through the set's TOML, so
 //! that a card is checked in one place however it was written.
 
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use toml::{Table, Value};
@@ -141,6 +142,19 @@ fn row_of(game: GameKind, Row { line, cells }: &Row<6>) -> Result<CardRow, Unrea
     }
 }
 
+/// Gives each type the spelling that most rows use, with capitals winning a tie.
+fn spell_alike(types: Vec<&mut String>) {
+    let mut spellings: HashMap<String, BTreeMap<String, usize>> = HashMap::new();
+    for spelling in &types {
+        *spellings.entry(fold(spelling)).or_default().entry((*spelling).clone()).or_default() += 1;
+    }
+    for spelling in types {
+        if let Some((usual, _)) = spellings[&fold(spelling)].iter().rev().max_by_key(|&(_, rows)| rows) {
+            spelling.clone_from(usual);
+        }
+    }
+}
+
 fn types_of<'a>(rows: impl Iterator<Item = &'a CardRow>) -> Vec<String> {
     let mut types: Vec<String> = rows.filter_map(|row| row.r#type.clone()).collect();
     types.sort_unstable();
@@ -163,7 +177,7 @@ impl CardSet {
             return Err(whole(format!("A set has at most {MOST_CARDS} cards.")));
         }
         let rows = card_rows(text, game).map_err(|mistake| vec![mistake])?;
-        let (mut cards, mut mistakes, mut lines) = (Vec::new(), Vec::new(), std::collections::HashMap::new());
+        let (mut cards, mut mistakes, mut lines) = (Vec::new(), Vec::new(), HashMap::new());
         for row in &rows {
             match (lines.insert(fold(&row.cells[0]), row.line), row_of(game, row)) {
                 (Some(first), _) => mistakes.push(Unreadable::at(
@@ -174,6 +188,7 @@ impl CardSet {
                 (None, Err(mistake)) => mistakes.push(mistake),
             }
         }
+        spell_alike(cards.iter_mut().filter_map(|(_, card)| card.r#type.as_mut()).collect());
         let types = types_of(cards.iter().map(|(_, card)| card));
         let tables = cards.iter().map(|(_, card)| card.table(game, Wording::Effects(&types)).into()).collect();
         match read(&source(game, name, tables), |index| Some(cards.get(index)?.0)) {
@@ -389,5 +404,15 @@ mod tests {
             cards.iter().rev().take(2).map(|card| card.text.as_str()).collect::<Vec<_>>(),
             [text, "Draw 3 cards."]
         );
+    }
+
+    #[test]
+    fn a_type_takes_the_spelling_that_most_rows_use() {
+        let read = |types: [&str; 5]| {
+            let rows = types.iter().enumerate().map(|(index, of)| format!("\nOx {index},creature,small,{of},4"));
+            let sheet = format!("name,kind,size,type,strength{}", rows.collect::<Vec<_>>().concat());
+            CardSet::from_sheet(&sheet, GameKind::LandFight, "Dunes").unwrap().sheet()
+        };
+        assert_eq!(read(["SAND", "Sand", "Sand", "water", "Water"]), read(["Sand", "Sand", "Sand", "Water", "Water"]));
     }
 }

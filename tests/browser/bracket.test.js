@@ -99,9 +99,10 @@ test("five players go from registration to a champion", async (t) => {
 
   await elif.goto(front);
   await sees(elif, "Your final place: 5");
-  await dai.goto(front);
-  const final = await dai.locator(".round:last-child .box").boundingBox();
-  assert.ok(final.x >= 0 && final.x + final.width <= PHONE.width, "a finished bracket opens at its final");
+  for (const round of [":first-child", ":last-child"]) {
+    const box = await elif.locator(`.round${round} .box`).first().boundingBox();
+    assert.ok(box.x >= 0 && box.x + box.width <= PHONE.width, "a phone shows every round without scrolling sideways");
+  }
 
   const stranger = await site.visitor(LAPTOP);
   await stranger.goto(front);

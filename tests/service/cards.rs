@@ -93,7 +93,11 @@ fn a_type_in_two_letter_cases_is_one_choice_of_the_filter() {
     let olive = server.account("olive");
     let sheet = "Name,Kind,Size,Type,Strength\nDune,Land,,,\nCamel,Creature,Small,Sand,2\nJerboa,Creature,Small,sand,1\nEel,Creature,Small,Water,1";
     let set = text(&olive.send("POST", "/card-sets/import?game=landfight&name=Desert", sheet).expect(201)["id"]);
+    // A sheet's spellings are made alike, but a TOML file is kept as it was written.
+    let toml = olive.send("GET", &format!("/card-sets/{set}/source"), "").body.replacen("\"Sand\"", "\"sand\"", 1);
+    let set = text(&olive.send("POST", "/card-sets", toml).expect(201)["id"]);
     let page = olive.page(&format!("/cards/{set}?with=Sand")).body;
+    assert!(page.contains("Small sand creature") && page.contains("Small Sand creature"));
     assert_eq!([">Camel<", ">Jerboa<", ">Eel<"].map(|name| page.contains(name)), [true, true, false]);
     assert_eq!(page.matches(">Sand</option>").count(), 1);
 }

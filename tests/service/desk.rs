@@ -262,10 +262,10 @@ fn every_table_gets_more_time_and_the_projector_follows_the_event() {
     olive.post(&format!("{table}/rulings"), json!({"reason": "A deck check", "minutes": 8})).expect(201);
     assert_eq!((ends() - before).num_minutes(), 18);
     assert!(olive.page(&table).body.contains("8 minutes added"));
-    assert!(shows("<span>Table 1 <time") && shows("v Ben") && !shows("class=\"bracket\""));
+    assert!(shows("<span>Table 1 <time") && shows("v Ben") && !shows("class=\"bracket"));
     let (larger, _) = enter(&olive, json!({"name": "Open", "stages": [{"format": "single-elimination"}]}), "A\nB\nC");
     olive.post(&format!("{larger}/stages"), json!({"stage": 1})).expect(201);
-    assert!(olive.page(&format!("{larger}/projector")).body.contains("class=\"bracket\""));
+    assert!(olive.page(&format!("{larger}/projector")).body.contains("class=\"bracket"));
     let extended = ends();
     olive.post(&format!("{event}/clock/restart"), json!({})).expect(201);
     assert!(before < ends() && ends() < extended);
