@@ -22,13 +22,34 @@ export function begin(line, one = false) {
 /** @param {string} id */
 const select = (id) => /** @type {HTMLSelectElement | null} */ (document.getElementById(id));
 
+const lastSent = () => document.getElementById("pad")?.dataset.lastSent ?? "";
+
+/** Greys the cards that are played once, from the board and the lines that wait. */
+function followSpent() {
+  /** @type {string[]} */
+  const waiting = [];
+  let undone = 0;
+  for (const entry of entries()) {
+    if (entry.do !== "undo") waiting.push(entry.line.trim().toLowerCase());
+    else if (waiting.pop() === undefined) undone += 1;
+  }
+  for (const key of /** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll("#pad [data-spent]"))) {
+    const { start = "", spent } = key.dataset;
+    // Only the last line sent is known here, so a second undo may have given back any card.
+    const isBack = undone > 1 || (undone === 1 && start === lastSent());
+    const index = waiting.indexOf(start.toLowerCase());
+    if (index >= 0) waiting.splice(index, 1);
+    key.disabled = index >= 0 || (spent === "true" && !isBack);
+  }
+}
+
 /** Sets "Who acts" from the board and the lines that wait. */
 function followTurn() {
   const seat = select("pad-seat");
   if (!seat) return;
   const seats = [...seat.options];
   const endedBy = (/** @type {string} */ line) => seats.findIndex(({ value }) => line.trim().toLowerCase() === `${value} end`.toLowerCase());
-  const ends = [endedBy(seat.dataset.lastSent ?? "")];
+  const ends = [endedBy(lastSent())];
   let now = seats.findIndex((option) => option.defaultSelected);
   for (const entry of entries()) {
     const ended = entry.do === "undo" ? (ends.pop() ?? -1) : endedBy(entry.line);
@@ -76,9 +97,14 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-document.addEventListener("queued", followTurn);
+function followQueue() {
+  followTurn();
+  followSpent();
+}
+
+document.addEventListener("queued", followQueue);
 document.addEventListener("swapped", () => {
   turn = -1;
-  followTurn();
+  followQueue();
 });
-followTurn();
+followQueue();

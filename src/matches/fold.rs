@@ -124,10 +124,14 @@ impl Match {
                     true;
             }
             Event::ResultReported { seat, result } => {
+                self.note_score(stamp, &result);
                 self.reports.insert(seat, result);
                 self.version = stamp.number;
             }
-            Event::ResultDeclared { result } => self.declare(stamp, Some(result)),
+            Event::ResultDeclared { result } => {
+                self.note_score(stamp, &result);
+                self.declare(stamp, Some(result));
+            }
             Event::TimeCalled {} => {
                 self.time_called = true;
                 let unfinished = self.games.iter_mut().filter(|game| game.ending.is_none());
@@ -137,10 +141,10 @@ impl Match {
             }
             Event::ClockRestarted {} => self.banks.ready_from = stamp.at,
             Event::JudgeCalled { game, action, message, rule, unrecorded } => {
-                self.calls.push(Call { game, action, rule, unrecorded, ..Call::raised(stamp, message) });
+                self.raise(Call { game, action, rule, unrecorded, ..Call::raised(stamp, message) });
             }
             Event::ReportsDisagreed { game } => {
-                self.calls.push(Call { game, disagreement: true, ..Call::raised(stamp, None) });
+                self.raise(Call { game, disagreement: true, ..Call::raised(stamp, None) });
             }
             Event::RulingAppealed { ruling, message } => {
                 self.calls.push(Call { appeal: Some(ruling), ..Call::raised(stamp, message) })
@@ -195,6 +199,19 @@ impl Match {
             self.games.iter_mut().filter_map(|game| game.dealer.as_mut()).for_each(Dealer::retire);
         }
         Ok(())
+    }
+
+    fn raise(&mut self, call: Call) {
+        let scores = self.standing_reports().map(|(&seat, result)| (Some(self.player(seat)), result.clone())).collect();
+        self.calls.push(Call { scores, ..call });
+    }
+
+    fn note_score(&mut self, stamp: Stamp, result: &MatchResult) {
+        let score = (stamp.actor, result.clone());
+        for call in self.calls.iter_mut().filter(|call| call.is_open() && call.appeal.is_none()) {
+            call.scores.retain(|earlier| *earlier != score);
+            call.scores.push(score.clone());
+        }
     }
 
     fn call_mut(&mut self, event: EventNumber) -> Result<&mut Call, &'static str> {

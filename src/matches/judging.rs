@@ -23,6 +23,9 @@ pub struct Call {
     pub unrecorded: Option<Text>,
     /// It came by itself, with a report that another denies.
     pub disagreement: bool,
+    /// The scores that stood reported when it came, and those entered while it waited, each with who entered it.
+    /// A result clears the reports, and the judge still has to weigh them.
+    pub scores: Vec<(Option<PersonId>, MatchResult)>,
     /// The ruling that it appeals, which only the head judge answers.
     pub appeal: Option<EventNumber>,
     pub taken_by: Option<PersonId>,
@@ -56,6 +59,7 @@ impl Call {
             rule: None,
             unrecorded: None,
             disagreement: false,
+            scores: Vec::new(),
             appeal: None,
             taken_by: None,
             answered_by: None,
@@ -65,6 +69,12 @@ impl Call {
 
     pub fn is_open(&self) -> bool {
         self.answered_by.is_none() && !self.withdrawn
+    }
+
+    /// Its scores, unless nobody is at odds over them.
+    pub fn disputed_scores(&self) -> &[(Option<PersonId>, MatchResult)] {
+        let differ = self.scores.windows(2).any(|pair| !pair[0].1.same_score(&pair[1].1));
+        if self.disagreement || differ { &self.scores } else { &[] }
     }
 }
 

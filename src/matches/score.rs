@@ -79,6 +79,7 @@ impl Score {
             None => {
                 let several = text.replace(" and ", ",");
                 let called = several.split([',', '&', '+']).filter(|name| !name.trim().is_empty());
+                require_unmixed(text, called.clone(), names)?;
                 called.map(|name| lone_seat_called(name, names)).collect::<Result<Option<Vec<Seat>>, Refusal>>()?
             }
         };
@@ -108,6 +109,14 @@ fn seat_called(name: &str, names: &[String]) -> Result<Option<Seat>, Refusal> {
             Err(Refusal::Invalid(format!("{} could be {}. Write the seat.", excerpt(name.trim()), listed(seats, "or"))))
         }
     }
+}
+
+/// In "Ivy, B" the letter may be a seat or her initial.
+fn require_unmixed<'a>(text: &str, called: impl Iterator<Item = &'a str>, names: &[String]) -> Result<(), Refusal> {
+    let (seats, others): (Vec<&str>, Vec<&str>) = called.partition(|word| word.trim().parse::<Seat>().is_ok());
+    let mixed = !seats.is_empty() && others.iter().any(|name| matches!(seat_called(name, names), Ok(Some(_))));
+    let advice = format!("{} has both a seat and a name. Write only seats, or only names.", excerpt(text.trim()));
+    require(!mixed, Refusal::Invalid, advice)
 }
 
 /// "Gil Dot" may be two who share a win, or one player of another table.

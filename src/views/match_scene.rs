@@ -109,6 +109,7 @@ impl MatchScene {
         let mut cast: Vec<PersonId> = stamps
             .filter_map(|stamp| stamp.actor)
             .chain(record.calls.iter().filter_map(|call| call.taken_by))
+            .chain(record.calls.iter().flat_map(|call| &call.scores).filter_map(|(by, _)| *by))
             .chain(record.terms.players.iter().copied())
             .chain(next_tables.flat_map(|pairing| pairing.table.players.iter().copied()))
             .collect();

@@ -27,8 +27,8 @@ pub struct Key {
     pub wants: &'static str,
     /// What it adds to a line that has been begun.
     pub choice: String,
-    /// It cannot be played again.
-    pub spent: bool,
+    /// For a card that is played once: whether it has been.
+    pub spent: Option<bool>,
 }
 
 impl Key {

@@ -114,8 +114,7 @@ impl MatchScene {
         if is_silent && after.calls_answered().any(|call| call.disagreement) {
             changes.push("It does not decide between their reports, and the match still has no result.".to_owned());
         }
-        let left_open = record.open_calls().filter(|call| call.appeal.is_none());
-        changes.extend(left_open.map(|call| format!("It leaves {} open.", call_of(call, people))));
+        changes.extend(record.open_calls().map(|call| format!("It leaves {} open.", call_of(call, people))));
         RulingPreview { basis: after.basis(), changes, board, can_pair_again, ..beyond.unwrap_or_default() }
     }
 }
@@ -156,7 +155,7 @@ fn call_of(call: &Call, people: &People) -> String {
     if call.disagreement {
         "the call about the players' reports".to_owned()
     } else {
-        format!("{}'s call", people.actor(call.stamp.actor))
+        format!("{}'s {}", people.actor(call.stamp.actor), if call.appeal.is_some() { "appeal" } else { "call" })
     }
 }
 

@@ -86,6 +86,10 @@ pub struct Recap {
 }
 
 impl Replay {
+    pub fn has_struck_steps(&self) -> bool {
+        self.steps.iter().any(|step| step.struck.is_some())
+    }
+
     pub fn flagged(&self) -> Vec<&StepView> {
         self.steps.iter().filter(|step| step.struck.is_none() && !step.flags.is_empty()).collect()
     }

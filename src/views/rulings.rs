@@ -33,6 +33,8 @@ pub struct CallView {
     pub unrecorded: Option<String>,
     /// It came by itself, since a report of `by` differs from another player's.
     pub disagreement: bool,
+    /// If the score is in dispute: what each side had reported, and what was entered while the call waited.
+    pub scores: Vec<DisputedScore>,
     /// The ruling that it appeals.
     pub appeal: Option<EventNumber>,
     pub taken_by: Option<String>,
@@ -45,6 +47,12 @@ pub struct CallView {
     #[serde(skip)]
     pub review: Option<(usize, usize)>,
     pub can_withdraw: bool,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct DisputedScore {
+    pub by: String,
+    pub result: ResultView,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -105,6 +113,11 @@ impl MatchView {
         self.calls.iter().any(|call| call.open && call.appeal.is_none())
     }
 
+    /// A waiting call lists the reports.
+    pub fn is_score_disputed(&self) -> bool {
+        self.calls.iter().any(|call| call.open && !call.scores.is_empty())
+    }
+
     /// The games that a ruling could be about, each with how it stands.
     pub fn games_to_rule_on(&self) -> Vec<(usize, String)> {
         let state = |game: &GameSummary| {
@@ -126,6 +139,10 @@ impl MatchView {
 impl MatchScene {
     pub(super) fn calls(&self) -> Vec<CallView> {
         let text = |text: &Option<Text>| text.as_ref().map(|text| text.as_str().to_owned());
+        let score = |(by, result): &(Option<PersonId>, MatchResult)| DisputedScore {
+            by: self.people.actor(*by),
+            result: ResultView::of(result, &self.names()),
+        };
         let view = |call: &Call| CallView {
             event: call.stamp.number,
             by: self.people.actor(call.stamp.actor),
@@ -138,6 +155,7 @@ impl MatchScene {
             rule: call.rule,
             unrecorded: text(&call.unrecorded),
             disagreement: call.disagreement,
+            scores: call.disputed_scores().iter().map(score).collect(),
             appeal: call.appeal,
             taken_by: call.taken_by.map(|judge| self.people.name(judge)),
             taken_by_you: call.taken_by.is_some_and(|judge| self.viewer.is(judge)),

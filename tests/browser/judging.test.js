@@ -61,6 +61,10 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await judge.reload();
   assert.equal(await judge.getByRole("button", { name: "Preview overturning it" }).count(), 0);
   await head.goto(match);
+  await head.getByLabel("Your reason").fill("The Lnad was face up.");
+  await press(head, "Preview upholding it");
+  await sees(head, "is upheld on appeal");
+  assert.equal(await head.locator("#ruling").count(), 0);
   await head.getByLabel("Your reason").fill("The Land was face up.");
   await press(head, "Preview overturning it");
   await sees(head, "Final: Ben v Dai");
@@ -127,6 +131,8 @@ test("a disqualification between rounds is appealed from a phone and overturned"
   await head.goto(`${front}/desk`);
   await head.locator("#calls a").click();
   await head.getByLabel("Your reason").fill("They were worn, not marked.");
+  await press(head, "Preview upholding it");
+  await sees(head, "Ana keeps");
   await press(head, "Preview overturning it");
   await sees(head, "Ana is back in the tournament.");
   await press(head, "Confirm the ruling");
@@ -176,6 +182,6 @@ test("a judge closes a call that needs no change in two taps", async (t) => {
   await head.locator("#calls a").click();
   await press(head, "Close it with no change");
   await press(head, "Confirm the ruling");
-  await sees(ana, "Nothing needed changing.");
+  await sees(ana, "The call was reviewed.");
   assert.equal(await ana.getByText("called a judge").count(), 0);
 });

@@ -186,7 +186,15 @@ test("a turn of Take The Land is one tap for each player, and a spent Number kee
   await page.context().setOffline(true);
   await taps(page, [number("Ana", "5")], "No network.");
   const key = (number) => page.locator("#pad").getByRole("group", { name: "Ana plays" }).getByRole("button", { name: number, exact: true });
-  assert.deepEqual([await key("4").isDisabled(), await key("12").isDisabled()], [true, false]);
+  const spent = () => page.locator("#pad button:disabled").evaluateAll((keys) => keys.map((key) => key.dataset.start));
+  await key("6").waitFor();
+  assert.deepEqual(await spent(), ["A play 4", "A play 5", "B play 12"]);
+  await page.locator("#pad").getByRole("group", { name: "Ben plays" }).getByRole("button", { name: "7", exact: true }).click();
+  assert.deepEqual(await spent(), ["A play 4", "A play 5", "B play 7", "B play 12"]);
+  for (const left of [["A play 4", "A play 5", "B play 12"], ["A play 4", "B play 12"], ["A play 4"]]) {
+    await page.getByRole("button", { name: "Undo" }).click();
+    assert.deepEqual(await spent(), left);
+  }
 });
 
 test("a deck is built with live legality, saved, and printed on one sheet", async (t) => {

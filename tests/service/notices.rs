@@ -26,6 +26,32 @@ fn players_whose_reports_disagree_are_told_to_wait_for_the_judge() {
 }
 
 #[test]
+fn a_call_keeps_the_scores_in_dispute_after_a_slip_has_come_in() {
+    for called_first in [false, true] {
+        let event = Event::begin(json!([{"format": "swiss"}]), &["ana", "ben"]);
+        let (olive, table) = (&event.olive, &event.olive.open_matches(&event.path)[0]);
+        let scores = || -> Vec<_> {
+            let view = olive.get(table);
+            let scores = view["calls"][0]["scores"].as_array().into_iter().flatten();
+            let mut scores: Vec<_> = scores.map(|score| json!([score["by"], score["result"]["wins"]])).collect();
+            scores.sort_by_key(ToString::to_string);
+            scores
+        };
+        if called_first {
+            event.players[0].post(&format!("{table}/calls"), json!({})).expect(201);
+        }
+        event.players[0].post(&format!("{table}/reports"), json!({"wins": [2, 0]})).expect(201);
+        assert!(scores().is_empty());
+        event.players[1].post(&format!("{table}/reports"), json!({"wins": [0, 2]})).expect(201);
+        olive.post(&format!("{table}/reports"), json!({"wins": [2, 1]})).expect(201);
+        assert_eq!(scores(), [json!(["ana", [2, 0]]), json!(["ben", [0, 2]]), json!(["olive", [2, 1]])]);
+        for page in [table.clone(), format!("{table}/dispute-report")] {
+            assert_eq!(event.told(&page, ["ben</bdi> entered", "olive</bdi> entered"]), [2, 2], "{page}");
+        }
+    }
+}
+
+#[test]
 fn only_those_whose_pairing_changed_are_told_so() {
     let event = Event::begin(json!([{"format": "swiss"}]), &["ana", "ben", "cyd"]);
     assert_eq!(event.told(&event.path, ["Your pairing has changed", "You have a bye"]), [0, 1]);
@@ -107,6 +133,8 @@ fn a_penalty_is_named_beside_its_players_table_until_it_is_overturned() {
     let laptop = sign_in(&event.server, "olive");
     let page = browse(&event.server, &laptop, table, None).body_mut().read_to_string().unwrap();
     assert!(page.contains("Review the dispute from the start"));
+    let aside = olive.post(&format!("{table}/rulings/preview"), json!({"reason": "Slow", "minutes": 2})).expect(200);
+    assert_eq!(aside["changes"][1], "It leaves ana's appeal open.");
     let verdict = json!({"reason": "Miscounted", "verdict": {"ruling": ruling, "upheld": false}});
     olive.post(&format!("{table}/rulings"), verdict).expect(201);
     assert_eq!(event.told(&event.path, named), [0]);

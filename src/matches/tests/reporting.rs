@@ -121,5 +121,9 @@ fn a_pods_winner_is_read_by_name_even_one_that_spells_seats() {
         let refusal = Score::read_among(unjoined, &names).unwrap_err().to_string();
         assert!(refusal.ends_with("For a shared win, put + between the names."), "{refusal}");
     }
+    for mixed in ["A+Dot", "cal, c", "B and Gil Ray"] {
+        let refusal = Score::read_among(mixed, &names).unwrap_err().to_string();
+        assert!(refusal.ends_with("Write only seats, or only names."), "{refusal}");
+    }
     assert_eq!(Score::read_among("Gil Ray+Dot", &names).unwrap().wins, [1, 0, 1]);
 }

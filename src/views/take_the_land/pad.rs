@@ -6,12 +6,12 @@ use crate::views::result::name_of;
 
 pub fn pad(game: &TakeTheLand, names: &[String]) -> Pad {
     let lands = game.face_down().filter(|_| !game.are_lands_alike());
-    let lands =
-        row("Land turned over", lands.map(|land| Key::starting(&land.name, format!("land {}", land.name), "none")));
+    let key = |name| Key { spent: Some(false), ..Key::starting(name, format!("land {name}"), "none") };
+    let lands = row("Land turned over", lands.map(|land| key(&land.name)));
     let numbers = game.seats().filter(|&seat| game.is_in(seat)).map(|seat| {
         // A spent Number keeps its place, so that the others stay under the thumb.
         let key = |number| Key {
-            spent: game.has_spent(seat, number),
+            spent: Some(game.has_spent(seat, number)),
             ..Key::starting(number, format!("{seat} play {number}"), "none")
         };
         row(format!("{} plays", name_of(names, seat)), NUMBERS.map(key))
