@@ -1,4 +1,5 @@
 // Everything here is an extra: each page works without it.
+import { reveal } from "./attention.js";
 import "./autoplay.js";
 import { goUnanswered, isCutOff, isSwapping, load, refreshSoon, visit, whileSettling } from "./live.js";
 import { addKey, begin } from "./pad.js";
@@ -94,7 +95,8 @@ function writeIn(form, fields) {
   addKey(card, kind);
   form.reset();
   form.closest("details")?.removeAttribute("open");
-  document.querySelector("#controls")?.scrollIntoView({ block: "end" });
+  // The new card heads the list below it.
+  reveal(document.querySelector("#undo"));
 }
 
 document.addEventListener("submit", (event) => {

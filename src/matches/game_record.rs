@@ -75,6 +75,8 @@ pub struct Step {
     pub(super) pile: Option<Pile>,
     /// Its place in the game when it was entered, from 1.
     pub place: usize,
+    /// The turn that it was taken in, in a game that time cuts short.
+    pub(super) turn: Option<u32>,
     /// The undo or ruling that struck it.
     pub struck_by: Option<EventNumber>,
     /// If an appeal put it back: its index as it was first entered.
@@ -208,6 +210,7 @@ impl Play {
 
     pub(super) fn take(&mut self, stamp: Stamp, action: Action, hidden: Option<Action>) -> Result<(), Violation> {
         let pile = action.taken().map(|(pile, _)| pile).or_else(|| self.position.disturbed_by(&action));
+        let turn = self.position.timed_turn();
         self.position = self.position.after(&action)?;
         if let Some((_, known)) = &mut self.secret {
             *known = known.after(hidden.as_ref().unwrap_or(&action))?;
@@ -219,6 +222,7 @@ impl Play {
             hidden,
             pile,
             place: self.length,
+            turn,
             struck_by: None,
             restores: None,
             start: self.start.clone(),
@@ -273,36 +277,5 @@ impl Play {
             Arc::make_mut(step).struck_by.get_or_insert(by);
         }
         Ok(())
-    }
-
-    /// Gives the game the rest of this turn and so many more.
-    pub(super) fn call_time(&mut self, extra_turns: u8) {
-        self.last_turn = self.position.timed_turn().map(|turn| turn + u32::from(extra_turns));
-    }
-
-    /// How many turns follow this one, once time is called. It is below zero while a level game goes on to a leader.
-    pub fn turns_left(&self) -> Option<i64> {
-        Some(i64::from(self.last_turn?) - i64::from(self.position.timed_turn()?))
-    }
-
-    /// The ending that the board gives, on the word of whoever entered its last action.
-    pub(super) fn ending(&self, must_decide: bool) -> Option<Ending> {
-        let (winners, last) = (self.winners(&self.position, must_decide)?, self.standing().next_back()?);
-        Some(Ending { winners, entered_by: last.stamp.actor, confirmed: false, declared: false })
-    }
-
-    /// The winners, by the rules or by the end-of-time procedure, in which those who are out share no draw.
-    /// `must_decide` when a draw would leave a bracket match level.
-    pub(super) fn winners(&self, position: &Position, must_decide: bool) -> Option<Vec<Seat>> {
-        position.winners().or_else(|| {
-            let out_of_time = position.timed_turn()? > self.last_turn?;
-            let seats = Seat::first(self.setup.players());
-            let drawn = || {
-                let still_in: Vec<Seat> = seats.clone().filter(|&seat| position.concession(seat).is_some()).collect();
-                if seats.clone().count() == still_in.len() { Vec::new() } else { still_in }
-            };
-            out_of_time
-                .then(|| if must_decide { position.leader().map(|leader| vec![leader]) } else { Some(drawn()) })?
-        })
     }
 }

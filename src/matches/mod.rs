@@ -9,6 +9,7 @@ mod dealer;
 mod duties;
 mod event;
 mod fold;
+mod game_end;
 mod game_record;
 mod judging;
 mod no_show;

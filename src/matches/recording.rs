@@ -143,7 +143,7 @@ impl Match {
         self.require_current(game)?;
         actions.iter().try_for_each(|action| require_enterable(action, play.steps.len()))?;
         let mut events: Vec<Event> = actions.into_iter().map(|action| self.taken(game, action)).collect();
-        let ends = play.winners(&next, self.must_decide()).is_some();
+        let ends = play.winners(play.position.timed_turn(), &next, self.must_decide()).is_some();
         events.extend((ends && given.party.is_staff()).then_some(Event::GameConfirmed { game }));
         Ok(events)
     }

@@ -51,6 +51,10 @@ async fn sign_up(mut page: Page) -> Reply {
             page.switch_to(Some(account)).await?;
             return Ok(page.go(page.next(), "Your account is ready."));
         }
+    } else if !page.viewer().has_account {
+        // A guest's entry takes the account's name.
+        let name = page.viewer().name.clone();
+        page.form.set("name", name);
     }
     let is_open = page.next().starts_with("/join/") || accounts::is_registration_open(page.app()).await?;
     page.show(&SignUp { page: &page, is_open })

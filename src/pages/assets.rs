@@ -15,6 +15,7 @@ const FILES: &[(&str, &str, &str)] = &[
     ("site.css", "text/css; charset=utf-8", include_str!("../../assets/site.css")),
     ("site.js", SCRIPT, include_str!("../../assets/site.js")),
     ("live.js", SCRIPT, include_str!("../../assets/live.js")),
+    ("attention.js", SCRIPT, include_str!("../../assets/attention.js")),
     ("autoplay.js", SCRIPT, include_str!("../../assets/autoplay.js")),
     ("element.js", SCRIPT, include_str!("../../assets/element.js")),
     ("morph.js", SCRIPT, include_str!("../../assets/morph.js")),

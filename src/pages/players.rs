@@ -105,6 +105,7 @@ struct Entry<'a> {
     entry: EntryView,
     pairings: Vec<PairingView>,
     link: Option<Code>,
+    entered_as: Option<String>,
 }
 
 #[route("/tournaments/{id}/players/{player}", method = "GET", method = "POST")]
@@ -121,7 +122,8 @@ async fn one_entry(mut page: Page, path: Path<(TournamentId, PersonId)>) -> Repl
     }
     let scene = tournaments::staff_scene(page.app(), page.viewer(), id, Role::Scorekeeper).await?;
     let entry = scene.entry(player).ok_or(Failure::NotFound("entry"))?;
-    page.show(&Entry { page: &page, t: scene.view(), entry, pairings: scene.pairings_of(player), link })
+    let entered_as = claims::entered_as(page.app(), &scene, player).await?;
+    page.show(&Entry { page: &page, t: scene.view(), entry, pairings: scene.pairings_of(player), link, entered_as })
 }
 
 async fn change_entry(page: &Page, id: TournamentId, player: PersonId) -> Outcome<&'static str> {

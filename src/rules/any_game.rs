@@ -276,12 +276,18 @@ impl Action {
         }
     }
 
+    /// The `manual` card that an adjustment carries out.
+    pub fn cites(&self) -> Option<&Name> {
+        match self {
+            Self::LandFight(landfight::Action::Adjust { cites, .. })
+            | Self::TakeTheLand(take_the_land::Action::Adjust { cites, .. }) => cites.as_ref(),
+            Self::LandFight(_) | Self::TakeTheLand(_) => None,
+        }
+    }
+
     /// An adjustment that cites no card has only a judge's word behind it.
     pub fn needs_a_judge(&self) -> bool {
-        match self {
-            Self::LandFight(action) => matches!(action, landfight::Action::Adjust { cites: None, .. }),
-            Self::TakeTheLand(action) => matches!(action, take_the_land::Action::Adjust { cites: None, .. }),
-        }
+        self.is_adjustment() && self.cites().is_none()
     }
 }
 
@@ -411,11 +417,11 @@ impl Position {
         }
     }
 
-    /// The one seat that is ahead, for a game that time cuts short and that cannot be drawn.
-    pub fn leader(&self) -> Option<Seat> {
+    /// Who is still in a game that time cuts short after this turn. The next turn begins by itself, and counts for nothing.
+    pub fn survivors(&self, turn: u32) -> Vec<Seat> {
         match self {
-            Self::LandFight(game) => game.leader(),
-            Self::TakeTheLand(_) => None,
+            Self::LandFight(game) => game.survivors(turn),
+            Self::TakeTheLand(game) => game.seats().filter(|&seat| game.is_in(seat)).collect(),
         }
     }
 

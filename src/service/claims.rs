@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use super::execute::{Work, execute};
 use super::links::{SPENT, guest_of};
 use super::{App, Caller, Outcome, Receipt};
-use crate::accounts::{Token, credentials, people};
+use crate::accounts::{Token, credentials, oversight, people};
 use crate::common::{PersonId, TournamentId, Viewer};
 use crate::matches::{Refusal, Role, require};
 use crate::queries::{self, Window};
 use crate::tournament::Event;
+use crate::views::TournamentScene;
 
 /// Makes a guest's entry and matches the caller's own.
 pub async fn claim(app: &App, caller: &Caller, token: &Token) -> Outcome<()> {
@@ -17,6 +18,15 @@ pub async fn claim(app: &App, caller: &Caller, token: &Token) -> Outcome<()> {
     let mut work = Work::begin(app).await?;
     work.take_over(guest, account, &caller.viewer).await?;
     work.commit(&[]).await
+}
+
+/// For organizers: the name under which a guest was entered. Everywhere else a claim has replaced it.
+pub async fn entered_as(app: &App, scene: &TournamentScene, player: PersonId) -> Outcome<Option<String>> {
+    if !scene.view().is_organizer() || !scene.entry(player).is_some_and(|entry| entry.is_claimed()) {
+        return Ok(None);
+    }
+    let found = oversight::with_guests(&mut *app.db().await?, player).await?;
+    Ok(found.into_iter().find(|person| person.id == player.0).map(|person| person.name))
 }
 
 /// For when the account that claimed an entry was not its player's.

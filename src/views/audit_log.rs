@@ -167,9 +167,15 @@ impl TournamentScene {
             Event::PlayerWithdrew { player } => deed(player, "withdrew", "withdrew"),
             Event::CheckInSet { player, present: true } => deed(player, "checked in", "checked in"),
             Event::CheckInSet { player, .. } => format!("{} is no longer checked in.", name(player)),
+            // Whoever leaves before the start for any other reason withdraws.
+            Event::PlayerDropped { player, .. }
+                if self.tournament.beginnings.first().is_some_and(|(start, _)| stamp.number < *start) =>
+            {
+                format!("{} had not checked in, and was dropped at the start.", name(player))
+            }
             Event::PlayerDropped { player, missed: None } => deed(player, "dropped", "dropped"),
             Event::PlayerDropped { player, .. } => format!("{} was dropped as a no-show.", name(player)),
-            Event::PlayerReturned { player } => format!("{} came back.", name(player)),
+            Event::PlayerReturned { player } => deed(player, "came back", "brought back"),
             Event::PlayerDisqualified { player, .. } => format!("{by} disqualified {}.", name(player)),
             Event::ByesAwarded { player, byes } => format!("{by} awarded {} {}.", name(player), count(byes, "bye")),
             Event::TableFixed { player, .. } => format!("{by} changed where {} sits.", name(player)),

@@ -11,6 +11,7 @@ use super::result::name_of;
 use super::{Board, CardView, GameState, MatchScene, landfight, take_the_land};
 use crate::matches::{Refusal, Stage};
 use crate::rules::{Position, Seat};
+use crate::text::fold;
 
 #[derive(Debug, Default, Serialize, ToSchema)]
 pub struct Controls {
@@ -18,6 +19,9 @@ pub struct Controls {
     pub prompt: String,
     /// At the table: a card is still gathering its choices, and nothing has been recorded yet.
     pub unfinished: bool,
+    /// The prompt is a card's question.
+    #[serde(skip)]
+    pub asks: bool,
     /// Ending the turn and the like.
     pub main: Vec<Move>,
     pub groups: Vec<MoveGroup>,
@@ -25,6 +29,9 @@ pub struct Controls {
     /// Kept out of the way of a stray thumb.
     pub concessions: Vec<Move>,
     pub manual: Vec<ManualCard>,
+    /// The `manual` card that the last action carried out, which may take more.
+    #[serde(skip)]
+    pub cited: Option<String>,
     #[serde(skip)]
     pub pad: Option<Pad>,
 }
@@ -151,6 +158,10 @@ impl Ask<'_> {
 }
 
 impl Controls {
+    pub fn is_carrying_out(&self, card: &CardView) -> bool {
+        self.cited.as_ref().is_some_and(|cited| fold(cited) == fold(&card.name))
+    }
+
     pub(super) fn add(&mut self, title: String, label: String, line: String) {
         match self.groups.last_mut().filter(|group| group.title == title) {
             Some(group) => group.moves.push(Move { label, line }),
@@ -186,6 +197,7 @@ impl MatchScene {
             Position::TakeTheLand(game) => take_the_land::controls(&ask, game),
         };
         controls.unfinished = ask.begun.is_some();
+        controls.cited = play.standing().next_back().and_then(|step| step.action.cites()).map(ToString::to_string);
         controls
             .concessions
             .extend(ask.seats().into_iter().filter(|_| ask.begun.is_none()).filter_map(|seat| ask.concession(seat)));

@@ -222,6 +222,10 @@ impl MatchView {
         self.you.next.as_ref().is_some_and(|next| is_same(&next.opponents))
     }
 
+    pub fn shares_the_win(&self, seat: &MatchSeat) -> bool {
+        self.seats.len() > 2 && self.result.as_ref().is_some_and(|result| result.winners.contains(&seat.seat))
+    }
+
     pub fn are_you_out(&self) -> bool {
         self.seats.iter().any(|seat| seat.out && Some(seat.seat) == self.you.seat)
     }
@@ -334,7 +338,10 @@ impl MatchScene {
         Some(match self.record.play(game).map(|play| play.turns_left()) {
             None => format!("Game {game} is still to be decided."),
             Some(None) => "Play this game out.".to_owned(),
-            Some(Some(..0)) => format!("Play on until one {} is the highest.", self.record.terms.game.score_name()),
+            Some(Some(..0)) => format!(
+                "Play on until one {} is the highest. That ends the game at once, even by a cost that you pay.",
+                self.record.terms.game.score_name()
+            ),
             Some(Some(0)) => "This is the last of the extra turns.".to_owned(),
             Some(Some(turns)) => format!("Finish this turn, and play {turns} more."),
         })

@@ -33,6 +33,9 @@ pub struct Replay {
     pub scribes: Vec<Scribe>,
     /// Each seat's Land Life, or score in Take The Land, at the start and after each standing action.
     pub scores: Vec<Vec<i32>>,
+    /// When time was called, in a game that it cuts short.
+    #[schema(example = "Time was called in turn 7, so the extra turns end with turn 12.")]
+    pub time_called: Option<String>,
     /// The index of the step that the state is after.
     #[serde(skip)]
     pub shown: Option<usize>,
@@ -179,6 +182,10 @@ impl MatchScene {
             decks: self.held_decks(number, play),
             scribes: self.scribes(play),
             scores: play.scores()?,
+            time_called: play.last_turn.map(|last| {
+                let called = last - u32::from(self.record.terms.extra_turns);
+                format!("Time was called in turn {called}, so the extra turns end with turn {last}.")
+            }),
             unheeded: play.standing().flat_map(|step| play.unheeded(step)).cloned().collect(),
             shown,
         }))

@@ -29,9 +29,10 @@ async function recordShortRound() {
   await press(ana, "Begin the game");
   await sees(ana, "End Ana's turn");
   assert.equal(await ana.locator("#time-up").count(), 0);
-  return ana;
+  await ana.evaluate(() => scrollTo(0, document.body.scrollHeight));
+  return [ana, organizer];
 }
-const shortRound = await recordShortRound();
+const [shortRound, shortRoundDesk] = await recordShortRound();
 
 test("a slip that is typed twice, or that a player's report denies, is questioned", async (t) => {
   const site = await openSite(t);
@@ -162,6 +163,8 @@ test("an entry that the finder of a phone signed up with is taken back", async (
   await finder.goto(await organizer.locator(".code a").textContent());
   await press(finder, "Continue as Chloé");
   await finder.goto("/sign-up");
+  assert.equal(await finder.getByLabel("Name that others see").inputValue(), "Chloé");
+  await finder.getByLabel("Name that others see").clear();
   await finder.getByLabel("Username").fill("Star");
   await finder.getByLabel("Password").fill("correct horse");
   await press(finder, "Create account");
@@ -301,6 +304,7 @@ test("a questioned slip stops inviting another try once its table has a result",
 
 test("the recorder offers to call time as the clock runs out, and counts the extra turns down", async () => {
   await shortRound.getByText("Time! +").waitFor({ timeout: 70_000 });
+  await shortRound.waitForFunction(() => document.querySelector("#time-up")?.getBoundingClientRect().top > -1);
   await press(shortRound, "Call time");
   for (const left of [5, 4, 3, 2, 1]) {
     await sees(shortRound, `Finish this turn, and play ${left} more.`);
@@ -309,4 +313,15 @@ test("the recorder offers to call time as the clock runs out, and counts the ext
   await sees(shortRound, "This is the last of the extra turns.");
   await press(shortRound, "End Ben's turn");
   await sees(shortRound, "Play on until one Land Life is the highest.");
+  await press(shortRound, "Replay");
+  await sees(shortRound, "Time was called in turn 1, so the extra turns end with turn 6.");
+
+  await shortRoundDesk.goto(shortRound.url().replace(/\/games.*/, ""));
+  await shortRoundDesk.locator("#report select").selectOption("2-0");
+  await press(shortRoundDesk, "Report");
+  await press(shortRoundDesk, "Correct the result");
+  await shortRoundDesk.getByLabel("Result of the match").selectOption("withdrawn");
+  await shortRoundDesk.getByLabel("Reason").fill("Entered at the wrong table.");
+  await press(shortRoundDesk, "Preview");
+  await sees(shortRoundDesk, "This table's clock has run out.");
 });

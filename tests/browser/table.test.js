@@ -176,6 +176,35 @@ test("a refusal and the board both stay in view on a phone that is scrolled down
   });
 });
 
+test("on a phone that is scrolled down, a write-in and its text to carry out come into view below the board", async (t) => {
+  const [page] = await atTable(await openSite(t), "landfight");
+  for (const name of ["Ana", "Ben"]) await page.getByLabel(`${name}'s Land`).selectOption("Cinder Caldera");
+  await press(page, "Begin the game");
+  const isUncovered = (selector) =>
+    page.waitForFunction((selector) => {
+      const element = document.querySelector(selector);
+      const box = element?.getBoundingClientRect();
+      return box && element.contains(document.elementFromPoint(box.left + 20, box.top + 10));
+    }, selector);
+  await page.getByText("Write in a card that the set lacks").click();
+  await page.getByLabel("Card's name").fill("Picnic");
+  await page.locator("#written [name=kind]").selectOption("Boost");
+  await page.locator("#written [name=words]").fill("Gain 4 Land Life.");
+  await press(page, "Write it in");
+  await isUncovered("[data-findable=Picnic]");
+
+  const play = page.getByRole("button", { name: "Play: Picnic" }).first();
+  await play.evaluate((button) => scrollBy(0, button.getBoundingClientRect().top - document.querySelector(".table-top").clientHeight - 5));
+  await play.click();
+  await isUncovered("#manual-1");
+  await page.getByText("Carry out Picnic").click();
+  const more = page.getByRole("group", { name: "Ana's Land Life" }).getByRole("button", { name: "+2" });
+  for (const life of ["42", "44"]) {
+    await more.click();
+    await page.locator(".side-A .life", { hasText: life }).waitFor();
+  }
+});
+
 test("a turn of Take The Land is one tap for each player, and a spent Number keeps its place", async (t) => {
   const [page] = await atTable(await openSite(t), "take-the-land");
   await press(page, "Begin the game");

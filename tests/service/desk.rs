@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::access::{browse, sign_in};
 use crate::support::{Client, Server, items, text};
 
 pub fn enter(olive: &Client, settings: Value, roster: &str) -> (String, Vec<String>) {
@@ -192,6 +193,8 @@ fn a_claim_is_in_the_log_and_the_organizer_can_undo_it() {
     let claimed = thief.post("/me/claims", json!({"token": links["items"][0]["token"]}));
     assert!(claimed.status < 300, "{}", claimed.body);
     assert_eq!(latest(), "A guest's entry was claimed for an account. It is now thief's.");
+    let (laptop, page) = (sign_in(&server, "olive"), entries[0].replace("/entries/", "/players/"));
+    assert!(browse(&server, &laptop, &page, None).body_mut().read_to_string().unwrap().contains("<bdi>Zelda</bdi>"));
 
     let undo = |entry: &str| olive.send("DELETE", &format!("{entry}/claim"), "");
     undo(&entries[1]).expect(409);

@@ -199,3 +199,14 @@ fn a_preview_that_reopens_a_tournament_says_if_lists_close_again() {
         );
     }
 }
+
+#[test]
+fn a_pods_heading_marks_those_who_share_the_win_and_shows_no_score() {
+    let event = Event::begin(json!([{"format": "pods"}]), &["ana", "ben", "cyd"]);
+    let table = &event.olive.open_matches(&event.path)[0];
+    event.olive.post(&format!("{table}/reports"), json!({"wins": [1, 0, 1]})).expect(201);
+    let page = event.olive.page(table).body;
+    let heading = page.split_once("<h1").and_then(|(_, rest)| rest.split_once("</h1>")).unwrap().0;
+    let marked: Vec<bool> = heading.split("<a ").skip(1).map(|seat| seat.contains("class=\"won\"")).collect();
+    assert_eq!((marked, heading.contains("<b>")), (vec![true, false, true], false));
+}

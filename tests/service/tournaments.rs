@@ -204,6 +204,8 @@ fn before_the_start_come_the_waiting_list_check_in_bans_fixed_tables_and_invited
     assert!(offers_to_start_without_lists());
     organizer.post(&format!("{tournament}/stages"), json!({"stage": 1, "without_lists": true})).expect(201);
     assert_eq!(statuses(), ["active", "dropped", "active"]);
+    let log = || organizer.get(&format!("{tournament}/log"))["items"].to_string();
+    assert!(log().contains("had not checked in, and was dropped at the start.") && !log().contains("olive dropped"));
     assert_eq!(helper.get(&format!("{tournament}/desk"))["draft"]["tables"][0]["table"], 40);
 }
 

@@ -26,6 +26,33 @@ fn at_time_five_more_turns_are_played_and_a_bracket_match_goes_to_land_life() {
 }
 
 #[test]
+fn the_draw_that_would_follow_the_last_extra_turn_loses_no_game() {
+    let ending = |decisive, first: &[&str], extra_turns| {
+        let mut table = Table::new(decisive);
+        table.0.terms.extra_turns = extra_turns;
+        table.begin(first);
+        let play = |table: &Table| table.0.play(1).unwrap().clone();
+        let end = |table: &Table| if play(table).position.timed_turn().unwrap() % 2 == 1 { "A end" } else { "B end" };
+        let is_over_after_end = |table: &Table| {
+            let position = play(table).position;
+            position.after(&position.read_action(end(table)).unwrap()).unwrap().winners()
+        };
+        while is_over_after_end(&table).is_none() {
+            table.act(&[end(&table)]);
+        }
+        assert_eq!(is_over_after_end(&table), Some(vec![Seat::B]), "Ana is the first to run out of cards");
+        table.send(JUDGE, Command::CallTime).unwrap();
+        table.act(&[end(&table)]);
+        table.0.games[0].ending.clone().unwrap().winners
+    };
+    assert_eq!(ending(false, &[], 0), []);
+    assert_eq!(ending(false, &[], 1), [Seat::B], "a draw within the extra turns counts");
+    assert_eq!(ending(true, &[], 0), [Seat::B], "level, so play goes on");
+    let ahead = ending(true, &["A end", "B summon Reef Darter"], 0);
+    assert_eq!(ahead, [Seat::A], "the higher Land Life wins first");
+}
+
+#[test]
 fn anothers_entry_is_undone_only_by_their_consent_and_only_a_judge_rewinds() {
     let mut table = Table::new(true);
     table.begin(&["A summon Reef Darter", "A end", "B end"]);
@@ -65,6 +92,16 @@ fn the_number_of_extra_turns_is_the_tournaments_choice() {
     for (line, over) in [("A end", false), ("B end", true)] {
         table.act(&[line]);
         assert_eq!(table.0.games[0].ending.is_some(), over);
+    }
+}
+
+#[test]
+fn a_write_ins_text_says_when_summoned_once_however_it_was_typed() {
+    for (typed, shown) in [("when summoned: Sing.", "when summoned: Sing."), ("Sing.", "When summoned: Sing.")] {
+        let mut table = Table::new(true);
+        table.begin(&[&format!("write-in Lark -> small Air creature 1 -> {typed}")]);
+        let cards = table.0.play(1).unwrap().cards.deck_cards().unwrap();
+        assert_eq!(cards[cards.find("Lark").unwrap()].rules_text(), shown);
     }
 }
 

@@ -111,7 +111,7 @@ impl LandFight {
                 player.deck -= drawn;
                 player.unknown_hand += drawn;
                 if drawn < count.into() {
-                    player.standing = Standing::Out;
+                    (player.standing, player.decked_in) = (Standing::Out, Some(self.turn_number));
                 }
             }
             (Task::Effect(Effect::Draw { count }), Some((seat, _))) => self.agenda.push(Task::Draw { seat, count }),

@@ -18,6 +18,8 @@ pub struct Player {
     pub land: CardId,
     pub life: i32,
     pub standing: Standing,
+    /// The turn in which they had to draw from an empty deck.
+    pub(super) decked_in: Option<u32>,
     pub known_hand: Vec<CardId>,
     pub unknown_hand: u32,
     pub deck: u32,
@@ -54,6 +56,7 @@ impl Player {
             land,
             life: STARTING_LIFE,
             standing: Standing::In,
+            decked_in: None,
             known_hand: Vec::new(),
             unknown_hand: 0,
             deck: DECK_SIZE - 1,

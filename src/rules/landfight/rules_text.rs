@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::card::{Card, Destination, Effect, Face, Filter, Kind, Size, Whose};
+use crate::text::fold;
 use crate::text::{count, listed};
 
 impl fmt::Display for Size {
@@ -27,9 +28,12 @@ impl Card {
     }
 
     pub fn rules_text(&self) -> String {
+        // A `manual` text is kept as it was typed.
+        let has_lead =
+            matches!(self.effects.first(), Some(Effect::Manual { text }) if fold(text).starts_with("when summoned"));
         let lead = match &self.face {
             Face::Land { aura: Some((of, by)) } => Some(format!("All {} creatures have {by:+} strength.", of.name)),
-            Face::Creature { .. } if !self.effects.is_empty() => Some("When summoned:".into()),
+            Face::Creature { .. } if !self.effects.is_empty() && !has_lead => Some("When summoned:".into()),
             _ => None,
         };
         lead.into_iter().chain(self.effects.iter().map(ToString::to_string)).collect::<Vec<_>>().join(" ")

@@ -69,10 +69,10 @@ impl LandFight {
         card.printed_strength() + auras + creature.lasting + creature.this_turn
     }
 
-    /// The player with the most Land Life, unless that is shared.
-    pub fn leader(&self) -> Option<Seat> {
-        let life = |seat| self.player(seat).life;
-        self.seats_in().find(|&seat| self.seats_in().all(|other| other == seat || life(other) < life(seat)))
+    /// The seats that are in, or were until a later turn than this had them draw from an empty deck.
+    pub fn survivors(&self, turn: u32) -> Vec<Seat> {
+        let survives = |player: &&Player| player.is_in() || player.decked_in.is_some_and(|decked| decked > turn);
+        self.players.iter().filter(survives).map(|player| player.seat).collect()
     }
 
     pub fn seen(&self, seat: Seat) -> Deck {

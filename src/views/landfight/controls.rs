@@ -58,7 +58,9 @@ pub fn controls(ask: &Ask, game: &LandFight, lit: &mut Lit) -> Controls {
         controls.hands.extend(hand(ask, game, seat, &plays));
     }
     let asked = game.awaited().filter(|awaited| ask.own.is_none_or(|own| own == awaited.seat));
+    controls.asks = asked.is_some();
     controls.prompt = match (asked, ask.own) {
+        (Some(awaited), _) if !lit.targets.is_empty() => format!("{} Tap a lit one.", awaited.question()),
         (Some(awaited), _) => with_names(&awaited.question(), ask),
         (None, Some(own)) if !ask.position.waiting_for().contains(&own) => String::new(),
         (None, Some(own)) if own != to_play => {
@@ -160,7 +162,7 @@ fn adjustments(ask: &Ask, game: &LandFight, cited: &Card) -> Vec<MoveGroup> {
     let mut groups = Vec::new();
     for player in game.players().iter().filter(|player| player.is_in()) {
         let seat = player.seat;
-        let life = ["-3", "-1", "+1", "+3"].map(|by| (by, format!("{seat} life {by}")));
+        let life = ["-3", "-2", "-1", "+1", "+2", "+3"].map(|by| (by, format!("{seat} life {by}")));
         let title = format!("{}'s Land Life and hand", ask.name(seat));
         groups.push(group(
             title,

@@ -45,7 +45,10 @@ pub fn sentence(action: &Action, game: &LandFight, names: &[String]) -> String {
             format!("{} summons {card}{cost}{}.", name(seat), with(choices))
         }
         Action::Play { seat, card, choices } => format!("{} plays {card}{}.", name(seat), with(choices)),
-        Action::Choose { seat, choice } => format!("{} chooses {}.", name(seat), choice_words(choice, game, names)),
+        Action::Choose { seat, choice } => {
+            let card = game.awaited().and_then(|awaited| Some(format!(" for {}", awaited.card?.name)));
+            format!("{} chooses {}{}.", name(seat), choice_words(choice, game, names), card.unwrap_or_default())
+        }
         Action::Attack { seat, attacker, target } => {
             format!(
                 "{} attacks {} with {}.",
