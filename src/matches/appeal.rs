@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::judging::{LONGEST_TEXT, public_reason};
-use super::{Call, Conditions, Event, Match, MatchResult, Party, Refusal, Remedy, Role, Ruling, free_text, require};
+use super::{
+    Call, Conditions, Event, Match, MatchResult, Party, Reason, Refusal, Remedy, Role, Ruling, free_text, require,
+};
 use crate::common::{Audience, EventNumber};
 use crate::rules::Seat;
 
@@ -110,12 +112,48 @@ impl Match {
             remedies.extend(struck.map(|(step, _)| Remedy::Restore { game, step }));
             remedies.extend(ruling.found.winners.clone().map(|winners| Remedy::GameResult { game, winners }));
         }
-        if ruling.game().is_some()
-            || ruling.remedies.iter().any(|remedy| matches!(remedy, Remedy::MatchResult { .. } | Remedy::Resume {}))
-        {
-            remedies
-                .push(ruling.found.declared.clone().map_or(Remedy::Resume {}, |result| Remedy::MatchResult { result }));
+        if ruling.sets_result() {
+            let declared = self.declared_without(ruling);
+            remedies.push(declared.map_or(Remedy::Resume {}, |result| Remedy::MatchResult { result }));
         }
         Ok(remedies)
+    }
+
+    /// The result to declare once this ruling is overturned. A later ruling's was not appealed, and stays.
+    fn declared_without(&self, ruling: &Ruling) -> Option<MatchResult> {
+        let is_later = |other: &&Ruling| other.stamp.number > ruling.stamp.number && other.verdict.is_none();
+        let mut later = self.standing_rulings().filter(is_later);
+        if later.any(|later| self.declared.is_some() && later.declared() == self.declared.as_ref()) {
+            return self.declared.clone();
+        }
+        // The ruling's extra minutes stay, and have taken back the call of time that had settled the match.
+        let by_time = ruling.before.clone().filter(|result| result.reason == Reason::Time && !self.time_called);
+        self.declared_before(ruling).or(by_time.filter(|_| ruling.found.declared.is_none()))
+    }
+
+    /// What a ruling found declared, unless that came from one which has been overturned since.
+    fn declared_before(&self, ruling: &Ruling) -> Option<MatchResult> {
+        let found = ruling.found.declared.as_ref()?;
+        let previous =
+            self.rulings.iter().rfind(|other| other.stamp.number < ruling.stamp.number && other.sets_result());
+        match previous.filter(|previous| previous.declared() == Some(found) && self.is_overturned(previous)) {
+            Some(previous) => self.declared_before(previous),
+            None => Some(found.clone()),
+        }
+    }
+}
+
+impl Ruling {
+    /// It declares a result or withdraws one, as any change to a game does.
+    fn sets_result(&self) -> bool {
+        self.game().is_some()
+            || self.remedies.iter().any(|remedy| matches!(remedy, Remedy::MatchResult { .. } | Remedy::Resume {}))
+    }
+
+    fn declared(&self) -> Option<&MatchResult> {
+        self.remedies
+            .iter()
+            .rev()
+            .find_map(|remedy| if let Remedy::MatchResult { result } = remedy { Some(result) } else { None })
     }
 }

@@ -30,10 +30,7 @@ impl Match {
         }
         let game = self.current_game().filter(|&game| self.terms.online.required || self.dealer(game).is_some())?;
         let (stage, dealer) = (self.stage(game)?, self.dealer(game));
-        // While the game could still be on paper, one player's readiness must not settle the match.
-        let out_of_time = !self.time_called
-            && self.is_bound_online(game)
-            && self.ends(given.round_ends).is_some_and(|ends| ends <= given.now);
+        let out_of_time = self.is_time_due(game, given);
         match stage {
             _ if out_of_time && (game > 1 || stage == Stage::Playing) => Some(Event::TimeCalled {}.into()),
             Stage::Committing => {
@@ -57,6 +54,13 @@ impl Match {
                 Some(Duty { actor: self.is_practice(seat).then(|| self.player(seat)), events })
             }
         }
+    }
+
+    /// While the game could still be on paper, one player's readiness must not settle the match.
+    pub(super) fn is_time_due(&self, game: usize, given: &Conditions) -> bool {
+        !self.time_called
+            && self.is_bound_online(game)
+            && self.ends(given.round_ends).is_some_and(|ends| ends <= given.now)
     }
 
     /// A seat that is out and has no deck still needs one for the game to begin.

@@ -51,14 +51,11 @@ impl Match {
                 if let Some(decks) = setup.decks_mut().filter(|_| lists_open) {
                     decks.clone_from(&lists);
                 }
-                let (time_called, extra_turns) = (self.time_called, self.terms.extra_turns);
                 let record = self.change_game(game, stamp)?;
                 record.dealer.take_if(|_| !setup.is_dealt());
-                let mut play = Play::begin(cards, setup, lists, record.play.take()).map_err(|error| error.message)?;
-                if time_called {
-                    play.call_time(extra_turns);
-                }
+                let play = Play::begin(cards, setup, lists, record.play.take()).map_err(|error| error.message)?;
                 record.play = Some(play);
+                self.count_extra_turns(game);
             }
             Event::ActionTaken { game, action, hidden } => {
                 let hidden = hidden.as_ref().and_then(Sealed::value).cloned();
@@ -134,10 +131,7 @@ impl Match {
             }
             Event::TimeCalled {} => {
                 self.time_called = true;
-                let unfinished = self.games.iter_mut().filter(|game| game.ending.is_none());
-                unfinished
-                    .filter_map(|game| game.play.as_mut())
-                    .for_each(|play| play.call_time(self.terms.extra_turns));
+                (1..=self.games.len()).for_each(|game| self.count_extra_turns(game));
             }
             Event::ClockRestarted {} => self.banks.ready_from = stamp.at,
             Event::JudgeCalled { game, action, message, rule, unrecorded } => {
@@ -251,9 +245,22 @@ impl Match {
                 self.extra_minutes = self.extra_minutes.saturating_add(minutes);
                 // An extension takes back a call of time, unless the match has been settled under it.
                 if self.result().is_none() {
-                    self.time_called = false;
-                    self.games.iter_mut().filter_map(|game| game.play.as_mut()).for_each(|play| play.last_turn = None);
+                    self.take_back_time(stamp)?;
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// A game that time had ended goes on, unless its players have confirmed that ending.
+    fn take_back_time(&mut self, stamp: Stamp) -> Result<(), String> {
+        self.time_called = false;
+        for game in 1..=self.games.len() {
+            let GameRecord { play: Some(play), ending, .. } = self.game_mut(game)? else { continue };
+            let by_time = play.last_turn.take().is_some_and(|last| play.position.timed_turn() > Some(last));
+            if by_time && ending.as_ref().is_some_and(|ending| !ending.confirmed && !ending.declared) {
+                self.change_game(game, stamp)?;
+                self.read_board(game);
             }
         }
         Ok(())
@@ -309,24 +316,23 @@ impl Match {
     }
 
     fn take(&mut self, game: usize, stamp: Stamp, action: Action, hidden: Option<Action>) -> Result<(), String> {
-        let must_decide = self.must_decide();
         let record = self.change_quietly(game, stamp, action.seat().filter(|_| action.is_quiet()))?;
         let play = record.play.as_mut().ok_or("an action comes before its game")?;
         play.take(stamp, action, hidden).map_err(|error| format!("it breaks the rule {}: {error}", error.rule))?;
-        record.ending = play.ending(must_decide);
+        self.read_board(game);
         Ok(())
     }
 
     fn rewind(&mut self, game: usize, stamp: Stamp, keep: usize) -> Result<(), String> {
-        self.change_game(game, stamp)?.ending = None;
-        let (must_decide, record) = (self.must_decide(), self.game_mut(game)?);
+        let record = self.change_game(game, stamp)?;
+        record.ending = None;
         let Some(play) = &mut record.play else { return Ok(()) };
         if let Some(dealer) = &mut record.dealer {
             play.standing().skip(keep).filter_map(|step| step.pile).for_each(|pile| dealer.disturb(pile));
         }
         play.rewind(keep, stamp.number).map_err(|error| error.message)?;
         // Taking back a ruled result can strike nothing, and leave a board that was played to its end.
-        record.ending = play.ending(must_decide);
+        self.read_board(game);
         Ok(())
     }
 

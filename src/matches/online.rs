@@ -126,7 +126,12 @@ impl Match {
         if action.is_adjustment() {
             self.require_may_adjust(play, seat)?;
         }
-        Ok(view.steps_for(seat, action)?.into_iter().map(|step| self.taken(game, step)).collect())
+        // Time ran out in this turn, which the action may end.
+        let time = self.is_time_due(game, given).then_some(Event::TimeCalled {});
+        Ok(time
+            .into_iter()
+            .chain(view.steps_for(seat, action)?.into_iter().map(|step| self.taken(game, step)))
+            .collect())
     }
 
     /// Each adjustment makes the others' moves stale while their banks run, so they cannot go on without end.

@@ -144,11 +144,11 @@ impl Match {
 
     /// At a table of 3 or 4, the seats that cannot win this game, or with `None` the match.
     pub fn barred(&self, game: Option<usize>) -> Vec<Seat> {
-        // A playoff pod's shared win is played again by those who shared it.
+        // A playoff pod's shared win is played again by those who shared it. One player's word puts nobody out of the match.
         let earlier = self.games.iter().take(game.map_or(usize::MAX, |game| game.saturating_sub(1)));
         let shared = earlier
             .filter_map(|game| game.ending.as_ref())
-            .filter(|ending| self.terms.decisive && ending.winners.len() > 1);
+            .filter(|ending| self.terms.decisive && ending.winners.len() > 1 && (ending.confirmed || game.is_some()));
         let beaten = shared.flat_map(|ending| self.terms.seats().filter(|seat| !ending.winners.contains(seat)));
         self.put_out(game).chain(beaten).collect()
     }

@@ -143,7 +143,7 @@ impl Match {
         self.require_current(game)?;
         actions.iter().try_for_each(|action| require_enterable(action, play.steps.len()))?;
         let mut events: Vec<Event> = actions.into_iter().map(|action| self.taken(game, action)).collect();
-        let ends = play.winners(play.position.timed_turn(), &next, self.must_decide()).is_some();
+        let ends = self.stakes(game, &play.position).winners(play.position.timed_turn(), &next).is_some();
         events.extend((ends && given.party.is_staff()).then_some(Event::GameConfirmed { game }));
         Ok(events)
     }
@@ -213,8 +213,7 @@ impl Match {
             }
         };
         start.use_cards(&cards);
-        let Reading { actions, position, stopped, .. } = lines.play(setup, start)?;
-        self.require_unbarred(&position.winners().unwrap_or_default(), Some(game))?;
+        let Reading { actions, stopped, .. } = lines.play(setup, start.clone())?;
         let kept = recorded.map_or(0, |play| play.length);
         let continues =
             recorded.is_none_or(|play| play.standing().map(|step| &step.action).eq(actions.iter().take(kept)));
@@ -223,6 +222,8 @@ impl Match {
             Refusal::NotNow,
             format!("The pasted game does not start with the {kept} actions already recorded."),
         )?;
+        let winners = self.winners_of_paste(game, start, &actions, kept)?;
+        self.require_unbarred(winners.as_deref().unwrap_or_default(), Some(game))?;
         let (length, entered) = (actions.len(), self.play(game).map_or(0, |play| play.steps.len()));
         for (index, action) in actions.into_iter().skip(kept).enumerate() {
             require_enterable(&action, entered + index)?;
@@ -245,11 +246,31 @@ impl Match {
                 rule: Some(violation.rule),
                 unrecorded: Some(Text::text(rest.join("\n"), Audience::Table)),
             });
-        } else if position.winners().is_some() && given.party.is_staff() {
+        } else if winners.is_some() && given.party.is_staff() {
             events.push(Event::GameConfirmed { game });
         }
         require(!events.is_empty(), Refusal::NotNow, "All of the pasted game is already recorded.")?;
         Ok(events)
+    }
+
+    /// The notation knows no clock, so a paste could play on after time has ended its game.
+    fn winners_of_paste(
+        &self,
+        game: usize,
+        start: Position,
+        actions: &[Action],
+        kept: usize,
+    ) -> Result<Option<Vec<Seat>>, Refusal> {
+        let mut position = start.after_all(actions.iter().take(kept))?;
+        let (stakes, mut winners) = (self.stakes(game, &position), None);
+        for (index, action) in actions.iter().enumerate().skip(kept) {
+            let over = format!("Time ended this game with action {index}. Leave out what follows, or call a judge.");
+            require(winners.is_none(), Refusal::Invalid, over)?;
+            let turn = position.timed_turn();
+            position.take(action)?;
+            winners = stakes.winners(turn, &position);
+        }
+        Ok(winners)
     }
 }
 

@@ -17,7 +17,8 @@ impl Match {
         };
         let open = self.result().is_none() && !self.voided;
         let can_stand = |number, game: &GameRecord| {
-            game.ending.iter().all(|ending| self.require_unbarred(&ending.winners, Some(number)).is_ok())
+            let shares = |ending: &Ending, seat| ending.winners.is_empty() || ending.winners.contains(&seat);
+            game.ending.iter().all(|ending| !self.barred(Some(number)).into_iter().any(|seat| shares(ending, seat)))
         };
         let games = (1..).zip(&self.games).filter(|&(number, game)| open && waits(game) && can_stand(number, game));
         games.map(|(number, _)| number).collect()

@@ -170,8 +170,4 @@ impl Match {
     pub fn has_started(&self) -> bool {
         !self.games.is_empty() || !self.reports.is_empty() || self.declared.is_some()
     }
-
-    pub(super) fn must_decide(&self) -> bool {
-        self.terms.decisive && MatchResult::by_games(self.tally(false).0, 0, Reason::Time).winner().is_none()
-    }
 }

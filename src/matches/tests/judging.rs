@@ -152,3 +152,34 @@ fn only_its_caller_takes_a_call_back_and_not_once_a_judge_has_it_or_while_report
     table.report(BEN, "2-1").unwrap();
     table.send(BEN, Command::WithdrawCall(call)).unwrap();
 }
+
+#[test]
+fn overturning_a_ruling_leaves_the_result_that_a_later_one_gave() {
+    let mut table = Table::new(true);
+    let penalty = |seat, severity| Order {
+        penalty: Some(Penalty { seat, severity, infraction: Infraction::Play }),
+        ..Order::default()
+    };
+    let game_loss = table.rule(penalty(Seat::A, Severity::GameLoss));
+    table.rule(penalty(Seat::B, Severity::MatchLoss));
+    table.overturn(game_loss);
+    assert_eq!(table.0.result().unwrap().winners, [Seat::A]);
+}
+
+#[test]
+fn two_corrections_that_are_overturned_in_either_order_leave_the_slip() {
+    for first_first in [false, true] {
+        let mut table = Table::new(true);
+        table.report(JUDGE, "2-0").unwrap();
+        let mut rulings =
+            ["2-1", "0-2"].map(|score| table.rule(Order { score: Score::read(score, 2).ok(), ..Order::default() }));
+        if !first_first {
+            rulings.reverse();
+        }
+        let results = rulings.map(|ruling| {
+            table.overturn(ruling);
+            table.0.result().unwrap().wins
+        });
+        assert_eq!(results, [if first_first { [0, 2] } else { [2, 1] }, [2, 0]]);
+    }
+}

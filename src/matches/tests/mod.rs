@@ -4,6 +4,7 @@ mod judging;
 mod pods;
 mod recording;
 mod reporting;
+mod time;
 
 use super::*;
 use crate::common::{MatchId, PersonId, Stamp, Time};
@@ -75,6 +76,28 @@ impl Table {
         for line in lines {
             self.send(ANA, Command::Act { game: 1, version: self.0.games[0].version, line: line.to_string() }).unwrap();
         }
+    }
+
+    /// Returns the ruling's event.
+    fn rule(&mut self, order: Order) -> u32 {
+        self.send(JUDGE, Command::Rule(Order { reason: "Because".into(), ..order })).unwrap();
+        self.0.rulings.last().unwrap().stamp.number
+    }
+
+    fn overturn(&mut self, ruling: u32) {
+        self.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+        let verdict = Some(Verdict { ruling, upheld: false });
+        let order = Order { reason: "Wrongly ruled".into(), verdict, ..Order::default() };
+        self.send(Party::Staff(Role::HeadJudge), Command::Rule(order)).unwrap();
+    }
+
+    /// Pastes these lines as a game on Glass Lagoons.
+    fn paste(&mut self, party: Party, game: usize, lines: &[&str]) -> Result<(), Refusal> {
+        let names: Vec<String> = self.0.terms.seats().map(|seat| format!("Player {seat}{seat}")).collect();
+        let seated =
+            self.0.terms.seats().zip(&names).map(|(seat, name)| format!("{seat}: {name}\nLand {seat}: Glass Lagoon\n"));
+        let text = format!("Game: LandFight\n{}First: A\n\n{}", seated.collect::<String>(), lines.join("\n"));
+        self.send(party, Command::Paste { game, text, names })
     }
 
     fn report(&mut self, party: Party, score: &str) -> Result<(), Refusal> {

@@ -125,3 +125,34 @@ fn a_shared_win_in_a_playoff_is_refused_for_what_it_is() {
         "An elimination match needs one winner, so those who share a game play another. Enter its winner."
     );
 }
+
+#[test]
+fn a_game_that_ends_as_the_server_puts_a_no_show_out_is_not_confirmed_by_who_entered_it() {
+    let mut table = pod(false);
+    table.send(JUDGE, Command::no_show(Seat::D)).unwrap();
+    table.paste(ANA, 1, &["B concede", "C concede"]).unwrap();
+    assert_eq!((table.0.games_to_confirm(ANA), table.0.games_to_confirm(BEN)), (vec![], vec![1]));
+}
+
+#[test]
+fn a_draw_cannot_be_confirmed_once_one_who_would_share_it_is_penalized() {
+    let mut table = pod(false);
+    table.send(ANA, Command::ReportGame { game: 1, winners: Vec::new() }).unwrap();
+    table.send(JUDGE, disqualify(Seat::B)).unwrap();
+    let cyd = Party::Player(Seat::C);
+    assert!(table.send(cyd, Command::Confirm { version: None }).is_err());
+    for party in [ANA, cyd] {
+        table.send(party, Command::ReportGame { game: 1, winners: Vec::new() }).unwrap();
+    }
+    assert_eq!(table.0.result().unwrap().winners, [Seat::A, Seat::C, Seat::D]);
+}
+
+#[test]
+fn a_shared_win_puts_nobody_out_of_a_playoff_until_it_is_confirmed() {
+    let (mut table, concede) = (pod(true), Command::Forfeit { seats: vec![Seat::A], reason: Reason::Conceded });
+    table.send(ANA, Command::ReportGame { game: 1, winners: vec![Seat::A, Seat::B] }).unwrap();
+    assert!(table.send(ANA, concede.clone()).is_err());
+    table.send(BEN, Command::Confirm { version: None }).unwrap();
+    table.send(ANA, concede).unwrap();
+    assert_eq!(table.0.result().unwrap().winners, [Seat::B]);
+}
