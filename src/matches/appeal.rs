@@ -3,9 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::judging::{LONGEST_TEXT, public_reason};
-use super::{
-    Call, Conditions, Event, Match, MatchResult, Party, Reason, Refusal, Remedy, Role, Ruling, free_text, require,
-};
+use super::{Call, Conditions, Event, Match, MatchResult, Party, Refusal, Remedy, Role, Ruling, free_text, require};
 use crate::common::{Audience, EventNumber};
 use crate::rules::Seat;
 
@@ -26,6 +24,8 @@ pub struct Found {
     pub(super) length: usize,
     /// If they were confirmed or the board shows them. Whoever overturns the ruling vouches for that board.
     pub(super) winners: Option<Vec<Seat>>,
+    /// The result that the games gave under a call of time, confirmed or not.
+    pub(super) by_time: Option<MatchResult>,
 }
 
 impl Match {
@@ -123,12 +123,13 @@ impl Match {
     fn declared_without(&self, ruling: &Ruling) -> Option<MatchResult> {
         let is_later = |other: &&Ruling| other.stamp.number > ruling.stamp.number && other.verdict.is_none();
         let mut later = self.standing_rulings().filter(is_later);
-        if later.any(|later| self.declared.is_some() && later.declared() == self.declared.as_ref()) {
+        if later.any(|later| later.sets_result() && later.after.is_some() && later.after == self.result()) {
             return self.declared.clone();
         }
         // The ruling's extra minutes stay, and have taken back the call of time that had settled the match.
-        let by_time = ruling.before.clone().filter(|result| result.reason == Reason::Time && !self.time_called);
-        self.declared_before(ruling).or(by_time.filter(|_| ruling.found.declared.is_none()))
+        let counts = ruling.before.is_some() || ruling.found.winners.is_some();
+        let by_time = ruling.found.by_time.clone().filter(|_| counts && !self.time_called);
+        self.declared_before(ruling).or(by_time)
     }
 
     /// What a ruling found declared, unless that came from one which has been overturned since.

@@ -8,7 +8,7 @@ use super::appeal::Found;
 use super::dealer::Dealer;
 use super::game_record::Ending;
 use super::undo::UndoRequest;
-use super::{Call, CardSets, Event, GameRecord, Match, MatchResult, Play, Remedy, Ruling};
+use super::{Call, CardSets, Event, GameRecord, Match, MatchResult, Play, Reason, Remedy, Ruling};
 use crate::common::{EventNumber, Sealed, Stamp};
 use crate::rules::{self, Action, Seat};
 
@@ -155,6 +155,7 @@ impl Match {
                         .and_then(|game| game.ending.clone())
                         .filter(|ending| ending.confirmed || !ending.declared)
                         .map(|ending| ending.winners),
+                    by_time: self.result_of_games(false).filter(|result| result.reason == Reason::Time),
                 };
                 for call in self.calls.iter_mut().filter(|call| calls.contains(&call.stamp.number)) {
                     call.answered_by = Some(stamp.number);

@@ -98,7 +98,7 @@ impl Match {
     pub(super) fn consequence(&self, penalty: Penalty, game: Option<usize>) -> Result<Option<Remedy>, Refusal> {
         require(penalty.seat.index() < self.terms.players.len(), Refusal::Invalid, "This match has no such seat.")?;
         let game = game.filter(|&game| self.game(game).is_some()).or(self.current_game());
-        let barred = self.barred(game);
+        let barred: Vec<Seat> = self.put_out(game).chain(self.beaten(game, true)).collect();
         let others = self.terms.seats().filter(|&seat| seat != penalty.seat);
         let winners: Vec<Seat> =
             others.filter(|seat| self.terms.players.len() == 2 || !barred.contains(seat)).collect();
@@ -115,6 +115,9 @@ impl Match {
                 wins[winner.index()] = self.terms.wins_needed();
                 Ok(Some(Remedy::MatchResult { result: MatchResult::by_games(wins, 0, Reason::Penalty) }))
             }
+            _ if self.result().is_some_and(|result| result.winners.contains(&penalty.seat)) => Err(Refusal::Invalid(
+                "They have won this match, or share the win. Give its new result with the penalty.".into(),
+            )),
             _ => Ok(self.current_game().filter(|&current| Some(current) == game).and_then(|game| {
                 Some(Remedy::Adjust { game, action: self.play(game)?.position.concession(penalty.seat)? })
             })),
@@ -144,13 +147,17 @@ impl Match {
 
     /// At a table of 3 or 4, the seats that cannot win this game, or with `None` the match.
     pub fn barred(&self, game: Option<usize>) -> Vec<Seat> {
-        // A playoff pod's shared win is played again by those who shared it. One player's word puts nobody out of the match.
+        // The next game can begin on one player's word, but that puts nobody out of the match.
+        self.put_out(game).chain(self.beaten(game, game.is_none())).collect()
+    }
+
+    /// A playoff pod's shared win is played again by those who shared it, without these.
+    fn beaten(&self, game: Option<usize>, confirmed_only: bool) -> impl Iterator<Item = Seat> {
         let earlier = self.games.iter().take(game.map_or(usize::MAX, |game| game.saturating_sub(1)));
-        let shared = earlier
-            .filter_map(|game| game.ending.as_ref())
-            .filter(|ending| self.terms.decisive && ending.winners.len() > 1 && (ending.confirmed || game.is_some()));
-        let beaten = shared.flat_map(|ending| self.terms.seats().filter(|seat| !ending.winners.contains(seat)));
-        self.put_out(game).chain(beaten).collect()
+        let endings =
+            earlier.filter_map(|game| game.ending.as_ref()).filter(move |end| end.confirmed || !confirmed_only);
+        let shared = endings.filter(|ending| self.terms.decisive && ending.winners.len() > 1);
+        shared.flat_map(|ending| self.terms.seats().filter(|seat| !ending.winners.contains(seat)))
     }
 
     /// Whether these seats are out already, and several others are left.

@@ -132,7 +132,7 @@ impl Match {
         if self.voided { None } else { self.declared.clone().or_else(|| self.result_of_games(true)) }
     }
 
-    fn result_of_games(&self, confirmed_only: bool) -> Option<MatchResult> {
+    pub(super) fn result_of_games(&self, confirmed_only: bool) -> Option<MatchResult> {
         let (wins, draws) = self.tally(confirmed_only);
         let counted = |game: &GameRecord| game.ending.clone().filter(|ending| ending.confirmed || !confirmed_only);
         if self.terms.single_game {
@@ -168,6 +168,10 @@ impl Match {
 
     /// Whether anything has been entered, so that the table can no longer be paired again.
     pub fn has_started(&self) -> bool {
-        !self.games.is_empty() || !self.reports.is_empty() || self.declared.is_some()
+        // A penalty that was only served here would be served again at the new table.
+        let mut given_here =
+            self.standing_rulings().filter(|ruling| ruling.serves.is_none()).filter_map(Ruling::penalty);
+        let is_penalized = given_here.any(|penalty| penalty.severity != super::Severity::Warning);
+        !self.games.is_empty() || !self.reports.is_empty() || self.declared.is_some() || is_penalized
     }
 }

@@ -61,10 +61,10 @@ pub(super) async fn note_ruling(work: &mut Work<'_>, actor: Option<PersonId>, re
     work.record(actor, vec![noted]).await?;
     if penalty.severity == Severity::Disqualification {
         let change = match overturned {
-            Some(_) => Event::PlayerReturned { player },
-            None => Event::PlayerDisqualified { player, reason: last.reason.clone() },
+            Some(_) => work.tournament()?.reinstatement(player, None),
+            None => Some(Event::PlayerDisqualified { player, reason: last.reason.clone() }),
         };
-        work.record(actor, vec![change]).await?;
+        work.record(actor, change.into_iter().collect()).await?;
     }
     Ok(())
 }

@@ -39,6 +39,7 @@ impl Tournament {
                     entered: stamp.number,
                     status: EntryStatus::Waiting,
                     missed: None,
+                    removed: None,
                     checked_in: false,
                     awarded_byes: 0,
                     fixed_table: None,
@@ -58,7 +59,12 @@ impl Tournament {
                 let entry = self.entry(player)?;
                 (entry.status, entry.missed) = (EntryStatus::Dropped, missed);
             }
-            Event::PlayerDisqualified { player, .. } => self.entry(player)?.status = EntryStatus::Disqualified,
+            Event::PlayerDisqualified { player, .. } => {
+                let entry = self.entry(player)?;
+                if entry.status != EntryStatus::Disqualified {
+                    (entry.removed, entry.status) = (Some((stamp.number, entry.status)), EntryStatus::Disqualified);
+                }
+            }
             Event::ByesAwarded { player, byes } => self.entry(player)?.awarded_byes = byes,
             Event::TableFixed { player, table } => self.entry(player)?.fixed_table = table,
             Event::ListRegistered { player, list, reason } => {
@@ -139,15 +145,7 @@ impl Tournament {
             Event::SecretSeen { secret } => self.looks.push((stamp, secret)),
             Event::DeckCheckOrdered { r#match, .. } => self.deck_checks.push((stamp, r#match)),
             Event::MatchVoided { r#match } => self.pairing_mut(r#match)?.voided = true,
-            Event::MatchReplaced { r#match, by } => {
-                let old = self.pairing_mut(r#match)?;
-                if !old.is_open() {
-                    return Err("a match that is over is replaced".into());
-                }
-                old.voided = true;
-                let Pairing { round, slot, table, .. } = old.clone();
-                self.seat(stamp, round, slot, table, Some(by))?;
-            }
+            Event::MatchReplaced { r#match, by } => self.replace(stamp, r#match, by)?,
             Event::ByeVoided { round, player } => {
                 let is_it = |pairing: &Pairing| pairing.round == round && pairing.table.players == [player];
                 let bye = (0..self.pairings.len()).rfind(|&index| is_it(&self.pairings[index]));
@@ -220,6 +218,22 @@ impl Tournament {
             && !players.contains(&player)
         {
             players.push(player);
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, stamp: Stamp, id: MatchId, by: MatchId) -> Result<(), String> {
+        let old = self.pairing(id).filter(|old| old.is_open()).ok_or("a match that is not open is replaced")?.clone();
+        let is_left_behind = self.is_left_behind(&old);
+        self.pairing_mut(id)?.voided = true;
+        self.seat(stamp, old.round, old.slot, old.table.clone(), Some(by))?;
+        if is_left_behind {
+            // The pairings that stand are in the order of their rounds, so the two change places.
+            let (index, last) = (self.by_match[&id], self.by_match[&by]);
+            self.pairings[index] =
+                Pairing { stage: old.stage, seated_by: old.seated_by, ..self.pairings[last].clone() };
+            self.pairings[last] = Pairing { voided: true, seated_by: stamp.number, ..old };
+            Arc::make_mut(&mut self.by_match).extend([(by, index), (id, last)]);
         }
         Ok(())
     }

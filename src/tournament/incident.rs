@@ -57,7 +57,7 @@ impl Incident {
             Event::PlayerDisqualified { player, reason } => {
                 Some(Self::Disqualified { player: *player, reason: reason.clone() })
             }
-            Event::PlayerReturned { player } => {
+            Event::PlayerReturned { player } | Event::PlayerDropped { player, .. } => {
                 tournament.is_disqualified(*player).then_some(Self::Reinstated(*player))
             }
             Event::DraftEdited { players } => Some(Self::DraftEdited { round: draft?.round, players: *players }),

@@ -2,6 +2,7 @@
 
 use super::{EntryStatus, Event, Pairing, Tournament};
 use crate::common::{MatchId, PersonId};
+use crate::matches::Reason;
 use crate::rules::Seat;
 
 impl Tournament {
@@ -33,16 +34,22 @@ impl Tournament {
         entry.is_some_and(|entry| entry.status == EntryStatus::Dropped && entry.missed == pairing.match_id)
     }
 
-    /// The bracket's matches that came to a player after the one that they missed.
+    /// The bracket's matches that came to a player after the one that they missed, less those that were played.
     fn forfeited_since(&self, missed: MatchId, player: PersonId) -> impl Iterator<Item = MatchId> {
         let since = self.live_pairings().skip_while(move |other| other.match_id != Some(missed)).skip(1);
-        since.filter(move |later| later.slot.is_some() && later.seats(player)).filter_map(|later| later.match_id)
+        let is_forfeit = move |later: &Pairing| {
+            let is_given_up = |reason| matches!(reason, Reason::Conceded | Reason::DoubleLoss);
+            later.result.as_ref().is_none_or(|result| is_given_up(result.reason) && !later.is_won_by(player))
+        };
+        since
+            .filter(move |later| later.slot.is_some() && later.seats(player) && is_forfeit(later))
+            .filter_map(|later| later.match_id)
     }
 
     /// Those who missed the latest round and are out of the next, unless they are let in.
     pub fn dropped_no_shows(&self) -> Vec<PersonId> {
         let round = self.last_round();
-        let latest = self.pairings.iter().rev().take_while(|pairing| pairing.round == round);
+        let latest = self.live_pairings().rev().take_while(|pairing| pairing.round == round);
         let no_shows = latest.flat_map(|pairing| pairing.no_shows.iter().map(move |&player| (player, pairing)));
         no_shows.filter(|&(player, pairing)| self.is_dropped_for(player, pairing)).map(|(player, _)| player).collect()
     }

@@ -32,6 +32,12 @@ pub struct Pairing {
 }
 
 impl Pairing {
+    /// Alone or with others.
+    pub fn is_won_by(&self, player: PersonId) -> bool {
+        let mut winners = self.result.iter().flat_map(|result| &result.winners);
+        winners.any(|seat| self.table.players.get(seat.index()) == Some(&player))
+    }
+
     pub fn is_open(&self) -> bool {
         !self.voided && self.result.is_none()
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Authority, Conditions, Event, Tournament};
+use super::{Authority, Conditions, EntryStatus, Event, Incident, Pairing, Tournament};
 use crate::common::{Audience, EventNumber, MatchId, PersonId, Stamp, Text, Time};
 use crate::matches::{LONGEST_TEXT, Penalty, Refusal, Role, Sanction, Severity, free_text, public_reason, require};
 use crate::rules::Seat;
@@ -63,7 +63,15 @@ impl Tournament {
 
     pub fn due<'a>(&self, penalty: &'a GivenPenalty) -> Option<Due<'a>> {
         let case = penalty.case.as_ref().filter(|_| self.is_unserved(penalty))?;
-        let pairing = self.pairings_with(penalty.player).rfind(|pairing| pairing.is_open())?;
+        // A match that was over when they got the penalty is neither the one that they were playing nor their next.
+        let was_over = |pairing: &Pairing| {
+            let mut since = self.incidents.iter().filter(|(stamp, _)| stamp.number > penalty.stamp.number);
+            since.any(
+                |(_, incident)| matches!(incident, Incident::Corrected { id, .. } if Some(*id) == pairing.match_id),
+            )
+        };
+        let reaches = |pairing: &Pairing| penalty.sanction.severity == Severity::Disqualification || !was_over(pairing);
+        let pairing = self.pairings_with(penalty.player).rfind(|pairing| pairing.is_open() && reaches(pairing))?;
         let (&seat, _) = Seat::ALL.iter().zip(&pairing.table.players).find(|(_, player)| **player == penalty.player)?;
         Some(Due {
             given: penalty.stamp,
@@ -147,9 +155,30 @@ impl Tournament {
         let &GivenPenalty { player, sanction, .. } =
             appealed.ok_or_else(|| Refusal::NotNow("No appeal against that penalty is waiting.".into()))?;
         self.require_judge_of(player, Role::HeadJudge, authority)?;
-        let returns = !upheld && sanction.severity == Severity::Disqualification && self.is_disqualified(player);
+        let lifts = !upheld && sanction.severity == Severity::Disqualification;
+        let reinstated = lifts.then(|| self.reinstatement(player, Some(penalty))).flatten();
         let answered = Event::AppealAnswered { penalty, upheld, reason: public_reason(reason)? };
-        Ok([answered].into_iter().chain(returns.then_some(Event::PlayerReturned { player })).collect())
+        Ok([answered].into_iter().chain(reinstated).collect())
+    }
+
+    /// What follows once no disqualification stands but `lifting`. Whoever had dropped stays dropped, and so does
+    /// one whom the first stage began without and cannot take in.
+    pub fn reinstatement(&self, player: PersonId, lifting: Option<EventNumber>) -> Option<Event> {
+        let entry = self.entries.get(&player).filter(|_| self.is_disqualified(player))?;
+        let (removed, was) = entry.removed?;
+        // A penalty is the event just before its disqualification.
+        let mut since =
+            self.penalties.iter().filter(|other| other.player == player && other.stamp.number + 1 >= removed);
+        let stands = |other: &GivenPenalty| !other.lifted && Some(other.stamp.number) != lifting;
+        if since.any(|other| other.sanction.severity == Severity::Disqualification && stands(other)) {
+            return None;
+        }
+        let has_place = self.takes_entries() || self.stages.first().is_some_and(|players| players.contains(&player));
+        Some(match was {
+            EntryStatus::Dropped => Event::PlayerDropped { player, missed: entry.missed },
+            _ if has_place => Event::PlayerReturned { player },
+            _ => Event::PlayerDropped { player, missed: None },
+        })
     }
 
     pub(super) fn add_penalty(&mut self, stamp: Stamp, player: PersonId, sanction: Sanction) -> &mut GivenPenalty {

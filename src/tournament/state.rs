@@ -58,6 +58,8 @@ pub struct Entry {
     pub status: EntryStatus,
     /// The match that their latest drop was for missing.
     pub(super) missed: Option<MatchId>,
+    /// The event that last disqualified them, and where they stood before it.
+    pub(super) removed: Option<(EventNumber, EntryStatus)>,
     pub checked_in: bool,
     pub awarded_byes: u32,
     pub fixed_table: Option<u32>,

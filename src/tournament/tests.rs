@@ -286,3 +286,24 @@ fn an_edit_of_the_draft_never_moves_a_player_from_their_fixed_table() {
     assert!(hall.send(edit(player)).unwrap_err().to_string().contains("table 9"));
     hall.send(edit(*at(true).find(|&&other| other != player).unwrap())).unwrap();
 }
+
+#[test]
+fn a_damaged_match_of_an_earlier_round_or_stage_is_replaced_where_it_stood() {
+    for in_bracket in [false, true] {
+        let top = StageSettings { cut_top: Some(2), ..stage(FormatName::SingleElimination) };
+        let mut hall = Hall::open(vec![StageSettings { rounds: Some(2), ..stage(FormatName::Swiss) }, top], 4);
+        while if in_bracket { hall.state.stages.len() < 2 } else { hall.state.last_round() < 2 } {
+            hall.step();
+        }
+        let points = |hall: &Hall| -> Vec<_> {
+            hall.state.standings(0, None).iter().map(|row| (row.player, row.points)).collect()
+        };
+        let (first, before) = (hall.state.pairings[0].clone(), points(&hall));
+        hall.append(hall.state.record(first.match_id.unwrap(), None, 0, String::new()));
+        hall.send(Command::ReplaceMatch(first.match_id.unwrap())).unwrap();
+        let new = hall.state.left_behind().next().unwrap().match_id.unwrap();
+        assert!(Some(new) != first.match_id && hall.state.pairing(first.match_id.unwrap()).unwrap().voided);
+        hall.append(hall.state.record(new, first.result, 0, String::new()));
+        assert_eq!((hall.state.last_round(), points(&hall)), (2, before));
+    }
+}

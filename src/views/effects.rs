@@ -1,10 +1,12 @@
 //! What a ruling or a penalty changes beyond its own match, in sentences.
 
 use std::collections::HashMap;
+use std::iter::once;
 
 use super::pairings::{round_name, why_forfeited};
 use super::{People, ResultView};
 use crate::common::PersonId;
+use crate::matches::Reason;
 use crate::text::listed;
 use crate::tournament::{Entry, Incident, Pairing, Tournament};
 
@@ -179,9 +181,27 @@ impl Effects<'_> {
                 sentences
             }
             (true, false) => vec![format!("{name} is dropped.")],
-            (false, true) => vec![format!("{name} is back in the tournament.")],
+            (false, true) => {
+                let back = format!("{name} is back in the tournament.");
+                once(back).chain(self.forfeits_left(player)).collect()
+            }
+            (false, false) if self.before.is_disqualified(player) && !after.is_disqualified(player) => {
+                vec![format!("{name} counts as dropped, and is not paired again.")]
+            }
             _ => Vec::new(),
         }
+    }
+
+    /// The matches that a disqualification forfeited with no ruling, which its overturning leaves as they are.
+    fn forfeits_left(&self, player: PersonId) -> impl Iterator<Item = String> {
+        let is_forfeit = move |pairing: &&Pairing| {
+            let by_penalty = pairing.result.as_ref().is_some_and(|result| result.reason == Reason::Penalty);
+            self.before.is_disqualified(player) && by_penalty && !pairing.ruled && !pairing.is_won_by(player)
+        };
+        self.after.pairings_with(player).filter(is_forfeit).map(|pairing| {
+            let (round, names) = (round_name(self.after, pairing), self.people.names(&pairing.table.players));
+            format!("{round}, {}, stays forfeited. To have it played, reopen it by a correction.", names.join(" v "))
+        })
     }
 
     fn finish(&self) -> Option<String> {

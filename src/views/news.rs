@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{PairingView, ResultView, TournamentScene};
+use super::{PairingView, PersonView, ResultView, TournamentScene};
 use crate::common::{MatchId, PersonId, Time, TournamentId};
 use crate::matches::{Match, MatchResult};
 use crate::tournament::Tournament;
@@ -61,7 +61,8 @@ impl News {
 
     pub fn of_tournament(before: &Tournament, now: &Tournament) -> Option<Self> {
         let pairings = before.pairings.len()..now.pairings.len();
-        (!pairings.is_empty()).then_some(Self { topic: Topic::Round, pairings, ..Self::TEST })
+        let opened = now.pairings.starting_at(pairings.start).any(|pairing| !pairing.voided);
+        opened.then_some(Self { topic: Topic::Round, pairings, ..Self::TEST })
     }
 
     pub fn of_match(before: Option<&Match>, now: &Match) -> Vec<Self> {
@@ -96,7 +97,26 @@ pub struct BulletinData {
     pub text: String,
     pub link: String,
     /// The round's tables, or the one that the news is about.
-    pub tables: Vec<PairingView>,
+    pub tables: Vec<BulletinTable>,
+}
+
+/// It holds nothing that later play changes, so that a retry tells the same news.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct BulletinTable {
+    pub round: u32,
+    #[schema(example = "Round 3")]
+    pub round_name: String,
+    /// 0 for a bye.
+    pub table: u32,
+    /// In seat order.
+    pub players: Vec<PersonView>,
+    /// A bye has none.
+    #[serde(rename = "match")]
+    pub match_id: Option<MatchId>,
+    /// As it stood at the time.
+    pub result: Option<ResultView>,
+    #[serde(skip)]
+    names: String,
 }
 
 impl Bulletin {
@@ -110,7 +130,7 @@ impl Bulletin {
         let mut content = format!("**{}**\n{}", plain(tournament_name), plain(&brief));
         for table in tables.iter().filter(|_| self.r#type == Topic::Round) {
             let seat = if table.table == 0 { "Bye".to_owned() } else { format!("Table {}", table.table) };
-            let line = format!("\n{seat} · {}", plain(&table.names()));
+            let line = format!("\n{seat} · {}", plain(&table.names));
             if content.encode_utf16().chain(line.encode_utf16()).count() > LONGEST_CHAT {
                 content.push_str("\n…");
                 break;
@@ -137,21 +157,25 @@ impl TournamentScene {
     /// `ruled` is the match of a ruling.
     pub fn bulletin(&self, news: &News, timestamp: Time, ruled: Option<&Match>, base_url: &str) -> Bulletin {
         let tournament = &self.tournament;
-        let mut tables = self.tables(news.tables(tournament));
-        for table in &mut tables {
-            let names: Vec<String> = table.players.iter().map(|player| player.name.clone()).collect();
-            (table.result, table.ends_at) = (news.result.as_ref().map(|result| ResultView::of(result, &names)), None);
-        }
+        let as_it_stood = |pairing: PairingView| {
+            let seated: Vec<String> = pairing.players.iter().map(|player| player.name.clone()).collect();
+            let (names, result) = (pairing.names(), news.result.as_ref().map(|result| ResultView::of(result, &seated)));
+            let PairingView { round, round_name, table, players, match_id, .. } = pairing;
+            BulletinTable { round, round_name, table, players, match_id, result, names }
+        };
+        let tables: Vec<BulletinTable> = self.tables(news.tables(tournament)).into_iter().map(as_it_stood).collect();
         let place = tables
             .first()
-            .map(|table| format!("{}, table {} ({})", table.round_name, table.table, table.names()))
+            .map(|table| format!("{}, table {} ({})", table.round_name, table.table, table.names))
             .unwrap_or_default();
         let reason = ruled.zip(news.ruling).and_then(|(record, index)| record.rulings.get(index));
         // A judge's own words may name a child.
         let reason = reason.filter(|_| tournament.shows_names_to(self.authority)).map(|ruling| ruling.reason.as_str());
         let text = match (news.topic, tables.first()) {
             (Topic::Round, Some(first)) => format!("{}: the pairings are up.", first.round_name),
-            (Topic::Result, Some(PairingView { result: Some(result), .. })) => format!("{place}: {}.", result.sentence),
+            (Topic::Result, Some(BulletinTable { result: Some(result), .. })) => {
+                format!("{place}: {}.", result.sentence)
+            }
             (Topic::Result, _) => format!("{place}: the result is withdrawn."),
             (Topic::Call, _) => format!("{place} calls a judge."),
             (Topic::Ruling, _) => format!("{place} has a ruling. {}", reason.unwrap_or_default()).trim_end().to_owned(),

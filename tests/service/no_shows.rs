@@ -141,3 +141,20 @@ fn correcting_a_no_show_leaves_alone_a_player_who_came_back_played_on_and_left_a
     assert!(!effects.contains("is back in the tournament"), "{effects}");
     assert_eq!(olive.get(&format!("{path}/bracket")), bracket);
 }
+
+#[test]
+fn taking_back_a_no_show_voids_the_bracket_match_that_it_forfeited_and_none_that_was_played() {
+    let stages = json!([{"format": "swiss", "rounds": 1}, {"format": "single-elimination", "cut_top": 4}]);
+    let event = Event::begin(stages, &CHILDREN);
+    let swiss = event.olive.open_matches(&event.path);
+    event.finish_tables(2);
+    event.olive.post(&format!("{}/stages", event.path), json!({"stage": 2})).expect(201);
+    let semifinals = event.olive.open_matches(&event.path);
+    event.finish_tables(2);
+    let last = event.olive.open_matches(&event.path).remove(0);
+    correct(&event, &swiss[0], json!({"score": {"wins": [0, 2], "reason": "no-show"}}));
+    assert_eq!(event.olive.get(&last)["result"]["reason"], "conceded");
+    correct(&event, &swiss[0], json!({"score": {"wins": [2, 0]}}));
+    let voided = [&semifinals[0], &semifinals[1], &last].map(|table| event.olive.get(table)["voided"] == true);
+    assert_eq!((voided, event.olive.open_matches(&event.path).len()), ([false, false, true], 1));
+}

@@ -142,6 +142,54 @@ fn an_overturned_disqualification_seats_the_player_in_their_pod_again() {
 }
 
 #[test]
+fn an_overturned_disqualification_leaves_out_one_who_had_dropped_or_whom_the_bracket_began_without() {
+    for had_dropped in [false, true] {
+        let event = Event::open(json!({"format": if had_dropped { "swiss" } else { "single-elimination" }}), "Ben\nCy");
+        if had_dropped {
+            event.olive.post(&format!("{}/stages", event.path), json!({"stage": 1})).expect(201);
+            let changes = format!("{}/entries/{}/changes", event.path, event.ana.id);
+            event.ana.post(&changes, json!({"change": "drop"})).expect(201);
+        }
+        let (penalty, _) = event.give("disqualification");
+        if !had_dropped {
+            event.start();
+        }
+        let tables = event.olive.open_matches(&event.path);
+        event.overturn(&penalty);
+        assert_eq!(event.ana.get(&event.path)["you"]["entry"]["status"], "dropped");
+        assert_eq!(event.olive.open_matches(&event.path), tables);
+        assert!(event.olive.page(&event.path).body.contains("lifted the disqualification of ana"));
+        event.assert_sound();
+    }
+}
+
+#[test]
+fn a_disqualification_at_an_earlier_table_is_lifted_only_with_the_last_and_its_forfeit_is_pointed_out() {
+    let event = Event::open(json!({"format": "swiss", "rounds": 2}), "Ben");
+    event.start();
+    let (first, view) = event.anas_match();
+    event.olive.post(&format!("{first}/reports"), json!({"wins": [2, 0]})).expect(201);
+    event.olive.post(&format!("{}/draft", event.path), json!({"round": 2})).expect(201);
+    let version = &event.olive.get(&format!("{}/desk", event.path))["draft"]["version"];
+    event.olive.post(&format!("{}/draft/publish", event.path), json!({"version": version})).expect(201);
+    let penalty = json!({"seat": view["you"]["seat"], "severity": "disqualification", "infraction": "conduct"});
+    let rulings = format!("{first}/rulings");
+    let given = ["Marked cards", "A bribe"].map(|reason| {
+        event.jude.post(&rulings, json!({"reason": reason, "penalty": penalty})).expect(201)["receipt"]["number"]
+            .clone()
+    });
+    for (ruling, status) in given.iter().zip(["disqualified", "active"]) {
+        event.ana.post(&format!("{first}/appeals"), json!({"ruling": ruling})).expect(201);
+        let verdict = json!({"reason": "Unproven", "verdict": {"ruling": ruling, "upheld": false}});
+        let effects =
+            event.olive.post(&format!("{rulings}/preview"), verdict.clone()).expect(200)["effects"].to_string();
+        assert_eq!(effects.contains("stays forfeited"), status == "active", "{effects}");
+        event.olive.post(&rulings, verdict).expect(201);
+        assert_eq!(event.ana.get(&event.path)["you"]["entry"]["status"], status);
+    }
+}
+
+#[test]
 fn warnings_add_up_wherever_they_were_given_and_a_stale_preview_is_refused() {
     let event = Event::open(json!({"format": "swiss"}), "Ben");
     assert!(!event.give("warning").1.contains("game loss"));

@@ -60,11 +60,27 @@ fn a_player_who_dropped_from_swiss_plays_out_a_reopened_match() {
 #[test]
 fn a_preview_tells_of_a_waiting_penalty_that_the_reopened_match_would_serve() {
     let (event, table, name, entry) = after_a_round(json!([{"format": "swiss"}]));
-    penalize(&event, &entry, "match-loss");
+    penalize(&event, &entry, "disqualification");
     let preview = withdraw(&event, &table);
-    for words in ["is withdrawn", "is served here", &format!("{name} gets a match loss"), "The match ends"] {
+    for words in ["is withdrawn", "is served here", &format!("{name} is disqualified"), "The match ends"] {
         assert!(preview.contains(words), "{words}: {preview}");
     }
+}
+
+#[test]
+fn a_match_loss_waits_for_the_next_round_while_an_earlier_match_is_reopened() {
+    let (event, table, name, entry) = after_a_round(json!([{"format": "swiss"}]));
+    penalize(&event, &entry, "match-loss");
+    assert!(!withdraw(&event, &table).contains("is served here"));
+    event.olive.post(&format!("{table}/reports"), json!({"wins": [2, 1]})).expect(201);
+    event.publish(2);
+    let served = event.olive.get(&format!("{entry}/penalties"))["items"][0]["match"].clone();
+    let served = event.olive.get(&format!("/matches/{}", text(&served)));
+    assert_eq!(
+        (&served["placement"]["round_name"], &served["result"]["reason"]),
+        (&json!("Round 2"), &json!("penalty"))
+    );
+    assert!(!text(&served["result"]["sentence"]).starts_with(&name));
 }
 
 #[test]

@@ -183,3 +183,15 @@ fn two_corrections_that_are_overturned_in_either_order_leave_the_slip() {
         assert_eq!(results, [if first_first { [0, 2] } else { [2, 1] }, [2, 0]]);
     }
 }
+
+#[test]
+fn overturning_a_reopening_leaves_the_match_that_a_later_game_loss_decided() {
+    let mut table = Table::new(true);
+    table.send(JUDGE, Command::ReportGame { game: 1, winners: vec![Seat::B] }).unwrap();
+    table.report(JUDGE, "2-1").unwrap();
+    let reopening = table.rule(Order { withdraw_result: true, ..Order::default() });
+    let penalty = Some(Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Play });
+    table.rule(Order { penalty, ..Order::default() });
+    table.overturn(reopening);
+    assert_eq!(table.0.result().unwrap().wins, [0, 2]);
+}

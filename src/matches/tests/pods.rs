@@ -156,3 +156,33 @@ fn a_shared_win_puts_nobody_out_of_a_playoff_until_it_is_confirmed() {
     table.send(ANA, concede).unwrap();
     assert_eq!(table.0.result().unwrap().winners, [Seat::B]);
 }
+
+#[test]
+fn a_penalty_for_one_who_claims_a_shared_win_does_not_give_the_playoff_to_the_other() {
+    let mut table = pod(true);
+    table.send(ANA, Command::ReportGame { game: 1, winners: vec![Seat::A, Seat::B] }).unwrap();
+    table.send(JUDGE, disqualify(Seat::A)).unwrap();
+    assert_eq!((table.0.result(), table.0.barred(None)), (None, vec![Seat::A]));
+}
+
+#[test]
+fn a_pod_in_which_a_judge_has_put_someone_out_is_not_paired_again() {
+    let mut table = pod(false);
+    let penalty = |severity| Some(Penalty { seat: Seat::A, severity, infraction: Infraction::Lateness });
+    for (severity, started) in [(Severity::Warning, false), (Severity::MatchLoss, true)] {
+        table.rule(Order { penalty: penalty(severity), ..Order::default() });
+        assert_eq!(table.0.has_started(), started);
+    }
+}
+
+#[test]
+fn a_penalty_for_a_pods_winner_needs_the_new_result() {
+    let mut table = pod(false);
+    table.send(JUDGE, Command::ReportResult(Score::read("A", 4).unwrap())).unwrap();
+    let refusal = table.send(JUDGE, disqualify(Seat::A)).unwrap_err().to_string();
+    assert!(refusal.ends_with("Give its new result with the penalty."), "{refusal}");
+    table.send(JUDGE, disqualify(Seat::D)).unwrap();
+    let penalty = Some(Penalty { seat: Seat::A, severity: Severity::MatchLoss, infraction: Infraction::Conduct });
+    table.rule(Order { penalty, score: Score::read("B", 4).ok(), ..Order::default() });
+    assert_eq!(table.0.result().unwrap().winners, [Seat::B]);
+}

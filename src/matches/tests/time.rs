@@ -119,13 +119,15 @@ fn an_extension_takes_back_a_draw_at_time_that_nobody_has_confirmed() {
 
 #[test]
 fn overturning_a_rewind_that_came_with_minutes_puts_back_the_result_at_time() {
-    for decisive in [false, true] {
+    for (decisive, confirmed) in [(false, true), (true, true), (true, false)] {
         let mut table = Table::new(decisive);
         table.begin(&["A summon Reef Darter"]);
         table.send(JUDGE, Command::CallTime).unwrap();
         table.act(&SIX_TURNS);
+        let unconfirmed = Table(table.0.clone(), table.1);
         table.send(BEN, Command::Confirm { version: None }).unwrap();
         let result = table.0.result().unwrap();
+        let mut table = if confirmed { table } else { unconfirmed };
         let ruling = table.rule(Order { game: Some(1), keep: Some(2), minutes: Some(5), ..Order::default() });
         assert_eq!(table.0.result(), None);
         table.overturn(ruling);

@@ -109,6 +109,12 @@ impl<P: Copy + Eq + Hash> Bracket<P> {
         }
         let mut places: Vec<(P, Option<u32>)> =
             self.seeds.iter().map(|seed| (*seed, places.get(seed).copied().flatten())).collect();
+        // After a double loss, both may have the place of a round that only byes would have played.
+        let field = self.seeds.len() as u32;
+        let beyond = places.iter().filter(|(_, place)| *place > Some(field)).count() as u32;
+        for (_, place) in places.iter_mut().filter(|(_, place)| *place > Some(field)) {
+            *place = Some(field + 1 - beyond);
+        }
         places.sort_by_key(|&(_, place)| place);
         places
     }

@@ -37,6 +37,14 @@ fn a_double_loss_in_the_final_leaves_two_second_places() {
 }
 
 #[test]
+fn a_double_loss_among_byes_gives_no_place_beyond_the_field() {
+    let bracket = Bracket::play(Shape::double(5, true), &[1, 2, 3, 4, 5], |_, seated| {
+        Some(if seated == [4, 5] { vec![] } else { vec![if seated[0] < seated[1] { Seat::A } else { Seat::B }] })
+    });
+    assert_eq!(places(&bracket), [1, 2, 3, 4, 4]);
+}
+
+#[test]
 fn in_double_elimination_everyone_but_the_champion_loses_twice() {
     for players in 2..=40 {
         let bracket = Bracket::play(Shape::double(players, true), &(1..=players).collect::<Vec<_>>(), |slot, _| {
