@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::judging::{LONGEST_TEXT, public_reason};
-use super::{Call, Conditions, Event, Match, MatchResult, Party, Refusal, Remedy, Role, Ruling, free_text, require};
+use super::{
+    Call, Conditions, Event, GameRecord, Match, MatchResult, Party, Reason, Refusal, Remedy, Role, Ruling, free_text,
+    require,
+};
 use crate::common::{Audience, EventNumber};
 use crate::rules::Seat;
 
@@ -24,11 +27,34 @@ pub struct Found {
     pub(super) length: usize,
     /// If they were confirmed or the board shows them. Whoever overturns the ruling vouches for that board.
     pub(super) winners: Option<Vec<Seat>>,
-    /// The result that the games gave under a call of time, confirmed or not.
-    pub(super) by_time: Option<MatchResult>,
+    /// That game had an ending, so it had been played.
+    pub(super) ended: bool,
+    pub(super) time_called: bool,
+    /// The result that the games gave under that call, with `winners` vouched for.
+    by_time: Option<MatchResult>,
 }
 
 impl Match {
+    /// For a ruling that is about to change this game, or none.
+    pub(super) fn as_found(&self, number: Option<usize>) -> Found {
+        let game = number.and_then(|number| self.game(number));
+        let ending = game.and_then(|game| game.ending.as_ref());
+        let winners = ending.filter(|ending| ending.confirmed || !ending.declared).map(|ending| ending.winners.clone());
+        let counts = |(other, game): (usize, &GameRecord)| {
+            game.ending.as_ref().is_none_or(|ending| ending.confirmed) || (Some(other) == number && winners.is_some())
+        };
+        let all_count = (1..).zip(&self.games).all(counts);
+        Found {
+            declared: self.declared.clone(),
+            game: self.current_game(),
+            length: game.and_then(|game| game.play.as_ref()).map_or(0, |play| play.length),
+            ended: ending.is_some(),
+            time_called: self.time_called,
+            by_time: self.result_of_games(false).filter(|result| all_count && result.reason == Reason::Time),
+            winners,
+        }
+    }
+
     pub fn ruling(&self, event: EventNumber) -> Option<&Ruling> {
         self.rulings.iter().find(|ruling| ruling.stamp.number == event)
     }
@@ -122,13 +148,14 @@ impl Match {
     /// The result to declare once this ruling is overturned. A later ruling's was not appealed, and stays.
     fn declared_without(&self, ruling: &Ruling) -> Option<MatchResult> {
         let is_later = |other: &&Ruling| other.stamp.number > ruling.stamp.number && other.verdict.is_none();
-        let mut later = self.standing_rulings().filter(is_later);
-        if later.any(|later| later.sets_result() && later.after.is_some() && later.after == self.result()) {
+        let later = || self.standing_rulings().filter(is_later).filter(|later| later.sets_result());
+        if later().any(|later| later.after.is_some() && later.after == self.result()) {
             return self.declared.clone();
         }
-        // The ruling's extra minutes stay, and have taken back the call of time that had settled the match.
-        let counts = ruling.before.is_some() || ruling.found.winners.is_some();
-        let by_time = ruling.found.by_time.clone().filter(|_| counts && !self.time_called);
+        // Extra minutes stay, and have taken back the call of time that had settled the match.
+        let since = self.rulings.iter().filter(|other| other.stamp.number >= ruling.stamp.number);
+        let extended = since.flat_map(|other| &other.remedies).any(|remedy| matches!(remedy, Remedy::MoreTime { .. }));
+        let by_time = ruling.found.by_time.clone().filter(|_| extended && later().all(|later| later.game().is_none()));
         self.declared_before(ruling).or(by_time)
     }
 

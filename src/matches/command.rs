@@ -73,6 +73,8 @@ pub struct Conditions {
     pub results_only: bool,
     /// When the round's clock runs out, before any extension for this table.
     pub round_ends: Option<Time>,
+    /// That is a league's deadline, at which no time is called.
+    pub in_league: bool,
     /// When players can no longer dispute the match.
     pub disputes_end: Option<Time>,
 }
@@ -215,6 +217,10 @@ impl Match {
 
     pub fn ends(&self, round_ends: Option<Time>) -> Option<Time> {
         round_ends?.checked_add_signed(self.extension())
+    }
+
+    pub fn is_out_of_time(&self, given: &Conditions) -> bool {
+        !given.in_league && self.ends(given.round_ends).is_some_and(|ends| ends <= given.now)
     }
 
     pub(super) fn require_undecided(&self) -> Result<(), Refusal> {

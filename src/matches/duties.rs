@@ -58,9 +58,7 @@ impl Match {
 
     /// While the game could still be on paper, one player's readiness must not settle the match.
     pub(super) fn is_time_due(&self, game: usize, given: &Conditions) -> bool {
-        !self.time_called
-            && self.is_bound_online(game)
-            && self.ends(given.round_ends).is_some_and(|ends| ends <= given.now)
+        !self.time_called && self.is_bound_online(game) && self.is_out_of_time(given)
     }
 
     /// A seat that is out and has no deck still needs one for the game to begin.

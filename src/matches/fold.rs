@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use chrono::Duration;
 
-use super::appeal::Found;
 use super::dealer::Dealer;
 use super::game_record::Ending;
 use super::undo::UndoRequest;
-use super::{Call, CardSets, Event, GameRecord, Match, MatchResult, Play, Reason, Remedy, Ruling};
+use super::{Call, CardSets, Event, GameRecord, Match, MatchResult, Play, Remedy, Ruling, Verdict};
 use crate::common::{EventNumber, Sealed, Stamp};
 use crate::rules::{self, Action, Seat};
 
@@ -115,7 +114,10 @@ impl Match {
                 request.voices.extend(stamp.actor);
             }
             Event::UndoRefused { game } => self.game_mut(game)?.undo = None,
-            Event::GameReported { game, winners } => self.declare_game(game, stamp, winners, false)?,
+            Event::GameReported { game, winners } => {
+                self.declare_game(game, stamp, winners, false)?;
+                self.banks.ready_from = stamp.at;
+            }
             Event::GameConfirmed { game } => {
                 self.change_game(game, stamp)?.ending.as_mut().ok_or("an unfinished game is confirmed")?.confirmed =
                     true;
@@ -146,22 +148,12 @@ impl Match {
             Event::CallTaken { call } => self.call_mut(call)?.taken_by = stamp.actor,
             Event::CallWithdrawn { call } => self.call_mut(call)?.withdrawn = true,
             Event::RulingMade { calls, reason, notes, remedies, verdict, serves } => {
-                let game = remedies.iter().find_map(Remedy::game).and_then(|game| self.game(game));
-                let found = Found {
-                    declared: self.declared.clone(),
-                    game: self.current_game(),
-                    length: game.and_then(|game| game.play.as_ref()).map_or(0, |play| play.length),
-                    winners: game
-                        .and_then(|game| game.ending.clone())
-                        .filter(|ending| ending.confirmed || !ending.declared)
-                        .map(|ending| ending.winners),
-                    by_time: self.result_of_games(false).filter(|result| result.reason == Reason::Time),
-                };
+                let found = self.as_found(remedies.iter().find_map(Remedy::game));
                 for call in self.calls.iter_mut().filter(|call| calls.contains(&call.stamp.number)) {
                     call.answered_by = Some(stamp.number);
                 }
                 let surplus = self.surplus_games();
-                remedies.iter().try_for_each(|remedy| self.remedy(stamp, remedy.clone()))?;
+                self.apply_remedies(stamp, &remedies, verdict)?;
                 self.rulings.push(Ruling {
                     stamp,
                     reason,
@@ -213,20 +205,33 @@ impl Match {
         self.calls.iter_mut().find(|call| call.stamp.number == event).ok_or("there is no such call")
     }
 
+    /// A game that an overturning puts back to before the call of time counts its extra turns from where it then stands.
+    fn apply_remedies(&mut self, stamp: Stamp, remedies: &[Remedy], verdict: Option<Verdict>) -> Result<(), String> {
+        let overturned = verdict.filter(|verdict| !verdict.upheld).and_then(|verdict| self.ruling(verdict.ruling));
+        let put_back = overturned.filter(|ruling| self.time_called && !ruling.found.time_called).and_then(Ruling::game);
+        if let Some(game) = put_back {
+            self.time_called = false;
+            self.game_mut(game)?.play.iter_mut().for_each(|play| play.last_turn = None);
+        }
+        remedies.iter().try_for_each(|remedy| self.remedy(stamp, remedy.clone()))?;
+        if let Some(game) = put_back {
+            self.time_called = !remedies.iter().any(|remedy| matches!(remedy, Remedy::MoreTime { .. }));
+            self.count_extra_turns(game);
+        }
+        Ok(())
+    }
+
     pub(super) fn remedy(&mut self, stamp: Stamp, remedy: Remedy) -> Result<(), String> {
         match remedy {
             Remedy::Rewind { game, keep } => {
-                self.declare(stamp, None);
+                self.reopen(stamp);
                 self.rewind(game, stamp, keep)?;
             }
             Remedy::Penalty(penalty) if penalty.seat.index() >= self.terms.players.len() => {
                 return Err("an empty seat is penalized".into());
             }
             Remedy::Penalty(_) => {}
-            Remedy::Resume {} => {
-                self.declare(stamp, None);
-                self.banks.ready_from = stamp.at;
-            }
+            Remedy::Resume {} => self.reopen(stamp),
             Remedy::Adjust { game, action } => self.impose(game, stamp, action, None)?,
             Remedy::Restore { game, step: index } => {
                 let step =
@@ -238,7 +243,7 @@ impl Match {
                     .for_each(|play| play.mark_restored(step.restores.unwrap_or(index)));
             }
             Remedy::GameResult { game, winners } => {
-                self.declare(stamp, None);
+                self.reopen(stamp);
                 self.declare_game(game, stamp, winners, true)?;
             }
             Remedy::MatchResult { result } => self.declare(stamp, Some(result)),
@@ -344,6 +349,12 @@ impl Match {
         self.change_game(game, stamp)?.ending =
             Some(Ending { winners, entered_by: stamp.actor, confirmed, declared: true });
         Ok(())
+    }
+
+    /// The players may have to get ready anew, so their time for that begins again.
+    fn reopen(&mut self, stamp: Stamp) {
+        self.declare(stamp, None);
+        self.banks.ready_from = stamp.at;
     }
 
     fn declare(&mut self, stamp: Stamp, result: Option<MatchResult>) {

@@ -93,7 +93,7 @@ impl Play {
         earlier: Option<Play>,
     ) -> Result<Self, Violation> {
         let position = Position::start(&cards, &setup)?;
-        let steps = earlier.map(|play| play.steps).unwrap_or_default();
+        let (steps, last_turn) = earlier.map(|play| (play.steps, play.last_turn)).unwrap_or_default();
         let mut dealt = setup.clone();
         dealt.decks_mut().into_iter().for_each(|decks| decks.clone_from(&lists));
         let secret = setup
@@ -109,7 +109,7 @@ impl Play {
             position,
             steps,
             length: 0,
-            last_turn: None,
+            last_turn,
             secret,
         })
     }

@@ -5,7 +5,7 @@ use super::{Conditions, Event, Match, Party, Play, Refusal, require};
 use crate::common::{Audience, EventNumber, Sealed};
 use crate::rules::landfight::{Deck, DeckList, check_list, starters};
 use crate::rules::notation::first_word;
-use crate::rules::{self, Action, Rule, Seat, Setup};
+use crate::rules::{self, Action, CardSet, Rule, Seat, Setup};
 use crate::text::tidy;
 
 const LONGEST_NONCE: usize = 64;
@@ -197,15 +197,20 @@ impl Match {
         if !given.lists.contains_key(&seat) {
             events.push(Event::ListBrought { seat, list: Sealed::secret(list.clone(), owner) });
         }
-        let deck = self.latest_deck(game, seat).unwrap_or(&list.deck);
+        let deck = self.latest_deck(game, seat, list, given);
         let deck = legal_online(&DeckList { deck: deck.clone(), ..DeckList::default() }.to_string(), given)?.deck;
         events.push(Event::PlayerReady { game, seat, deck: Some(Sealed::secret(deck, owner)) });
         Ok(events)
     }
 
-    /// The deck that a seat last swapped to, up to this game.
-    pub fn latest_deck(&self, game: usize, seat: Seat) -> Option<&Deck> {
-        (2..=game).rev().find_map(|game| self.swaps.get(&(game, seat))?.value())
+    /// The deck that a seat last swapped to up to this game, unless an amendment has taken its cards off the list.
+    pub fn latest_deck<'a>(&'a self, game: usize, seat: Seat, list: &'a DeckList, given: &Conditions) -> &'a Deck {
+        let set = given.cards.with_write_ins(&list.write_ins).ok();
+        let cards = set.as_ref().and_then(CardSet::deck_cards);
+        let swapped = (2..=game).rev().find_map(|game| self.swaps.get(&(game, seat))?.value());
+        swapped
+            .filter(|deck| cards.is_some_and(|cards| list.swap_problems(deck, cards).is_empty()))
+            .unwrap_or(&list.deck)
     }
 
     pub(super) fn begin_dealt(&self, game: usize, first: Option<Seat>, given: &Conditions) -> Result<Event, Refusal> {

@@ -386,3 +386,28 @@ fn a_call_that_has_stopped_the_time_banks_is_not_taken_back() {
     let refusal = rig.record.decide(&Command::WithdrawCall(rig.record.head), &rig.given(ana)).unwrap_err();
     assert_eq!(refusal.to_string(), "A call stops the time banks, so a judge must answer it.");
 }
+
+#[test]
+fn a_game_loss_for_lateness_gives_both_players_their_time_to_get_ready_again() {
+    let mut terms = Terms { best_of: 3, single_game: false, ..timed(LandFight, 2) };
+    terms.online.ready_minutes = Some(10);
+    let mut rig = Rig::new(terms, 1);
+    rig.act("A ready").unwrap();
+    rig.wait(12);
+    assert_eq!(rig.record.result().unwrap().reason, Reason::NoShow);
+    let penalty = Some(Penalty { seat: Seat::B, severity: Severity::GameLoss, infraction: Infraction::Lateness });
+    rig.send(JUDGE, ruling(Order { penalty, game: Some(1), ..Order::default() })).unwrap();
+    rig.wait(9);
+    assert_eq!((rig.record.result(), rig.lines()), (None, vec!["A ready".to_owned(), "B ready".to_owned()]));
+}
+
+#[test]
+fn a_swap_is_not_dealt_once_an_amendment_has_taken_its_cards_off_the_list() {
+    let mut rig = Rig::dealt(online_terms(LandFight, 2, 3), 1);
+    rig.act("B concede").unwrap();
+    let lists = crate::rules::landfight::starters(CardSet::shipped(LandFight));
+    rig.send(ANA, Command::Swap(lists[0].list.deck.clone())).unwrap();
+    rig.lists.insert(Seat::A, lists[2].list.clone());
+    rig.act("A ready").unwrap();
+    assert_eq!(rig.record.dealer(2).unwrap().ready[&Seat::A].as_ref(), Some(&lists[2].list.deck));
+}

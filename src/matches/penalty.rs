@@ -181,10 +181,9 @@ impl Match {
     pub(super) fn is_first_played(&self, game: usize) -> bool {
         let lost_by_penalty = |earlier| {
             let mut rulings = self
-                .rulings
-                .iter()
+                .standing_rulings()
                 .filter(|ruling| ruling.penalty().is_some_and(|penalty| penalty.severity == Severity::GameLoss));
-            self.play(earlier).is_none() && rulings.any(|ruling| ruling.game() == Some(earlier))
+            self.play(earlier).is_none() && rulings.any(|ruling| ruling.game() == Some(earlier) && !ruling.found.ended)
         };
         (1..game).all(lost_by_penalty)
     }

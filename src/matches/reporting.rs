@@ -205,8 +205,7 @@ impl Match {
     pub(super) fn call_time(&self, given: &Conditions) -> Result<Vec<Event>, Refusal> {
         self.require_undecided()?;
         require(!self.time_called, Refusal::NotNow, "Time has already been called at this table.")?;
-        let run_out = self.ends(given.round_ends).is_some_and(|ends| ends <= given.now);
-        require(run_out || given.party.is_staff(), Refusal::NotNow, "The clock is still running.")?;
+        require(self.is_out_of_time(given) || given.party.is_staff(), Refusal::NotNow, "The clock is still running.")?;
         // Between games the call would itself settle the match, which no player does alone.
         let under_way = self.current_game().and_then(|game| self.play(game)).is_some();
         require(

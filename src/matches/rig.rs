@@ -55,6 +55,7 @@ impl Rig {
             lists_open: false,
             results_only: false,
             round_ends: None,
+            in_league: false,
             disputes_end: None,
         }
     }

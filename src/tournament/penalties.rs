@@ -162,7 +162,7 @@ impl Tournament {
     }
 
     /// What follows once no disqualification stands but `lifting`. Whoever had dropped stays dropped, and so does
-    /// one whom the first stage began without and cannot take in.
+    /// one who had no place yet.
     pub fn reinstatement(&self, player: PersonId, lifting: Option<EventNumber>) -> Option<Event> {
         let entry = self.entries.get(&player).filter(|_| self.is_disqualified(player))?;
         let (removed, was) = entry.removed?;
@@ -174,9 +174,12 @@ impl Tournament {
             return None;
         }
         let has_place = self.takes_entries() || self.stages.first().is_some_and(|players| players.contains(&player));
+        let is_no_show = |id| self.pairing(id).is_some_and(|pairing| pairing.no_shows.contains(&player));
         Some(match was {
-            EntryStatus::Dropped => Event::PlayerDropped { player, missed: entry.missed },
-            _ if has_place => Event::PlayerReturned { player },
+            EntryStatus::Dropped if entry.missed.is_none_or(is_no_show) => {
+                Event::PlayerDropped { player, missed: entry.missed }
+            }
+            _ if has_place && was != EntryStatus::Waiting => Event::PlayerReturned { player },
             _ => Event::PlayerDropped { player, missed: None },
         })
     }

@@ -158,6 +158,10 @@ impl Tournament {
         matches!(self.stage_plan().timing, super::Timing::Days(_)).then_some(self.plan.report_hours)
     }
 
+    pub fn is_league_match(&self, id: MatchId) -> bool {
+        self.pairing(id).is_some_and(|pairing| matches!(self.plan.stages[pairing.stage].timing, super::Timing::Days(_)))
+    }
+
     pub fn disputes_end(&self) -> Option<Time> {
         Some(self.finished? + chrono::Duration::days(self.plan.dispute_days.into()))
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::People;
 use super::match_viewer::next_pairing;
-use crate::common::{Audience, EventNumber, PersonId, Stamp, Time, TournamentId, Viewer};
+use crate::common::{Audience, EventNumber, PersonId, Sealed, Stamp, Time, TournamentId, Viewer};
 use crate::matches::{Conditions, Match, Party, Play, Role};
 use crate::rules::{CardSet, Position, Seat, SetDigest, Setup, Violation};
 use crate::tournament::{Pairing, Secret, Tournament};
@@ -34,7 +34,9 @@ pub fn conditions(
         }
     };
     let registered = |seat| tournament?.list_of(record.player(seat));
-    let list = |seat| Some((seat, registered(seat).or_else(|| record.lists.get(&seat)?.value())?.clone()));
+    // A list that is registered during the match cannot replace the one that was brought to it.
+    let list =
+        |seat| Some((seat, record.lists.get(&seat).and_then(Sealed::value).or_else(|| registered(seat))?.clone()));
     Conditions {
         party: record.seat_of(viewer).map(Party::Player).or(role.map(Party::Staff)).unwrap_or(Party::Spectator),
         now,
@@ -47,6 +49,7 @@ pub fn conditions(
         results_only: tournament.is_some_and(|tournament| tournament.plan.results_only),
         disputes_end: tournament.and_then(Tournament::disputes_end),
         round_ends: tournament.and_then(|tournament| tournament.pairing(record.id)?.ends),
+        in_league: tournament.is_some_and(|tournament| tournament.is_league_match(record.id)),
     }
 }
 

@@ -44,6 +44,9 @@ pub struct MatchView {
     /// `ends_at` has passed.
     #[serde(skip)]
     pub out_of_time: bool,
+    /// `ends_at` is a deadline, at which no time is called.
+    #[serde(skip)]
+    pub in_league: bool,
     pub time_called: bool,
     /// What is still to be played, once time is called.
     #[schema(example = "Finish this turn, and play 3 more.")]
@@ -296,7 +299,8 @@ impl MatchScene {
             practice: !record.terms.online.practice.is_empty(),
             extra_minutes: record.extension().num_minutes(),
             ends_at: record.ends(self.given.round_ends).filter(|_| result.is_none() && !record.voided),
-            out_of_time: record.ends(self.given.round_ends).is_some_and(|ends| ends <= self.given.now),
+            out_of_time: record.is_out_of_time(&self.given),
+            in_league: self.given.in_league,
             time_called: record.time_called,
             left_to_play: self.left_to_play(),
             extra_turns: record.terms.extra_turns,

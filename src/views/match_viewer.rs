@@ -121,7 +121,7 @@ impl MatchScene {
         let Party::Player(seat) = self.given.party else { return None };
         let (game, list) = (self.record.swap_game(seat)?, self.given.lists.get(&seat)?);
         let swapped = |game| self.record.swaps.get(&(game, seat))?.value();
-        let deck = self.record.latest_deck(game, seat).unwrap_or(&list.deck);
+        let deck = self.record.latest_deck(game, seat, list, &self.given);
         let copies = |deck| sorted_copies(deck, &self.given.cards);
         Some(SwapView { game, deck: copies(deck), pool: copies(&list.pool()), entered: swapped(game).is_some() })
     }

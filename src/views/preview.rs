@@ -103,8 +103,7 @@ impl MatchScene {
                 changes.extend(games_won(record, &names));
             }
         }
-        let is_late = record.ends(self.given.round_ends).is_some_and(|ends| ends <= self.given.now);
-        if is_late && self.record.result().is_some() && record.result().is_none() {
+        if record.is_out_of_time(&self.given) && self.record.result().is_some() && record.result().is_none() {
             changes.push("This table's clock has run out. If there is more to play, give it extra minutes.".to_owned());
         }
         let served = record.rulings.iter().skip(self.record.rulings.len() + 1);

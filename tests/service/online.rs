@@ -191,3 +191,16 @@ fn queued_actions_follow_each_other_by_key_and_two_phones_record_an_action_once(
     let notation = text(&seats[0].get(&format!("{game}/notation")));
     assert!(notation.ends_with("\nland Land 1\nA play 4\nB play 5\nland Land 2\nB play 6\n"), "{notation}");
 }
+
+#[test]
+fn a_list_that_is_registered_late_does_not_replace_the_one_brought_to_a_league_match() {
+    let event = crate::phones::Event::begin(json!([{"format": "swiss", "days": 7}]), &["ana", "ben"]);
+    let (ana, path) = (&event.players[0], &event.olive.open_matches(&event.path)[0]);
+    assert_eq!(event.told(path, ["When the clock runs out"]), [0]);
+    ana.send("PUT", &format!("{path}/list"), include_str!("../../assets/decks/storm.txt")).expect(201);
+    let registered = format!("{}/entries/{}/list", event.path, ana.id);
+    ana.send("PUT", &registered, include_str!("../../assets/decks/dragon.txt")).expect(201);
+    let seat = usize::from(ana.get(path)["you"]["seat"] == "B");
+    let seats = [&event.players[seat], &event.players[1 - seat]].map(Client::clone);
+    assert_eq!(play(&seats, path, 5)["table"]["sides"][seat]["land"]["name"], "Thunderhead Mesa");
+}

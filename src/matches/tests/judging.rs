@@ -195,3 +195,17 @@ fn overturning_a_reopening_leaves_the_match_that_a_later_game_loss_decided() {
     table.overturn(reopening);
     assert_eq!(table.0.result().unwrap().wins, [0, 2]);
 }
+
+#[test]
+fn cards_are_swapped_after_a_game_that_was_played_whatever_game_loss_named_it() {
+    let penalty = Some(Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Deck });
+    let (loss, played) =
+        (Order { penalty, game: Some(1), ..Order::default() }, Command::ReportGame { game: 1, winners: vec![Seat::A] });
+    let (mut after, mut overturned) = (Table::new(true), Table::new(true));
+    after.send(JUDGE, played.clone()).unwrap();
+    after.rule(loss.clone());
+    let ruling = overturned.rule(loss);
+    overturned.overturn(ruling);
+    overturned.send(JUDGE, played).unwrap();
+    assert_eq!([after, overturned].map(|table| table.0.swap_game(Seat::A)), [Some(2); 2]);
+}

@@ -26,6 +26,7 @@ fn conditions(party: Party) -> Conditions {
         lists_open: false,
         results_only: false,
         round_ends: Some(Time::UNIX_EPOCH),
+        in_league: false,
         disputes_end: None,
     }
 }

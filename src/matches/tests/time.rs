@@ -167,3 +167,50 @@ fn online_time_is_called_in_the_turn_in_which_it_ran_out() {
     }
     assert_eq!((rig.play().position.timed_turn(), rig.play().last_turn), (Some(turn + 1), Some(turn + 5)));
 }
+
+#[test]
+fn overturning_a_long_rewind_after_the_call_leaves_the_game_its_extra_turns() {
+    let mut table = Table::new(false);
+    table.begin(&[SIX_TURNS, SIX_TURNS].concat());
+    let ruling = table.rule(Order { game: Some(1), keep: Some(2), ..Order::default() });
+    table.send(JUDGE, Command::CallTime).unwrap();
+    table.overturn(ruling);
+    assert_eq!((winners(&table), table.0.play(1).unwrap().turns_left(), table.0.time_called), (None, Some(5), true));
+}
+
+#[test]
+fn a_game_that_is_pasted_anew_after_the_call_keeps_its_last_turn() {
+    let (mut table, played) = (Table::new(false), [SIX_TURNS, SIX_TURNS].concat());
+    table.begin(&played);
+    table.send(JUDGE, Command::CallTime).unwrap();
+    table.rule(Order { game: Some(1), keep: Some(0), ..Order::default() });
+    table.paste(ANA, 1, &played).unwrap();
+    assert_eq!((winners(&table), table.0.play(1).unwrap().turns_left()), (None, Some(5)));
+}
+
+#[test]
+fn an_overturning_declares_no_result_at_time_from_a_game_that_is_unconfirmed_or_changed_since() {
+    for changed in [false, true] {
+        let mut table = Table::new(false);
+        table.send(if changed { JUDGE } else { ANA }, Command::ReportGame { game: 1, winners: vec![Seat::A] }).unwrap();
+        table.paste(ANA, 2, &["A summon Reef Darter"]).unwrap();
+        table.send(JUDGE, Command::CallTime).unwrap();
+        table.paste(JUDGE, 2, &[&["A summon Reef Darter"][..], &SIX_TURNS].concat()).unwrap();
+        let ruling = table.rule(Order { game: Some(2), keep: Some(2), minutes: Some(5), ..Order::default() });
+        if changed {
+            table.rule(Order { game: Some(1), game_winners: Some(vec![Seat::B]), ..Order::default() });
+        }
+        table.overturn(ruling);
+        assert_eq!(table.0.result(), None);
+    }
+}
+
+#[test]
+fn a_leagues_deadline_calls_no_time() {
+    let rig = Rig::dealt(online_terms(GameKind::LandFight, 2, 1), 1);
+    for in_league in [false, true] {
+        let late = Conditions { round_ends: Some(rig.now), in_league, ..rig.given(ANA) };
+        assert_eq!(rig.record.duty(&late, Seed([0; 32])).is_none(), in_league);
+        assert_eq!(rig.record.decide(&Command::CallTime, &late).is_err(), in_league);
+    }
+}
