@@ -7,7 +7,7 @@ use chrono::Duration;
 use super::dealer::Dealer;
 use super::game_record::Ending;
 use super::undo::UndoRequest;
-use super::{Call, CardSets, Event, GameRecord, Match, MatchResult, Play, Remedy, Ruling, Verdict};
+use super::{Call, CardSets, Event, GameRecord, Match, MatchResult, Play, Remedy, Ruling};
 use crate::common::{EventNumber, Sealed, Stamp};
 use crate::rules::{self, Action, Seat};
 
@@ -205,75 +205,8 @@ impl Match {
         self.calls.iter_mut().find(|call| call.stamp.number == event).ok_or("there is no such call")
     }
 
-    /// A game that an overturning puts back to before the call of time counts its extra turns from where it then stands.
-    fn apply_remedies(&mut self, stamp: Stamp, remedies: &[Remedy], verdict: Option<Verdict>) -> Result<(), String> {
-        let overturned = verdict.filter(|verdict| !verdict.upheld).and_then(|verdict| self.ruling(verdict.ruling));
-        let put_back = overturned.filter(|ruling| self.time_called && !ruling.found.time_called).and_then(Ruling::game);
-        if let Some(game) = put_back {
-            self.time_called = false;
-            self.game_mut(game)?.play.iter_mut().for_each(|play| play.last_turn = None);
-        }
-        remedies.iter().try_for_each(|remedy| self.remedy(stamp, remedy.clone()))?;
-        if let Some(game) = put_back {
-            self.time_called = !remedies.iter().any(|remedy| matches!(remedy, Remedy::MoreTime { .. }));
-            self.count_extra_turns(game);
-        }
-        Ok(())
-    }
-
-    pub(super) fn remedy(&mut self, stamp: Stamp, remedy: Remedy) -> Result<(), String> {
-        match remedy {
-            Remedy::Rewind { game, keep } => {
-                self.reopen(stamp);
-                self.rewind(game, stamp, keep)?;
-            }
-            Remedy::Penalty(penalty) if penalty.seat.index() >= self.terms.players.len() => {
-                return Err("an empty seat is penalized".into());
-            }
-            Remedy::Penalty(_) => {}
-            Remedy::Resume {} => self.reopen(stamp),
-            Remedy::Adjust { game, action } => self.impose(game, stamp, action, None)?,
-            Remedy::Restore { game, step: index } => {
-                let step =
-                    self.play(game).and_then(|play| play.steps.get(index)).ok_or("it restores no action")?.clone();
-                self.impose(game, stamp, step.action.clone(), step.hidden.clone())?;
-                self.game_mut(game)?
-                    .play
-                    .iter_mut()
-                    .for_each(|play| play.mark_restored(step.restores.unwrap_or(index)));
-            }
-            Remedy::GameResult { game, winners } => {
-                self.reopen(stamp);
-                self.declare_game(game, stamp, winners, true)?;
-            }
-            Remedy::MatchResult { result } => self.declare(stamp, Some(result)),
-            Remedy::MoreTime { minutes } => {
-                self.extra_minutes = self.extra_minutes.saturating_add(minutes);
-                // An extension takes back a call of time, unless the match has been settled under it.
-                if self.result().is_none() {
-                    self.take_back_time(stamp)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// A game that time had ended goes on, unless its players have confirmed that ending.
-    fn take_back_time(&mut self, stamp: Stamp) -> Result<(), String> {
-        self.time_called = false;
-        for game in 1..=self.games.len() {
-            let GameRecord { play: Some(play), ending, .. } = self.game_mut(game)? else { continue };
-            let by_time = play.last_turn.take().is_some_and(|last| play.position.timed_turn() > Some(last));
-            if by_time && ending.as_ref().is_some_and(|ending| !ending.confirmed && !ending.declared) {
-                self.change_game(game, stamp)?;
-                self.read_board(game);
-            }
-        }
-        Ok(())
-    }
-
     /// The record of a game, or of the next one, marked as changed by this event.
-    fn change_game(&mut self, game: usize, stamp: Stamp) -> Result<&mut GameRecord, String> {
+    pub(super) fn change_game(&mut self, game: usize, stamp: Stamp) -> Result<&mut GameRecord, String> {
         self.change_quietly(game, stamp, None)
     }
 
@@ -304,24 +237,17 @@ impl Match {
         dealer.follow(stamp.number, action, &play.position)
     }
 
-    /// An action by a ruling. Whatever pile it touches is shuffled before the next card is dealt.
-    fn impose(&mut self, game: usize, stamp: Stamp, action: Action, hidden: Option<Action>) -> Result<(), String> {
-        self.take(game, stamp, action, hidden)?;
-        let record = self.change_game(game, stamp)?;
-        record.ending.iter_mut().for_each(|ending| ending.confirmed = true);
-        if let (Some(dealer), Some(pile)) =
-            (&mut record.dealer, record.play.as_ref().and_then(|play| play.steps.last()?.pile))
-        {
-            dealer.disturb(pile);
-        }
-        Ok(())
-    }
-
-    fn game_mut(&mut self, game: usize) -> Result<&mut GameRecord, String> {
+    pub(super) fn game_mut(&mut self, game: usize) -> Result<&mut GameRecord, String> {
         Ok(game.checked_sub(1).and_then(|index| self.games.get_mut(index)).ok_or("it names a game out of order")?)
     }
 
-    fn take(&mut self, game: usize, stamp: Stamp, action: Action, hidden: Option<Action>) -> Result<(), String> {
+    pub(super) fn take(
+        &mut self,
+        game: usize,
+        stamp: Stamp,
+        action: Action,
+        hidden: Option<Action>,
+    ) -> Result<(), String> {
         let record = self.change_quietly(game, stamp, action.seat().filter(|_| action.is_quiet()))?;
         let play = record.play.as_mut().ok_or("an action comes before its game")?;
         play.take(stamp, action, hidden).map_err(|error| format!("it breaks the rule {}: {error}", error.rule))?;
@@ -329,7 +255,7 @@ impl Match {
         Ok(())
     }
 
-    fn rewind(&mut self, game: usize, stamp: Stamp, keep: usize) -> Result<(), String> {
+    pub(super) fn rewind(&mut self, game: usize, stamp: Stamp, keep: usize) -> Result<(), String> {
         let record = self.change_game(game, stamp)?;
         record.ending = None;
         let Some(play) = &mut record.play else { return Ok(()) };
@@ -342,7 +268,13 @@ impl Match {
         Ok(())
     }
 
-    fn declare_game(&mut self, game: usize, stamp: Stamp, winners: Vec<Seat>, confirmed: bool) -> Result<(), String> {
+    pub(super) fn declare_game(
+        &mut self,
+        game: usize,
+        stamp: Stamp,
+        winners: Vec<Seat>,
+        confirmed: bool,
+    ) -> Result<(), String> {
         if winners.iter().any(|seat| seat.index() >= self.terms.players.len()) {
             return Err("a game is won by an empty seat".into());
         }
@@ -351,13 +283,7 @@ impl Match {
         Ok(())
     }
 
-    /// The players may have to get ready anew, so their time for that begins again.
-    fn reopen(&mut self, stamp: Stamp) {
-        self.declare(stamp, None);
-        self.banks.ready_from = stamp.at;
-    }
-
-    fn declare(&mut self, stamp: Stamp, result: Option<MatchResult>) {
+    pub(super) fn declare(&mut self, stamp: Stamp, result: Option<MatchResult>) {
         (self.declared, self.version) = (result, stamp.number);
         self.reports.clear();
     }

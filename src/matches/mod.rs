@@ -17,6 +17,7 @@ mod online;
 mod penalty;
 mod recording;
 mod refusal;
+mod remedies;
 mod reporting;
 mod result;
 mod score;
