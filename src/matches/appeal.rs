@@ -29,8 +29,7 @@ pub struct Found {
     pub(super) winners: Option<Vec<Seat>>,
     /// That game had an ending, so it had been played.
     pub(super) ended: bool,
-    pub(super) time_called: bool,
-    /// The result that the games gave under that call, with `winners` vouched for.
+    /// The result that the games gave under a call of time, with `winners` vouched for.
     by_time: Option<MatchResult>,
 }
 
@@ -49,7 +48,6 @@ impl Match {
             game: self.current_game(),
             length: game.and_then(|game| game.play.as_ref()).map_or(0, |play| play.length),
             ended: ending.is_some(),
-            time_called: self.time_called,
             by_time: self.result_of_games(false).filter(|result| all_count && result.reason == Reason::Time),
             winners,
         }
@@ -148,14 +146,16 @@ impl Match {
     /// The result to declare once this ruling is overturned. A later ruling's was not appealed, and stays.
     fn declared_without(&self, ruling: &Ruling) -> Option<MatchResult> {
         let is_later = |other: &&Ruling| other.stamp.number > ruling.stamp.number && other.verdict.is_none();
-        let later = || self.standing_rulings().filter(is_later).filter(|later| later.sets_result());
-        if later().any(|later| later.after.is_some() && later.after == self.result()) {
+        let mut later = self.standing_rulings().filter(is_later).filter(|later| later.sets_result());
+        if later.any(|later| later.after.is_some() && later.after == self.result()) {
             return self.declared.clone();
         }
         // Extra minutes stay, and have taken back the call of time that had settled the match.
-        let since = self.rulings.iter().filter(|other| other.stamp.number >= ruling.stamp.number);
-        let extended = since.flat_map(|other| &other.remedies).any(|remedy| matches!(remedy, Remedy::MoreTime { .. }));
-        let by_time = ruling.found.by_time.clone().filter(|_| extended && later().all(|later| later.game().is_none()));
+        let since = || self.rulings.iter().filter(|other| other.stamp.number >= ruling.stamp.number);
+        let extended =
+            since().flat_map(|other| &other.remedies).any(|remedy| matches!(remedy, Remedy::MoreTime { .. }));
+        let same_games = since().skip(1).all(|other| other.game().is_none());
+        let by_time = ruling.found.by_time.clone().filter(|_| extended && same_games);
         self.declared_before(ruling).or(by_time)
     }
 

@@ -132,7 +132,7 @@ impl Match {
                 self.declare(stamp, Some(result));
             }
             Event::TimeCalled {} => {
-                self.time_called = true;
+                (self.time_called, self.last_time_call) = (true, stamp.number);
                 (1..=self.games.len()).for_each(|game| self.count_extra_turns(game));
             }
             Event::ClockRestarted {} => self.banks.ready_from = stamp.at,

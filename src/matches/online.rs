@@ -5,7 +5,7 @@ use super::{Conditions, Event, Match, Party, Play, Refusal, require};
 use crate::common::{Audience, EventNumber, Sealed};
 use crate::rules::landfight::{Deck, DeckList, check_list, starters};
 use crate::rules::notation::first_word;
-use crate::rules::{self, Action, CardSet, Rule, Seat, Setup};
+use crate::rules::{self, Action, CardSet, Name, Rule, Seat, Setup};
 use crate::text::tidy;
 
 const LONGEST_NONCE: usize = 64;
@@ -201,6 +201,22 @@ impl Match {
         let deck = legal_online(&DeckList { deck: deck.clone(), ..DeckList::default() }.to_string(), given)?.deck;
         events.push(Event::PlayerReady { game, seat, deck: Some(Sealed::secret(deck, owner)) });
         Ok(events)
+    }
+
+    /// The list that counts for a seat. One that was brought and dealt from is not replaced by registering another
+    /// during the match, unless a ban has undone it.
+    pub fn list_in_use<'a>(
+        &'a self,
+        seat: Seat,
+        registered: Option<&'a DeckList>,
+        banned: &[Name],
+    ) -> Option<&'a DeckList> {
+        let brought = self.lists.get(&seat).and_then(Sealed::value);
+        let first_dealt = self.games.iter().filter(|game| game.play.is_some()).find_map(|game| game.dealer.as_ref());
+        let dealt = first_dealt.and_then(|dealer| dealer.ready.get(&seat)?.as_ref());
+        let stays =
+            |list: &&DeckList| dealt == Some(&list.deck) && banned.iter().all(|card| list.pool().copies(card) == 0);
+        brought.filter(stays).or(registered).or(brought)
     }
 
     /// The deck that a seat last swapped to up to this game, unless an amendment has taken its cards off the list.

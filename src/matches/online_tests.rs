@@ -411,3 +411,16 @@ fn a_swap_is_not_dealt_once_an_amendment_has_taken_its_cards_off_the_list() {
     rig.act("A ready").unwrap();
     assert_eq!(rig.record.dealer(2).unwrap().ready[&Seat::A].as_ref(), Some(&lists[2].list.deck));
 }
+
+#[test]
+fn a_registered_list_replaces_a_brought_one_until_that_is_dealt_from_or_once_it_is_banned() {
+    let lists = crate::rules::landfight::starters(CardSet::shipped(LandFight));
+    let (brought, registered) = (&lists[0].list, &lists[2].list);
+    let mut rig = Rig::new(online_terms(LandFight, 2, 3), 1);
+    rig.act("A ready").unwrap();
+    assert_eq!(rig.record.list_in_use(Seat::A, Some(registered), &[]), Some(registered));
+    rig.play_until(|rig| rig.record.stage(1) == Some(Stage::Playing));
+    assert_eq!(rig.record.list_in_use(Seat::A, Some(registered), &[]), Some(brought));
+    let banned = [brought.deck.iter().next().unwrap().0.clone()];
+    assert_eq!(rig.record.list_in_use(Seat::A, Some(registered), &banned), Some(registered));
+}

@@ -13,17 +13,20 @@ impl Match {
         verdict: Option<Verdict>,
     ) -> Result<(), String> {
         let overturned = verdict.filter(|verdict| !verdict.upheld).and_then(|verdict| self.ruling(verdict.ruling));
-        let put_back = overturned.filter(|ruling| self.time_called && !ruling.found.time_called).and_then(Ruling::game);
+        let is_before_call = |ruling: &&Ruling| self.time_called && ruling.stamp.number < self.last_time_call;
+        let put_back = overturned.filter(is_before_call).and_then(Ruling::game);
+        let (extensions, others): (Vec<_>, Vec<_>) =
+            remedies.iter().cloned().partition(|remedy| matches!(remedy, Remedy::MoreTime { .. }));
         if let Some(game) = put_back {
             self.time_called = false;
             self.game_mut(game)?.play.iter_mut().for_each(|play| play.last_turn = None);
         }
-        remedies.iter().try_for_each(|remedy| self.remedy(stamp, remedy.clone()))?;
+        others.into_iter().try_for_each(|remedy| self.remedy(stamp, remedy))?;
         if let Some(game) = put_back {
-            self.time_called = !remedies.iter().any(|remedy| matches!(remedy, Remedy::MoreTime { .. }));
+            self.time_called = true;
             self.count_extra_turns(game);
         }
-        Ok(())
+        extensions.into_iter().try_for_each(|remedy| self.remedy(stamp, remedy))
     }
 
     pub(super) fn remedy(&mut self, stamp: Stamp, remedy: Remedy) -> Result<(), String> {

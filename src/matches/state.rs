@@ -27,6 +27,8 @@ pub struct Match {
     pub rulings: Vec<Ruling>,
     pub extra_minutes: u32,
     pub time_called: bool,
+    /// The event that last called time.
+    pub(super) last_time_call: EventNumber,
     pub voided: bool,
     /// The last event that changed a game or the result. A ruling names the version that it was previewed on.
     pub version: EventNumber,
@@ -67,6 +69,7 @@ impl Match {
             rulings: Vec::new(),
             extra_minutes: 0,
             time_called: false,
+            last_time_call: 0,
             voided: false,
             changed_at: stamp.at,
             last_secret: 0,

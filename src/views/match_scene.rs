@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::People;
 use super::match_viewer::next_pairing;
-use crate::common::{Audience, EventNumber, PersonId, Sealed, Stamp, Time, TournamentId, Viewer};
+use crate::common::{Audience, EventNumber, PersonId, Stamp, Time, TournamentId, Viewer};
 use crate::matches::{Conditions, Match, Party, Play, Role};
 use crate::rules::{CardSet, Position, Seat, SetDigest, Setup, Violation};
 use crate::tournament::{Pairing, Secret, Tournament};
@@ -34,17 +34,17 @@ pub fn conditions(
         }
     };
     let registered = |seat| tournament?.list_of(record.player(seat));
-    // A list that is registered during the match cannot replace the one that was brought to it.
-    let list =
-        |seat| Some((seat, record.lists.get(&seat).and_then(Sealed::value).or_else(|| registered(seat))?.clone()));
+    let banned = tournament.map(|tournament| tournament.plan.banned.clone()).unwrap_or_default();
+    let list = |seat| Some((seat, record.list_in_use(seat, registered(seat), &banned)?.clone()));
+    let lists = record.terms.seats().filter_map(list).collect();
     Conditions {
         party: record.seat_of(viewer).map(Party::Player).or(role.map(Party::Staff)).unwrap_or(Party::Spectator),
         now,
         cards,
-        banned: tournament.map(|tournament| tournament.plan.banned.clone()).unwrap_or_default(),
+        banned,
         write_ins: tournament.is_none_or(Tournament::takes_write_ins),
         looking: tournament.is_some_and(|tournament| tournament.authority(viewer).sees_secrets()),
-        lists: record.terms.seats().filter_map(list).collect(),
+        lists,
         lists_open: tournament.is_some_and(|tournament| tournament.opens_lists_between(&record.terms.players)),
         results_only: tournament.is_some_and(|tournament| tournament.plan.results_only),
         disputes_end: tournament.and_then(Tournament::disputes_end),

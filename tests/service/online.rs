@@ -198,9 +198,11 @@ fn a_list_that_is_registered_late_does_not_replace_the_one_brought_to_a_league_m
     let (ana, path) = (&event.players[0], &event.olive.open_matches(&event.path)[0]);
     assert_eq!(event.told(path, ["When the clock runs out"]), [0]);
     ana.send("PUT", &format!("{path}/list"), include_str!("../../assets/decks/storm.txt")).expect(201);
-    let registered = format!("{}/entries/{}/list", event.path, ana.id);
-    ana.send("PUT", &registered, include_str!("../../assets/decks/dragon.txt")).expect(201);
     let seat = usize::from(ana.get(path)["you"]["seat"] == "B");
     let seats = [&event.players[seat], &event.players[1 - seat]].map(Client::clone);
-    assert_eq!(play(&seats, path, 5)["table"]["sides"][seat]["land"]["name"], "Thunderhead Mesa");
+    let version = play(&seats, path, 5)["version"].clone();
+    let registered = format!("{}/entries/{}/list", event.path, ana.id);
+    ana.send("PUT", &registered, include_str!("../../assets/decks/dragon.txt")).expect(201);
+    seats[0].post(&format!("{path}/games/1/actions"), json!({"version": version, "action": "A concede"})).expect(201);
+    assert!(ana.get(&format!("{path}/swap")).to_string().contains("Thunderhead Mesa"));
 }

@@ -170,12 +170,30 @@ fn online_time_is_called_in_the_turn_in_which_it_ran_out() {
 
 #[test]
 fn overturning_a_long_rewind_after_the_call_leaves_the_game_its_extra_turns() {
+    for called_twice in [false, true] {
+        let mut table = Table::new(false);
+        table.begin(&[SIX_TURNS, SIX_TURNS].concat());
+        if called_twice {
+            table.send(JUDGE, Command::CallTime).unwrap();
+        }
+        let ruling = table.rule(Order { game: Some(1), keep: Some(2), minutes: Some(5), ..Order::default() });
+        table.send(JUDGE, Command::CallTime).unwrap();
+        table.overturn(ruling);
+        assert_eq!((winners(&table), table.0.play(1).unwrap().turns_left()), (None, Some(5)));
+    }
+}
+
+#[test]
+fn minutes_that_come_with_an_overturning_leave_a_result_at_time() {
     let mut table = Table::new(false);
-    table.begin(&[SIX_TURNS, SIX_TURNS].concat());
-    let ruling = table.rule(Order { game: Some(1), keep: Some(2), ..Order::default() });
+    table.send(JUDGE, Command::ReportGame { game: 1, winners: vec![Seat::A] }).unwrap();
+    let ruling = table.rule(Order { game: Some(1), game_winners: Some(vec![Seat::B]), ..Order::default() });
     table.send(JUDGE, Command::CallTime).unwrap();
-    table.overturn(ruling);
-    assert_eq!((winners(&table), table.0.play(1).unwrap().turns_left(), table.0.time_called), (None, Some(5), true));
+    table.send(ANA, Command::Appeal { ruling, message: String::new() }).unwrap();
+    let (verdict, minutes) = (Some(Verdict { ruling, upheld: false }), Some(5));
+    let order = Order { reason: "Misheard".into(), verdict, minutes, ..Order::default() };
+    table.send(Party::Staff(Role::HeadJudge), Command::Rule(order)).unwrap();
+    assert_eq!(table.0.result().map(|result| (result.winners, result.reason)), Some((vec![Seat::A], Reason::Time)));
 }
 
 #[test]
