@@ -40,7 +40,6 @@ struct Projector<'a> {
     slide: Slide,
     own_clocks: Vec<OwnClock>,
     moved: Vec<String>,
-    /// It has finished with a call or an appeal unanswered.
     may_change: bool,
     code: Code,
 }
@@ -50,7 +49,7 @@ async fn projector(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
     let code = Code::new("On your phone".to_owned(), format!("{}/tournaments/{id}", page.base_url));
     let (t, own_clocks) = (scene.view(), tournaments::own_clocks(page.app(), &scene, *id).await?);
-    let may_change = t.has_finished() && tournaments::awaits_a_judge(page.app(), &scene, *id).await?;
+    let may_change = tournaments::may_change(page.app(), &scene, &t).await?;
     page.show(&Projector {
         page: &page,
         t,

@@ -43,6 +43,7 @@ struct Front<'a> {
     disqualified: Vec<String>,
     ruled: Vec<PairingView>,
     ruled_count: usize,
+    may_change: bool,
 }
 
 #[route("/tournaments/{id}", method = "GET", method = "POST")]
@@ -75,7 +76,9 @@ async fn front(mut page: Page, id: Path<TournamentId>) -> Reply {
         None => None,
     };
     let (ruled, ruled_count) = scene.ruled_tables();
+    let may_change = tournaments::may_change(page.app(), &scene, &t).await?;
     page.show(&Front {
+        may_change,
         page: &page,
         t,
         bracket,
@@ -139,6 +142,7 @@ struct Standings<'a> {
     page: &'a Page,
     t: TournamentView,
     is_large: bool,
+    may_change: bool,
 }
 
 #[derive(Template)]
@@ -159,6 +163,7 @@ struct Ranking<'a> {
 async fn all_standings(page: Page, id: Path<TournamentId>) -> Reply {
     let scene = tournaments::scene(page.app(), page.viewer(), *id).await?;
     let (t, stage, round) = (scene.view(), page.query.optional("stage")?, page.query.optional("round")?);
+    let may_change = tournaments::may_change(page.app(), &scene, &t).await?;
     let by_place =
         page.query.has("places") || (t.has_finished() && t.is_in_bracket() && (stage, round) == (None, None));
     let render = async |scene: &TournamentScene| {
@@ -178,7 +183,7 @@ async fn all_standings(page: Page, id: Path<TournamentId>) -> Reply {
     };
     let ranking =
         page.site.pieces.get(format!("{id} standings {stage:?} {round:?} {by_place}"), &scene, render).await?;
-    page.show_around(&Standings { page: &page, t, is_large: scene.is_large() }, &ranking)
+    page.show_around(&Standings { may_change, page: &page, t, is_large: scene.is_large() }, &ranking)
 }
 
 #[derive(Template)]

@@ -67,6 +67,11 @@ pub async fn awaits_a_judge(app: &App, scene: &TournamentScene, id: TournamentId
     Ok(scene.awaits_a_judge(&queries::matches::needing_attention(&mut *app.db().await?, id).await?))
 }
 
+/// Whether it has finished with a call or an appeal unanswered.
+pub async fn may_change(app: &App, scene: &TournamentScene, view: &TournamentView) -> Outcome<bool> {
+    Ok(view.has_finished() && awaits_a_judge(app, scene, view.summary.id).await?)
+}
+
 pub async fn own_clocks(app: &App, scene: &TournamentScene, id: TournamentId) -> Outcome<Vec<OwnClock>> {
     Ok(scene.own_clocks(&queries::matches::needing_attention(&mut *app.db().await?, id).await?))
 }

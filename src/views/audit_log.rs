@@ -211,7 +211,15 @@ impl TournamentScene {
                 format!("{by} took back {}'s no-show in {}.", name(player), table(r#match))
             }
             Event::MatchRecorded { r#match, result: Some(result), .. } => {
-                format!("{}: {}.", table(r#match), ResultView::of(result, &names(r#match)).sentence)
+                let is_seated = |actor: &PersonId| self.tournament.pairing(*r#match).is_some_and(|at| at.seats(*actor));
+                let staff =
+                    stamp.actor.filter(|actor| !is_seated(actor)).map(|_| format!(" {by} entered or confirmed it."));
+                format!(
+                    "{}: {}.{}",
+                    table(r#match),
+                    ResultView::of(result, &names(r#match)).sentence,
+                    staff.unwrap_or_default()
+                )
             }
             Event::MatchRecorded { r#match, .. } => format!("{} has no result yet.", table(r#match)),
             Event::RulingNoted { r#match, ruling } => {

@@ -242,7 +242,8 @@ fn steps_moved(record: &Match, game: usize, made: EventNumber) -> impl Iterator<
     let struck = steps.iter().filter(|step| step.struck_by == Some(made)).count();
     let lines = [
         (restored > 0).then(|| format!("Game {game} gets {} back.", count(restored, "action"))),
-        (struck > 0).then(|| format!("It strikes {} entered by that ruling or since.", count(struck, "action"))),
+        (struck > 0)
+            .then(|| format!("Game {game} loses {} entered with or after that ruling.", count(struck, "action"))),
     ];
     lines.into_iter().flatten()
 }

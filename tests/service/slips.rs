@@ -77,19 +77,21 @@ fn whoever_types_a_brackets_slips_is_told_of_a_waiting_call() {
 }
 
 #[test]
-fn the_projector_says_that_final_places_may_change_while_an_appeal_waits() {
+fn each_page_of_places_says_that_final_places_may_change_while_an_appeal_waits() {
     let event = Event::begin(json!([{"format": "single-elimination"}]), &["ana", "ben"]);
     let (olive, table) = (&event.olive, event.olive.open_matches(&event.path).remove(0));
-    let is_told = || olive.page(&format!("{}/projector", event.path)).body.contains("these places may change");
+    let is_told = |page| olive.page(&format!("{}{page}", event.path)).body.contains("final places may change");
+    let told = || ["", "/standings", "/projector"].map(is_told);
     let warning =
         json!({"reason": "An extra card", "penalty": {"seat": "A", "severity": "warning", "infraction": "play"}});
     let ruling = olive.post(&format!("{table}/rulings"), warning).expect(201)["receipt"]["number"].clone();
     event.players[0].post(&format!("{table}/appeals"), json!({"ruling": ruling})).expect(201);
-    assert!(!is_told());
+    assert_eq!(told(), [false; 3]);
     event.finish_tables(1);
     assert_eq!(olive.get(&event.path)["status"], "finished");
-    assert!(is_told());
+    assert_eq!(told(), [true; 3]);
+    assert!(olive.get(&format!("{}/log", event.path)).to_string().contains("olive entered or confirmed it."));
     let verdict = json!({"reason": "It was drawn", "verdict": {"ruling": ruling, "upheld": true}});
     olive.post(&format!("{table}/rulings"), verdict).expect(201);
-    assert!(!is_told());
+    assert_eq!(told(), [false; 3]);
 }
