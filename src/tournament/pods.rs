@@ -65,6 +65,22 @@ fn cost(pods: [&[usize]; 2], field: &[Contender]) -> (usize, u64) {
         .flat_map(|pod| (0..pod.len()).flat_map(move |at| pod[..at].iter().map(move |&other| (pod[at], other))));
     pairs.fold((0, 0), |(repeats, spread), (one, other)| {
         let gap = u64::from(field[one].points.abs_diff(field[other].points));
-        (repeats + field[one].met.iter().filter(|&&met| met == other).count(), spread + gap * gap)
+        // Squared, so that a third meeting is worse than a few second ones.
+        let meetings = field[one].met.iter().filter(|&&met| met == other).count();
+        (repeats + meetings * meetings, spread + gap * gap)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn several_second_meetings_are_seated_before_a_third() {
+        // Players 0 and 1 have met twice, and cannot be parted without three other repeats.
+        let met = [vec![1, 1, 3, 4, 5], vec![0, 0, 3, 4, 5], vec![], vec![0, 1], vec![0, 1], vec![0, 1]];
+        let contender = |(ticket, met)| Contender { points: 0, ticket, met, had_bye: false };
+        let pods = seat(&(0..).zip(met).map(contender).collect::<Vec<_>>());
+        assert!(pods.iter().all(|pod| !(pod.contains(&0) && pod.contains(&1))), "{pods:?}");
+    }
 }

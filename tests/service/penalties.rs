@@ -272,6 +272,7 @@ fn each_page_that_tells_of_a_disqualification_says_how_its_appeal_stands() {
     assert_eq!(pages(), [[NEWS[1]]; 2]);
     event.olive.post(&format!("{penalty}/verdict"), json!({"upheld": true, "reason": "It stands"})).expect(201);
     assert_eq!(pages(), [[NEWS[2]]; 2]);
+    assert_eq!(told(&event, STRANGER, &format!("{played}/dispute-report")), [NEWS[2]]);
     assert_eq!(event.ana.get(&event.path)["notices"][0]["text"], "jude disqualified ana: “A late list”.");
 
     let event = Event::open(json!({"format": "single-elimination"}), "Ben");

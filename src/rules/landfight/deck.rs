@@ -95,7 +95,7 @@ impl Deck {
             Rule::OneLand.require(lands.size() == 1, || match lands.size() {
                 0 => "The deck has no Land. It needs exactly one.".into(),
                 many => format!(
-                    "The deck has {many} Lands ({}), and takes exactly one. The box's extra Land is a spare: \
+                    "The deck has {many} Lands ({}), and takes exactly one. Any other is a spare: \
                      leave it out, or move it to the side deck.",
                     listed(lands.lines(), "and")
                 ),
