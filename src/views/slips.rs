@@ -72,9 +72,12 @@ impl MatchScene {
         let (typed, names) = (record.terms.result_of(score).ok().filter(|_| record.result().is_none())?, self.names());
         // A slip that will be refused is not first questioned.
         record.decide(&Command::ReportResult(score.clone()), &self.given).ok()?;
-        if let Some((seat, reported)) = record.standing_reports().find(|(_, reported)| !reported.same_score(&typed)) {
-            let [reported, typed] = [reported, &typed].map(|result| ResultView::of(result, &names).sentence);
-            return Some(format!("{} reported “{reported}”, and this slip says “{typed}”.", names[seat.index()]));
+        if record.standing_reports().any(|(_, reported)| !reported.same_score(&typed)) {
+            let said = |result| ResultView::of(result, &names).sentence;
+            let report = |(seat, result): (&Seat, _)| format!("{} reported “{}”", names[seat.index()], said(result));
+            let reports: Vec<String> = record.standing_reports().map(report).collect();
+            let call = if record.open_calls().next().is_some() { " The table is waiting for a judge." } else { "" };
+            return Some(format!("{}, and this slip says “{}”.{call}", reports.join(", "), said(&typed)));
         }
         if record.games_deny(&typed) {
             let endings = (1..).zip(&record.games).filter_map(|(number, game)| Some((number, game.ending.as_ref()?)));

@@ -95,3 +95,20 @@ fn each_page_of_places_says_that_final_places_may_change_while_an_appeal_waits()
     olive.post(&format!("{table}/rulings"), verdict).expect(201);
     assert_eq!(told(), [false; 3]);
 }
+
+#[test]
+fn a_slip_for_a_table_whose_reports_disagree_is_told_of_both() {
+    let event = Event::begin(json!([{"format": "swiss"}]), &["ana", "ben"]);
+    let table = event.olive.open_matches(&event.path).remove(0);
+    for (player, wins) in event.players.iter().zip([[2, 0], [0, 2]]) {
+        player.post(&format!("{table}/reports"), json!({"wins": wins})).expect(201);
+    }
+    let (desk, seen) =
+        (sign_in(&event.server, "olive"), &event.olive.get(&format!("{}/receipt", event.path))["number"]);
+    let slip = format!("seen={seen}&table=1&score=20");
+    let mut answer = browse(&event.server, &desk, &format!("{}/slips", event.path), Some(&slip));
+    let page = answer.body_mut().read_to_string().unwrap();
+    for words in ["ana reported", "ben reported", "The table is waiting for a judge."] {
+        assert!(page.contains(words), "{words}: {page}");
+    }
+}
