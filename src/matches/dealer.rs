@@ -51,6 +51,10 @@ impl Dealer {
         self.piles.get(&pile)?.as_ref()?.front()
     }
 
+    pub(super) fn withdraw(&mut self, seat: Seat, players: usize) -> Result<(), String> {
+        ensure(self.ready.len() < players && self.ready.remove(&seat).is_some(), "no readiness can be withdrawn")
+    }
+
     pub(super) fn commit(&mut self, seed: Option<Seed>, players: usize) -> Result<(), String> {
         ensure(self.ready.len() == players && self.commitment.is_none(), "no seed is due")?;
         self.commitment = Some(Commitment { seed, nonces: BTreeMap::new() });

@@ -114,6 +114,10 @@ pub enum Event {
         seat: Seat,
         deck: Option<Sealed<Deck>>,
     },
+    ReadinessWithdrawn {
+        game: usize,
+        seat: Seat,
+    },
     /// The sealed part's digest is the commitment.
     SeedCommitted {
         game: usize,
@@ -274,6 +278,7 @@ impl Event {
             Self::DeckSwapped { seat, .. }
             | Self::ListBrought { seat, .. }
             | Self::PlayerReady { seat, .. }
+            | Self::ReadinessWithdrawn { seat, .. }
             | Self::NonceAdded { seat, .. }
             | Self::PassingSet { seat, .. }
             | Self::ResultReported { seat, .. } => Some(*seat),

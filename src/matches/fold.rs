@@ -78,6 +78,12 @@ impl Match {
                     return Err("a fixed deck is replaced".into());
                 }
             }
+            Event::ReadinessWithdrawn { game, seat } => {
+                let players = self.terms.players.len();
+                let record = self.change_quietly(game, stamp, Some(seat))?;
+                dealer_of(record)?.withdraw(seat, players)?;
+                record.dealer.take_if(|dealer| dealer.ready.is_empty());
+            }
             Event::SeedCommitted { game, seed } => {
                 let players = self.terms.players.len();
                 dealer_of(self.change_game(game, stamp)?)?.commit(seed.value().copied(), players)?;

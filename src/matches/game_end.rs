@@ -19,11 +19,12 @@ impl Stakes {
         let overtime = self.last_turn.zip(position.timed_turn()).filter(|(last, turn)| turn > last);
         let Some((last, turn)) = overtime else { return position.winners() };
         // Time comes before the next turn's draw, which could put a player out.
-        let ended_last_turn = taken_in.is_some_and(|taken_in| taken_in <= last);
-        let after_last_turn = ended_last_turn.then(|| self.winners_at_time(position, last)).flatten();
-        // A card resolves wholly, though online it takes several steps.
-        let after_card = || position.require_rest().ok().and_then(|()| self.winners_at_time(position, turn));
-        after_last_turn.or_else(|| position.winners()).or_else(after_card)
+        let ended = taken_in.filter(|&taken_in| taken_in < turn);
+        let after_turn = ended.and_then(|ended| self.winners_at_time(position, ended.max(last)));
+        // A card resolves wholly, though it may take several steps.
+        let at_rest = position.require_rest().is_ok() && !position.has_manual_at_work();
+        let after_card = || self.winners_at_time(position, turn).filter(|_| at_rest);
+        after_turn.or_else(|| position.winners()).or_else(after_card)
     }
 
     /// Those who are out by this turn share no draw.

@@ -85,7 +85,7 @@ impl Match {
         self.play(game).map_or_else(|| self.offers_online(given), |play| play.setup.is_dealt())
     }
 
-    /// The lines that a seat may send now, conceding aside.
+    /// The lines that a seat may send now, but for conceding and `unready`.
     pub fn online_lines(&self, game: usize, seat: Seat) -> Vec<String> {
         match self.stage(game) {
             Some(Stage::Playing) => {
@@ -168,6 +168,11 @@ impl Match {
             due => Rule::WrongPhase.broken(format!("Play has not begun. Send “{}”.", due.join("” or “"))),
         };
         let (by, rest) = first_word(&line);
+        if (by.parse(), rest) == (Ok(seat), "unready") {
+            let too_late = "Only one who is ready, and waits for the others to be, can take that back.";
+            require(self.can_unready(game, seat), Refusal::NotNow, too_late)?;
+            return Ok(vec![Event::ReadinessWithdrawn { game, seat }]);
+        }
         match (self.stage(game).filter(|_| !due.is_empty() && by.parse() == Ok(seat)), first_word(rest)) {
             (Some(Stage::Readying), ("ready", "")) => self.get_ready(game, seat, given),
             (Some(Stage::Cutting), ("cut", nonce)) => {
@@ -181,6 +186,12 @@ impl Match {
             }
             _ => Err(not_due().into()),
         }
+    }
+
+    /// So that nobody's time bank starts after they have given up waiting.
+    pub fn can_unready(&self, game: usize, seat: Seat) -> bool {
+        let waits = self.stage(game) == Some(Stage::Readying) && !self.waiting_for(game).contains(&seat);
+        waits && !self.barred(Some(game)).contains(&seat)
     }
 
     fn get_ready(&self, game: usize, seat: Seat, given: &Conditions) -> Result<Vec<Event>, Refusal> {

@@ -424,3 +424,18 @@ fn a_registered_list_replaces_a_brought_one_until_that_is_dealt_from_or_once_it_
     let banned = [brought.deck.iter().next().unwrap().0.clone()];
     assert_eq!(rig.record.list_in_use(Seat::A, Some(registered), &banned), Some(registered));
 }
+
+#[test]
+fn one_who_gives_up_waiting_starts_no_time_bank() {
+    let mut rig = Rig::new(timed(LandFight, 2), 1);
+    assert!(rig.act("A unready").is_err());
+    rig.act("A ready").unwrap();
+    assert!(rig.send(BEN, rig.line("A unready").1).is_err());
+    rig.act("A unready").unwrap();
+    rig.act("B ready").unwrap();
+    rig.wait(600);
+    assert_eq!((rig.record.result(), rig.lines()), (None, vec!["A ready".to_owned()]));
+    rig.act("A ready").unwrap();
+    assert!(rig.act("B unready").is_err());
+    assert!(rig.fold(None, Event::ReadinessWithdrawn { game: 1, seat: Seat::B }).is_err());
+}

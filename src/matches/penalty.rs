@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::game_record::Ending;
 use super::{Match, MatchResult, Party, Reason, Refusal, Remedy, Ruling, require};
 use crate::rules::Seat;
 
@@ -93,12 +94,20 @@ impl fmt::Display for Sanction {
     }
 }
 
+impl Ruling {
+    /// The seat that it gives a match loss, or worse.
+    fn costs_the_match(&self) -> Option<Seat> {
+        let penalty = self.penalty()?;
+        matches!(penalty.severity, Severity::MatchLoss | Severity::Disqualification).then_some(penalty.seat)
+    }
+}
+
 impl Match {
     /// The change that a penalty brings. Where several others are left, its player goes out and they play on.
     pub(super) fn consequence(&self, penalty: Penalty, game: Option<usize>) -> Result<Option<Remedy>, Refusal> {
         require(penalty.seat.index() < self.terms.players.len(), Refusal::Invalid, "This match has no such seat.")?;
         let game = game.filter(|&game| self.game(game).is_some()).or(self.current_game());
-        let barred: Vec<Seat> = self.put_out(game).chain(self.beaten(game, true)).collect();
+        let barred = self.barred(game);
         let others = self.terms.seats().filter(|&seat| seat != penalty.seat);
         let winners: Vec<Seat> =
             others.filter(|seat| self.terms.players.len() == 2 || !barred.contains(seat)).collect();
@@ -110,11 +119,12 @@ impl Match {
                 })?;
                 Ok(Some(Remedy::GameResult { game, winners }))
             }
-            (_, [winner]) => {
-                let mut wins = vec![0; self.terms.players.len()];
-                wins[winner.index()] = self.terms.wins_needed();
-                Ok(Some(Remedy::MatchResult { result: MatchResult::by_games(wins, 0, Reason::Penalty) }))
+            (_, [other]) if self.standing_rulings().any(|ruling| ruling.costs_the_match() == Some(*other)) => {
+                let wins = vec![0; self.terms.players.len()];
+                let result = MatchResult { wins, draws: 0, winners: Vec::new(), reason: Reason::DoubleLoss };
+                Ok(Some(Remedy::MatchResult { result }))
             }
+            (_, [winner]) => Ok(Some(Remedy::MatchResult { result: self.won_by_penalty(*winner) })),
             _ if self.result().is_some_and(|result| result.winners.contains(&penalty.seat)) => Err(Refusal::Invalid(
                 "They have won this match, or share the win. Give its new result with the penalty.".into(),
             )),
@@ -122,6 +132,21 @@ impl Match {
                 Some(Remedy::Adjust { game, action: self.play(game)?.position.concession(penalty.seat)? })
             })),
         }
+    }
+
+    fn won_by_penalty(&self, winner: Seat) -> MatchResult {
+        let mut wins = vec![0; self.terms.players.len()];
+        wins[winner.index()] = self.terms.wins_needed();
+        MatchResult::by_games(wins, 0, Reason::Penalty)
+    }
+
+    /// If penalties have cost everyone the match: the win of the player who is rid of this one.
+    pub(super) fn win_without(&self, lifted: &Ruling) -> Option<MatchResult> {
+        let others = self.standing_rulings().filter(|ruling| ruling.stamp.number != lifted.stamp.number);
+        let losers: Vec<Seat> = others.filter_map(Ruling::costs_the_match).collect();
+        let is_double_loss = self.result().is_some_and(|result| result.reason == Reason::DoubleLoss);
+        let cleared = lifted.costs_the_match().filter(|seat| is_double_loss && !losers.contains(seat))?;
+        self.terms.seats().all(|seat| seat == cleared || losers.contains(&seat)).then(|| self.won_by_penalty(cleared))
     }
 
     /// At a table of 3 or 4, the seats that a penalty or a forfeit has put out of this game, or with `None` of the match.
@@ -147,16 +172,19 @@ impl Match {
 
     /// At a table of 3 or 4, the seats that cannot win this game, or with `None` the match.
     pub fn barred(&self, game: Option<usize>) -> Vec<Seat> {
-        // The next game can begin on one player's word, but that puts nobody out of the match.
-        self.put_out(game).chain(self.beaten(game, game.is_none())).collect()
+        self.put_out(game).chain(self.beaten(game)).collect()
     }
 
-    /// A playoff pod's shared win is played again by those who shared it, without these.
-    fn beaten(&self, game: Option<usize>, confirmed_only: bool) -> impl Iterator<Item = Seat> {
+    /// A playoff pod's shared win is played again by those who shared it.
+    pub(super) fn is_played_again(&self, ending: &Ending) -> bool {
+        self.terms.decisive && (2..self.terms.players.len()).contains(&ending.winners.len())
+    }
+
+    /// Those who had no share in such a win before this game.
+    fn beaten(&self, game: Option<usize>) -> impl Iterator<Item = Seat> {
         let earlier = self.games.iter().take(game.map_or(usize::MAX, |game| game.saturating_sub(1)));
-        let endings =
-            earlier.filter_map(|game| game.ending.as_ref()).filter(move |end| end.confirmed || !confirmed_only);
-        let shared = endings.filter(|ending| self.terms.decisive && ending.winners.len() > 1);
+        let endings = earlier.filter_map(|game| game.ending.as_ref());
+        let shared = endings.filter(|ending| ending.confirmed && self.is_played_again(ending));
         shared.flat_map(|ending| self.terms.seats().filter(|seat| !ending.winners.contains(seat)))
     }
 

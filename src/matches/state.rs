@@ -163,10 +163,17 @@ impl Match {
         self.result().is_some_and(|result| self.games_deny(&result))
     }
 
-    /// The game being played or due next. There is none once the games entered would settle the match.
+    /// The game being played or due next. There is none once the games entered would settle the match, or narrow it.
     pub fn current_game(&self) -> Option<usize> {
         let over = self.voided || self.declared.is_some() || self.result_of_games(false).is_some();
-        (!over).then(|| self.games.iter().position(|game| game.ending.is_none()).unwrap_or(self.games.len()) + 1)
+        let next = self.games.iter().position(|game| game.ending.is_none()).unwrap_or(self.games.len());
+        (!over && !self.awaits_shared_win()).then_some(next + 1)
+    }
+
+    /// A playoff pod's shared win puts the others out, so nobody plays again on one player's word.
+    pub(super) fn awaits_shared_win(&self) -> bool {
+        let mut endings = self.games.iter().filter_map(|game| game.ending.as_ref());
+        endings.any(|ending| !ending.confirmed && self.is_played_again(ending))
     }
 
     /// Whether anything has been entered, so that the table can no longer be paired again.
@@ -175,6 +182,10 @@ impl Match {
         let mut given_here =
             self.standing_rulings().filter(|ruling| ruling.serves.is_none()).filter_map(Ruling::penalty);
         let is_penalized = given_here.any(|penalty| penalty.severity != super::Severity::Warning);
-        !self.games.is_empty() || !self.reports.is_empty() || self.declared.is_some() || is_penalized
+        let is_entered = |game: &GameRecord| {
+            let is_served = self.ruling(game.version).is_some_and(|ruling| ruling.serves.is_some());
+            game.play.is_some() || game.dealer.is_some() || (game.ending.is_some() && !is_served)
+        };
+        self.games.iter().any(is_entered) || !self.reports.is_empty() || self.declared.is_some() || is_penalized
     }
 }

@@ -370,6 +370,11 @@ impl Position {
         }
     }
 
+    /// Whether a `manual` card may have more to do in a turn that time could cut short.
+    pub fn has_manual_at_work(&self) -> bool {
+        matches!(self, Self::LandFight(game) if game.manual_at_work)
+    }
+
     /// An action as a line that [`Position::after_line`] takes here.
     pub fn line_of(&self, action: &Action) -> String {
         let unfinished = self.after(action).is_ok_and(|next| next.require_rest().is_err());

@@ -22,7 +22,7 @@ pub async fn claim(app: &App, caller: &Caller, token: &Token) -> Outcome<()> {
 
 /// For organizers: the name under which a guest was entered. Everywhere else a claim has replaced it.
 pub async fn entered_as(app: &App, scene: &TournamentScene, player: PersonId) -> Outcome<Option<String>> {
-    if !scene.view().is_organizer() || !scene.entry(player).is_some_and(|entry| entry.is_claimed()) {
+    if !scene.is_organizer() || !scene.entry(player).is_some_and(|entry| entry.is_claimed()) {
         return Ok(None);
     }
     let found = oversight::with_guests(&mut *app.db().await?, player).await?;

@@ -23,8 +23,10 @@ impl Work<'_> {
                 Event::MatchVoided { r#match } => (Vec::new(), Some(*r#match)),
                 _ => (Vec::new(), None),
             };
-            if event == (Event::ClockRestarted {}) {
-                self.restart_ready_clocks(actor).await?;
+            match event {
+                Event::ClockRestarted {} => self.restart_ready_clocks(actor).await?,
+                Event::PlayerReturned { player } => self.seat_again(actor, player).await?,
+                _ => {}
             }
             self.append_to_tournament(actor, event)?;
             for id in opened {
@@ -35,6 +37,16 @@ impl Work<'_> {
             if let Some(id) = voided {
                 self.append_to_match(id, actor, vec![matches::Event::MatchVoided {}]).await?;
                 self.record_head(id, None).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn seat_again(&mut self, actor: Option<PersonId>, player: PersonId) -> Outcome<()> {
+        let tournament = self.tournament()?;
+        for id in tournament.open_pairings().filter(|pairing| pairing.seats(player)).filter_map(|at| at.match_id) {
+            if let Some(event) = self.lock_match(id).await?.state.seat_again(player) {
+                self.append_to_match(id, actor, vec![event]).await?;
             }
         }
         Ok(())

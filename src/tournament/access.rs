@@ -82,7 +82,9 @@ impl Tournament {
     pub fn is_recounted_after(&self, event: &Event) -> bool {
         match event {
             _ if self.stages.is_empty() => matches!(event, Event::StageBegun { .. }),
-            Event::MatchRecorded { .. } | Event::PlayerDisqualified { .. } => self.finished.is_some(),
+            Event::MatchRecorded { .. } | Event::PlayerDisqualified { .. } | Event::PlayerDropped { .. } => {
+                self.finished.is_some()
+            }
             Event::TournamentRevised { .. }
             | Event::ListRegistered { .. }
             | Event::PlayerAdmitted { .. }

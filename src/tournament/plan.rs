@@ -180,6 +180,10 @@ impl Format {
 }
 
 impl Timing {
+    pub(super) fn is_league(self) -> bool {
+        matches!(self, Self::Days(_))
+    }
+
     pub(super) fn ends(self, from: Time) -> Option<Time> {
         match self {
             Timing::Untimed => None,

@@ -155,11 +155,11 @@ impl Tournament {
 
     /// How long a report waits for the opponent, in a league. Elsewhere it waits for good.
     pub fn report_hours(&self) -> Option<u32> {
-        matches!(self.stage_plan().timing, super::Timing::Days(_)).then_some(self.plan.report_hours)
+        self.stage_plan().timing.is_league().then_some(self.plan.report_hours)
     }
 
     pub fn is_league_match(&self, id: MatchId) -> bool {
-        self.pairing(id).is_some_and(|pairing| matches!(self.plan.stages[pairing.stage].timing, super::Timing::Days(_)))
+        self.pairing(id).is_some_and(|pairing| self.plan.stages[pairing.stage].timing.is_league())
     }
 
     pub fn disputes_end(&self) -> Option<Time> {

@@ -213,7 +213,7 @@ impl TournamentScene {
             Event::MatchRecorded { r#match, result: Some(result), .. } => {
                 let is_seated = |actor: &PersonId| self.tournament.pairing(*r#match).is_some_and(|at| at.seats(*actor));
                 let staff =
-                    stamp.actor.filter(|actor| !is_seated(actor)).map(|_| format!(" {by} entered or confirmed it."));
+                    stamp.actor.filter(|actor| !is_seated(actor)).map(|_| format!(" It counts on the word of {by}."));
                 format!(
                     "{}: {}.{}",
                     table(r#match),

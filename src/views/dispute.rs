@@ -25,6 +25,8 @@ pub struct DisputeReport {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Excerpt {
     pub game: usize,
+    /// The place in that game of the action that `board` follows, from 1.
+    pub action: usize,
     /// The disputed action's event. Null if no call or ruling named one.
     pub disputed: Option<u32>,
     /// The pasted line that broke a rule. It would have followed the last step shown.
@@ -97,6 +99,7 @@ impl MatchScene {
         let steps = shown.map(|step| StepView { flags: self.open_flags(play, step.index), ..step }).collect();
         Some(Excerpt {
             game,
+            action: place,
             disputed,
             refused: refused.map(str::to_owned),
             steps,

@@ -339,9 +339,14 @@ impl MatchScene {
 
     fn left_to_play(&self) -> Option<String> {
         let game = self.record.current_game().filter(|_| self.record.time_called)?;
-        Some(match self.record.play(game).map(|play| play.turns_left()) {
+        let play = self.record.play(game);
+        Some(match play.map(|play| play.turns_left()) {
             None => format!("Game {game} is still to be decided."),
             Some(None) => "Play this game out.".to_owned(),
+            Some(Some(..0)) if play.is_some_and(|play| play.position.has_manual_at_work()) => format!(
+                "A manual card is at work, so finish this turn. Then the highest {} wins.",
+                self.record.terms.game.score_name()
+            ),
             Some(Some(..0)) => format!(
                 "Play on until one {} is the highest. That ends the game at once, even by a cost that you pay.",
                 self.record.terms.game.score_name()

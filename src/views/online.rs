@@ -38,6 +38,8 @@ pub struct OnlineView {
     pub passing: bool,
     /// You can still choose your list for this match.
     pub takes_list: bool,
+    /// You are ready and wait for others, so you can send `A unready`, with your own seat.
+    pub can_unready: bool,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -89,6 +91,7 @@ impl MatchScene {
             paused: record.is_paused() && self.at_table(),
             passing: self.own_seat().is_some_and(|seat| record.passing.contains(&seat)),
             takes_list: self.own_seat().is_some_and(|seat| record.takes_list(seat, &self.given)),
+            can_unready: self.own_seat().is_some_and(|seat| record.can_unready(number, seat)),
         })
     }
 

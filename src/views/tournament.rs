@@ -218,6 +218,10 @@ pub(super) fn people_seen_by(tournament: &Tournament, viewer: &Viewer, people: P
 }
 
 impl TournamentScene {
+    pub fn is_organizer(&self) -> bool {
+        self.authority.has(Role::Organizer)
+    }
+
     /// `None` if the viewer may not know of the tournament.
     pub fn new(backdrop: Arc<Backdrop>, viewer: &Viewer) -> Option<Self> {
         let authority = backdrop.tournament.authority(viewer);

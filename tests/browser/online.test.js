@@ -111,6 +111,7 @@ test("two players finish a best of 3 with an Interrupt, a search, a swap and a r
 test("four players finish Take The Land, and nobody sees a Number before all are down", async (t) => {
   const site = await openSite(t);
   const pages = await friendly(site, "take-the-land", "1", ["Ana", "Ben", "Chloé", "Dai"]);
+  for (const name of ["I'm ready", "I'm not ready"]) await press(pages[0], name);
   for (const page of pages) await press(page, "I'm ready");
   const numbers = [[13, 12, 11, 10, 9, 8, 7], [4, 5, 6, 7, 8, 9, 10], [4, 5, 6, 7, 8, 9, 10], [5, 4, 7, 6, 10, 11, 12]];
   await sees(pages[0], "Turn 1 of 7");

@@ -158,3 +158,31 @@ fn taking_back_a_no_show_voids_the_bracket_match_that_it_forfeited_and_none_that
     let voided = [&semifinals[0], &semifinals[1], &last].map(|table| event.olive.get(table)["voided"] == true);
     assert_eq!((voided, event.olive.open_matches(&event.path).len()), ([false, false, true], 1));
 }
+
+#[test]
+fn a_no_show_comes_back_when_the_bracket_match_that_they_missed_becomes_void() {
+    let event = Event::begin(json!([{"format": "double-elimination"}]), &CHILDREN);
+    let (olive, path) = (&event.olive, &event.path);
+    let mistyped = olive.open_matches(path).remove(0);
+    let player = olive.get(&mistyped)["seats"][0]["player"].clone();
+    let seat_at = |table: &str| (0..2).find(|&seat| olive.get(table)["seats"][seat]["player"] == player);
+    let own_table = || olive.open_matches(path).into_iter().find(|table| seat_at(table).is_some());
+    event.finish_tables(2);
+    let missed = own_table().unwrap();
+    mark(&event, &missed, &[["A", "B"][seat_at(&missed).unwrap()]]);
+    let effects = correct(&event, &mistyped, json!({"score": {"wins": [0, 2]}}));
+    assert!(effects.contains("is back in the tournament"), "{effects}");
+    assert!(own_table().is_some());
+    assert_sound(&event);
+}
+
+#[test]
+fn one_who_is_dropped_by_mistake_and_let_in_has_their_seat_in_the_playoff_pod_again() {
+    let (event, table) = pod(true);
+    let entry = format!("{}/entries/{}", event.path, text(&event.olive.get(&table)["seats"][0]["player"]["id"]));
+    for (change, status) in [("drop", 422), ("return", 201)] {
+        event.olive.post(&format!("{entry}/changes"), json!({"change": change})).expect(201);
+        event.olive.post(&format!("{table}/reports"), json!({"wins": [1, 0, 0, 0]})).expect(status);
+    }
+    assert_sound(&event);
+}

@@ -90,7 +90,7 @@ fn each_page_of_places_says_that_final_places_may_change_while_an_appeal_waits()
     event.finish_tables(1);
     assert_eq!(olive.get(&event.path)["status"], "finished");
     assert_eq!(told(), [true; 3]);
-    assert!(olive.get(&format!("{}/log", event.path)).to_string().contains("olive entered or confirmed it."));
+    assert!(olive.get(&format!("{}/log", event.path)).to_string().contains("It counts on the word of olive."));
     let verdict = json!({"reason": "It was drawn", "verdict": {"ruling": ruling, "upheld": true}});
     olive.post(&format!("{table}/rulings"), verdict).expect(201);
     assert_eq!(told(), [false; 3]);

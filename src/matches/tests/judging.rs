@@ -209,3 +209,29 @@ fn cards_are_swapped_after_a_game_that_was_played_whatever_game_loss_named_it() 
     overturned.send(JUDGE, played).unwrap();
     assert_eq!([after, overturned].map(|table| table.0.swap_game(Seat::A)), [Some(2); 2]);
 }
+
+#[test]
+fn a_match_loss_for_each_player_is_a_double_loss_until_one_is_overturned() {
+    for cleared in [Seat::A, Seat::B] {
+        let mut table = Table::new(true);
+        let rulings = [Seat::A, Seat::B].map(|seat| {
+            let penalty = Some(Penalty { seat, severity: Severity::MatchLoss, infraction: Infraction::Lateness });
+            table.rule(Order { penalty, ..Order::default() })
+        });
+        assert_eq!(table.0.result().map(|result| (result.winners, result.reason)), Some((vec![], Reason::DoubleLoss)));
+        table.overturn(rulings[cleared.index()]);
+        assert_eq!(table.0.result().unwrap().winners, [cleared]);
+        table.overturn(rulings[1 - cleared.index()]);
+        assert_eq!(table.0.result(), None);
+    }
+}
+
+#[test]
+fn a_game_loss_that_is_only_served_does_not_start_a_match() {
+    let (mut table, reason) = (Table::new(true), "Wrong list".into());
+    let penalty = Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Deck };
+    table.send(JUDGE, Command::Serve { given: 9, penalty, reason }).unwrap();
+    assert_eq!((table.0.current_game(), table.0.has_started()), (Some(2), false));
+    table.send(ANA, Command::ReportGame { game: 2, winners: vec![Seat::A] }).unwrap();
+    assert!(table.0.has_started());
+}

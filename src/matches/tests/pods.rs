@@ -186,3 +186,18 @@ fn a_penalty_for_a_pods_winner_needs_the_new_result() {
     table.rule(Order { penalty, score: Score::read("B", 4).ok(), ..Order::default() });
     assert_eq!(table.0.result().unwrap().winners, [Seat::B]);
 }
+
+#[test]
+fn a_playoffs_next_game_waits_until_the_shared_win_is_confirmed() {
+    let mut table = pod(true);
+    table.send(ANA, Command::ReportGame { game: 1, winners: vec![Seat::A, Seat::B] }).unwrap();
+    let refusal = table.paste(ANA, 2, &[]).unwrap_err().to_string();
+    assert_eq!(refusal, "The shared win must be confirmed before the next game.");
+    let mut disputed = Table(table.0.clone(), table.1);
+    disputed.send(JUDGE, disqualify(Seat::A)).unwrap();
+    disputed.send(JUDGE, Command::ReportGame { game: 1, winners: vec![Seat::C] }).unwrap();
+    assert_eq!(disputed.0.result().unwrap().winners, [Seat::C]);
+    table.send(BEN, Command::Confirm { version: None }).unwrap();
+    begin_pod(&mut table, 2);
+    assert_eq!(table.0.barred(Some(2)), [Seat::C, Seat::D]);
+}

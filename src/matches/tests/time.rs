@@ -232,3 +232,22 @@ fn a_leagues_deadline_calls_no_time() {
         assert_eq!(rig.record.decide(&Command::CallTime, &late).is_err(), in_league);
     }
 }
+
+#[test]
+fn in_a_level_game_a_manual_card_is_judged_with_its_text_at_the_end_of_the_turn() {
+    for (gain, expected) in [(9, Some(vec![Seat::A])), (2, None), (1, Some(vec![Seat::B]))] {
+        let mut table = Table::new(true);
+        table.begin(&["write-in Stone Ox -> medium Earth creature 4 -> Gain some Land Life."]);
+        table.send(JUDGE, Command::CallTime).unwrap();
+        table.act(&SIX_TURNS);
+        table.act(&["A summon Stone Ox", &format!("adjust A life +{gain} (for Stone Ox)")]);
+        assert_eq!(winners(&table), None);
+        table.act(&["A end"]);
+        assert_eq!(winners(&table), expected);
+        if expected.is_none() {
+            table.act(&["adjust A life -2 (for Stone Ox)", "adjust B life -2 (for Stone Ox)", "B end"]);
+            table.act(&["A summon Reef Darter"]);
+            assert_eq!(winners(&table), Some(vec![Seat::B]));
+        }
+    }
+}

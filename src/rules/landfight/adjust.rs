@@ -23,6 +23,7 @@ impl LandFight {
         if let Some(name) = cites {
             let in_play = self.citable().contains(&self.cards.require(name)?);
             Rule::BadChoice.require(in_play, || format!("{name} is not a manual card that is in play."))?;
+            self.manual_at_work = true;
         }
         match *change {
             Adjustment::Life { seat, by } => {

@@ -128,6 +128,7 @@ impl LandFight {
 
     fn begin_resolving(&mut self, seat: Seat, card: CardId) {
         self.source = Some((seat, card));
+        self.manual_at_work |= self.cards[card].is_manual();
         if self.cards[card].is_manual() && self.cards[card].kind() != Kind::Creature {
             self.manual_played.push(card);
         }

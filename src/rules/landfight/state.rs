@@ -26,6 +26,8 @@ pub struct LandFight {
     pub(super) agenda: Vec<Task>,
     /// The `manual` cards played this turn, which an adjustment may still cite.
     pub(super) manual_played: Vec<CardId>,
+    /// Whether one was played, summoned or cited this turn. Only the players know when its text is done.
+    pub(in crate::rules) manual_at_work: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -145,6 +147,7 @@ impl Game for LandFight {
             source: None,
             agenda,
             manual_played: Vec::new(),
+            manual_at_work: false,
         };
         Rule::PlayerOut.require(game.is_in(setup.first), || format!("This game has no seat {}.", setup.first))?;
         game.advance();

@@ -99,6 +99,7 @@ impl LandFight {
         self.turn_number += 1;
         self.phase = Phase::Boost;
         self.manual_played.clear();
+        self.manual_at_work = false;
         self.agenda.push(Task::Draw { seat: self.turn, count: 1 });
     }
 }
