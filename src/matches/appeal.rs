@@ -137,7 +137,7 @@ impl Match {
             remedies.extend(ruling.found.winners.clone().map(|winners| Remedy::GameResult { game, winners }));
         }
         if ruling.sets_result() {
-            let declared = self.win_without(ruling).or_else(|| self.declared_without(ruling));
+            let declared = self.declared_without(ruling).map(|result| self.reviewed_without(ruling, result));
             remedies.push(declared.map_or(Remedy::Resume {}, |result| Remedy::MatchResult { result }));
         }
         Ok(remedies)

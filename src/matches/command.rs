@@ -239,9 +239,9 @@ impl Match {
                 require(game <= MOST_GAMES, Refusal::NotNow, format!("A match has at most {MOST_GAMES} games."))
             }
             Some(current) => Err(Refusal::NotNow(format!("The match is at game {current}, not game {game}."))),
-            None if self.awaits_shared_win() => {
-                Err(Refusal::NotNow("The shared win must be confirmed before the next game.".into()))
-            }
+            None if self.awaits_shared_win() => Err(Refusal::NotNow(
+                "The shared win must be confirmed, or ruled on by a judge, before the next game.".into(),
+            )),
             None => {
                 Err(Refusal::NotNow("The games entered settle the match. They are waiting to be confirmed.".into()))
             }

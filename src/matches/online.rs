@@ -169,7 +169,7 @@ impl Match {
         };
         let (by, rest) = first_word(&line);
         if (by.parse(), rest) == (Ok(seat), "unready") {
-            let too_late = "Only one who is ready, and waits for the others to be, can take that back.";
+            let too_late = "Being ready can be taken back only while you wait for others who have no time limit.";
             require(self.can_unready(game, seat), Refusal::NotNow, too_late)?;
             return Ok(vec![Event::ReadinessWithdrawn { game, seat }]);
         }
@@ -191,7 +191,7 @@ impl Match {
     /// So that nobody's time bank starts after they have given up waiting.
     pub fn can_unready(&self, game: usize, seat: Seat) -> bool {
         let waits = self.stage(game) == Some(Stage::Readying) && !self.waiting_for(game).contains(&seat);
-        waits && !self.barred(Some(game)).contains(&seat)
+        waits && !self.is_timed(game) && !self.barred(Some(game)).contains(&seat)
     }
 
     fn get_ready(&self, game: usize, seat: Seat, given: &Conditions) -> Result<Vec<Event>, Refusal> {

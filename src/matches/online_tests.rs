@@ -439,3 +439,16 @@ fn one_who_gives_up_waiting_starts_no_time_bank() {
     assert!(rig.act("B unready").is_err());
     assert!(rig.fold(None, Event::ReadinessWithdrawn { game: 1, seat: Seat::B }).is_err());
 }
+
+#[test]
+fn nobody_takes_back_being_ready_where_that_would_start_their_own_clock() {
+    let mut rig = Rig::new(timed(LandFight, 2), 1);
+    rig.record.terms.online.ready_minutes = Some(10);
+    rig.act("A ready").unwrap();
+    assert!(rig.act("A unready").is_err());
+    let mut rig = Rig::dealt(Terms { best_of: 3, single_game: false, ..timed(LandFight, 2) }, 1);
+    for line in ["A concede", "A ready"] {
+        rig.act(line).unwrap();
+    }
+    assert!(rig.act("A unready").is_err());
+}

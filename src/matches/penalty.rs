@@ -119,7 +119,7 @@ impl Match {
                 })?;
                 Ok(Some(Remedy::GameResult { game, winners }))
             }
-            (_, [other]) if self.standing_rulings().any(|ruling| ruling.costs_the_match() == Some(*other)) => {
+            (_, [other]) if self.has_lost_by_penalty(*other) => {
                 let wins = vec![0; self.terms.players.len()];
                 let result = MatchResult { wins, draws: 0, winners: Vec::new(), reason: Reason::DoubleLoss };
                 Ok(Some(Remedy::MatchResult { result }))
@@ -140,13 +140,26 @@ impl Match {
         MatchResult::by_games(wins, 0, Reason::Penalty)
     }
 
-    /// If penalties have cost everyone the match: the win of the player who is rid of this one.
-    pub(super) fn win_without(&self, lifted: &Ruling) -> Option<MatchResult> {
-        let others = self.standing_rulings().filter(|ruling| ruling.stamp.number != lifted.stamp.number);
-        let losers: Vec<Seat> = others.filter_map(Ruling::costs_the_match).collect();
-        let is_double_loss = self.result().is_some_and(|result| result.reason == Reason::DoubleLoss);
-        let cleared = lifted.costs_the_match().filter(|seat| is_double_loss && !losers.contains(seat))?;
-        self.terms.seats().all(|seat| seat == cleared || losers.contains(&seat)).then(|| self.won_by_penalty(cleared))
+    /// Not if the result that their penalty gave has been corrected since.
+    fn has_lost_by_penalty(&self, seat: Seat) -> bool {
+        let is_its_result = |result: MatchResult| {
+            matches!(result.reason, Reason::Penalty | Reason::DoubleLoss) && !result.winners.contains(&seat)
+        };
+        self.result().is_some_and(is_its_result)
+            && self.standing_rulings().any(|ruling| ruling.costs_the_match() == Some(seat))
+    }
+
+    /// A double loss by penalties becomes a win for the player who has none left once `lifted` is overturned.
+    pub(super) fn reviewed_without(&self, lifted: &Ruling, result: MatchResult) -> MatchResult {
+        let stands = |ruling: &Ruling| ruling.stamp.number != lifted.stamp.number && !self.is_overturned(ruling);
+        let losses = |seat| self.rulings.iter().filter(move |ruling| ruling.costs_the_match() == Some(seat));
+        let by_penalties =
+            result.reason == Reason::DoubleLoss && self.terms.seats().all(|seat| losses(seat).next().is_some());
+        let cleared: Vec<Seat> = self.terms.seats().filter(|&seat| !losses(seat).any(stands)).collect();
+        match cleared[..] {
+            [winner] if by_penalties => self.won_by_penalty(winner),
+            _ => result,
+        }
     }
 
     /// At a table of 3 or 4, the seats that a penalty or a forfeit has put out of this game, or with `None` of the match.

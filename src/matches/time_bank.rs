@@ -37,17 +37,20 @@ impl Match {
         self.terms.tournament.is_some() && self.open_calls().any(|call| call.appeal.is_none())
     }
 
+    /// Whether those whom this game waits for can run out of time.
+    pub(super) fn is_timed(&self, game: usize) -> bool {
+        let online = &self.terms.online;
+        let minutes = if self.banks.started { online.bank_minutes } else { online.ready_minutes };
+        // Where the players may go back to paper cards, nobody is bound to get ready.
+        minutes.is_some() && (online.required || self.stage(game) != Some(Stage::Readying))
+    }
+
     /// When each seat that the match is waiting for would lose it.
     pub fn deadlines(&self) -> Vec<(Seat, Time)> {
         let online = &self.terms.online;
-        let timed = if self.banks.started { online.bank_minutes } else { online.ready_minutes };
-        let Some(game) = timed.and_then(|_| self.current_game()).filter(|_| !self.is_paused()) else {
+        let Some(game) = self.current_game().filter(|&game| self.is_timed(game) && !self.is_paused()) else {
             return Vec::new();
         };
-        // Where the players may go back to paper cards, nobody is bound to get ready.
-        if !online.required && self.stage(game) == Some(Stage::Readying) {
-            return Vec::new();
-        }
         let deadline = |seat| match online.ready_minutes.filter(|_| !self.banks.started) {
             Some(minutes) => self.ends(Some(self.banks.ready_from + Duration::minutes(minutes.into()))),
             None => self.banks.since.checked_add_signed(self.bank(seat)?),

@@ -113,6 +113,13 @@ impl CardSet {
         }
     }
 
+    pub(crate) fn rules_text(&self, name: &str) -> Option<String> {
+        match &self.cards {
+            Cards::LandFight(cards) => cards.find(name).map(|id| cards[id].rules_text()),
+            Cards::TakeTheLand(lands) => lands.find(name).map(|id| lands[id].rules_text()),
+        }
+    }
+
     /// The cards that decks are built from, in a game that has decks.
     pub(crate) fn deck_cards(&self) -> Option<&Arc<landfight::Cards>> {
         match &self.cards {

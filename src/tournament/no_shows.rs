@@ -8,8 +8,8 @@ use crate::rules::Seat;
 impl Tournament {
     /// The events that make these seats the no-shows of a match. Whoever was marked by mistake comes back.
     pub fn note_no_shows(&self, id: MatchId, seats: &[Seat]) -> Vec<Event> {
-        // A bracket's void match should never have been theirs, but a round is paired again without its no-shows.
-        let counts = |pairing: &&Pairing| !pairing.voided || pairing.slot.is_some();
+        // A bracket's void match should never have been theirs, but what is still open is paired again without them.
+        let counts = |pairing: &&Pairing| !pairing.voided || (pairing.slot.is_some() && pairing.result.is_some());
         let Some(pairing) = self.pairing(id).filter(counts) else { return Vec::new() };
         let mut events = Vec::new();
         for (seat, &player) in Seat::ALL.iter().zip(&pairing.table.players) {

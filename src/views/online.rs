@@ -38,7 +38,7 @@ pub struct OnlineView {
     pub passing: bool,
     /// You can still choose your list for this match.
     pub takes_list: bool,
-    /// You are ready and wait for others, so you can send `A unready`, with your own seat.
+    /// You are ready and wait for others with no time limit, so you can send `A unready`, with your own seat.
     pub can_unready: bool,
 }
 

@@ -56,6 +56,8 @@ pub struct StepView {
     pub changes: Vec<String>,
     /// The rule behind it.
     pub rule: Provision,
+    /// For an adjustment: the text of the `manual` card that it cites.
+    pub cited_text: Option<String>,
     pub entered_by: String,
     #[schema(value_type = String, format = DateTime)]
     pub entered_at: Time,
@@ -164,6 +166,7 @@ impl MatchScene {
                 sentence,
                 changes,
                 rule,
+                cited_text: step.action.cites().and_then(|card| play.cards.rules_text(card)),
                 entered_by: self.people.actor(entry.actor),
                 entered_at: entry.at,
                 time: self.clock_time(entry.at),

@@ -213,6 +213,7 @@ test("a manual Land is pointed out at the table, and in the replay until it is c
   await sees(ana, "Ana's score changes by +1");
   await press(ana, "Replay");
   await sees(ana, "Not checked by the engine");
+  await sees(ana, "The card says: “The youngest scores 1.”");
   assert.equal(await ana.getByText("no adjustment follows").count(), 0);
 });
 

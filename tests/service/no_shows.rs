@@ -186,3 +186,17 @@ fn one_who_is_dropped_by_mistake_and_let_in_has_their_seat_in_the_playoff_pod_ag
     }
     assert_sound(&event);
 }
+
+#[test]
+fn a_cut_that_is_redone_leaves_out_the_playoff_pods_no_show_and_verifies() {
+    let stages = json!([{"format": "pods", "rounds": 1}, {"format": "pod-playoff", "cut_top": 4}]);
+    let event = Event::begin(stages, &CHILDREN);
+    let (olive, path) = (&event.olive, &event.path);
+    let first = olive.open_matches(path).remove(0);
+    olive.post(&format!("{first}/reports"), json!({"wins": [1, 0, 0, 0]})).expect(201);
+    olive.post(&format!("{path}/stages"), json!({"stage": 2})).expect(201);
+    mark(&event, &olive.open_matches(path)[0], &["D"]);
+    correct(&event, &first, json!({"score": {"wins": [0, 1, 0, 0]}, "pair_again": true}));
+    assert_eq!(olive.get(&olive.open_matches(path)[0])["seats"].as_array().unwrap().len(), 3);
+    assert_sound(&event);
+}

@@ -296,3 +296,20 @@ fn each_page_that_tells_of_a_disqualification_says_how_its_appeal_stands() {
         event.server.client("").page(&format!("{played}/dispute-report")).body.contains("Appeal decided by <b>olive")
     );
 }
+
+#[test]
+fn one_who_had_dropped_has_their_finish_again_once_their_disqualification_is_overturned() {
+    let event = Event::open(json!({"format": "swiss", "rounds": 1}), "");
+    let ben = event.server.account("ben");
+    event.olive.send("POST", &format!("{}/roster", event.path), "@ben").expect(201);
+    event.start();
+    event.olive.post(&format!("{}/reports", event.anas_match().0), json!({"wins": [2, 0]})).expect(201);
+    event.ana.post(&format!("{}/entries/{}/changes", event.path, event.ana.id), json!({"change": "drop"})).expect(201);
+    let (penalty, _) = event.give("disqualification");
+    event.olive.post(&format!("{}/finish", event.path), json!({})).expect(201);
+    let page = format!("/players/{}", event.ana.id);
+    ben.await_that(&format!("/players/{}", ben.id), |player| player["finishes"][0].is_object());
+    assert_eq!(event.ana.get(&page)["finishes"], json!([]));
+    event.overturn(&penalty);
+    event.ana.await_that(&page, |player| player["finishes"][0]["place"].is_number());
+}

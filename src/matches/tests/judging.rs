@@ -227,6 +227,25 @@ fn a_match_loss_for_each_player_is_a_double_loss_until_one_is_overturned() {
 }
 
 #[test]
+fn a_match_loss_that_was_withdrawn_or_overturned_makes_no_double_loss() {
+    let penalize = |table: &mut Table, seat, severity| {
+        let penalty = Some(Penalty { seat, severity, infraction: Infraction::Conduct });
+        table.rule(Order { penalty, ..Order::default() })
+    };
+    let mut table = Table::new(true);
+    let first = penalize(&mut table, Seat::A, Severity::MatchLoss);
+    let mut withdrawn = Table(table.0.clone(), table.1);
+    withdrawn.rule(Order { withdraw_result: true, ..Order::default() });
+    penalize(&mut withdrawn, Seat::B, Severity::MatchLoss);
+    assert_eq!(withdrawn.0.result().unwrap().winners, [Seat::A]);
+    penalize(&mut table, Seat::B, Severity::MatchLoss);
+    for ruling in [first, penalize(&mut table, Seat::B, Severity::Disqualification)] {
+        table.overturn(ruling);
+        assert_eq!(table.0.result().unwrap().winners, [Seat::A]);
+    }
+}
+
+#[test]
 fn a_game_loss_that_is_only_served_does_not_start_a_match() {
     let (mut table, reason) = (Table::new(true), "Wrong list".into());
     let penalty = Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Deck };

@@ -192,7 +192,7 @@ fn a_playoffs_next_game_waits_until_the_shared_win_is_confirmed() {
     let mut table = pod(true);
     table.send(ANA, Command::ReportGame { game: 1, winners: vec![Seat::A, Seat::B] }).unwrap();
     let refusal = table.paste(ANA, 2, &[]).unwrap_err().to_string();
-    assert_eq!(refusal, "The shared win must be confirmed before the next game.");
+    assert_eq!(refusal, "The shared win must be confirmed, or ruled on by a judge, before the next game.");
     let mut disputed = Table(table.0.clone(), table.1);
     disputed.send(JUDGE, disqualify(Seat::A)).unwrap();
     disputed.send(JUDGE, Command::ReportGame { game: 1, winners: vec![Seat::C] }).unwrap();
