@@ -147,7 +147,10 @@ impl Match {
     fn declared_without(&self, ruling: &Ruling) -> Option<MatchResult> {
         let is_later = |other: &&Ruling| other.stamp.number > ruling.stamp.number && other.verdict.is_none();
         let mut later = self.standing_rulings().filter(is_later).filter(|later| later.sets_result());
-        if later.any(|later| later.after.is_some() && later.after == self.result()) {
+        let still_decides = |later: &Ruling| {
+            later.costs_the_match().is_some() || (later.after.is_some() && later.after == self.result())
+        };
+        if later.any(still_decides) {
             return self.declared.clone();
         }
         // Extra minutes stay, and have taken back the call of time that had settled the match.

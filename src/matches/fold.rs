@@ -37,6 +37,7 @@ impl Match {
                 if self.play(game).is_some_and(|play| play.length > 0) || (committed && !setup.is_dealt()) {
                     return Err("a game that is under way begins again".into());
                 }
+                self.pinned.push(cards.clone());
                 let write_ins = if setup.is_dealt() { &[] } else { &self.write_ins[..] };
                 let cards = sets.get(&cards).ok_or("its card set is missing, or has been altered")?;
                 let cards = cards.with_write_ins(write_ins)?;

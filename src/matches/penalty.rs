@@ -96,7 +96,7 @@ impl fmt::Display for Sanction {
 
 impl Ruling {
     /// The seat that it gives a match loss, or worse.
-    fn costs_the_match(&self) -> Option<Seat> {
+    pub(super) fn costs_the_match(&self) -> Option<Seat> {
         let penalty = self.penalty()?;
         matches!(penalty.severity, Severity::MatchLoss | Severity::Disqualification).then_some(penalty.seat)
     }
@@ -140,12 +140,9 @@ impl Match {
         MatchResult::by_games(wins, 0, Reason::Penalty)
     }
 
-    /// Not if the result that their penalty gave has been corrected since.
+    /// Not if a correction has reopened the match since, or given it to them.
     fn has_lost_by_penalty(&self, seat: Seat) -> bool {
-        let is_its_result = |result: MatchResult| {
-            matches!(result.reason, Reason::Penalty | Reason::DoubleLoss) && !result.winners.contains(&seat)
-        };
-        self.result().is_some_and(is_its_result)
+        self.result().is_some_and(|result| !result.winners.contains(&seat))
             && self.standing_rulings().any(|ruling| ruling.costs_the_match() == Some(seat))
     }
 
@@ -157,7 +154,7 @@ impl Match {
             result.reason == Reason::DoubleLoss && self.terms.seats().all(|seat| losses(seat).next().is_some());
         let cleared: Vec<Seat> = self.terms.seats().filter(|&seat| !losses(seat).any(stands)).collect();
         match cleared[..] {
-            [winner] if by_penalties => self.won_by_penalty(winner),
+            [winner] if by_penalties && lifted.costs_the_match().is_some() => self.won_by_penalty(winner),
             _ => result,
         }
     }

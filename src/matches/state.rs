@@ -19,6 +19,8 @@ pub struct Match {
     /// When it first had a result. A correction keeps its place in time.
     pub finished: Option<Time>,
     pub games: Vec<GameRecord>,
+    /// The set of each `game-begun`, even of a game that was set up again with another.
+    pub pinned: Vec<SetDigest>,
     /// The deck that a seat has swapped to for a game.
     pub swaps: BTreeMap<(usize, Seat), Sealed<Deck>>,
     /// Each seat's latest report that nobody has agreed to yet.
@@ -63,6 +65,7 @@ impl Match {
             opened: stamp,
             finished: None,
             games: Vec::new(),
+            pinned: Vec::new(),
             swaps: BTreeMap::new(),
             reports: BTreeMap::new(),
             calls: Vec::new(),

@@ -231,8 +231,7 @@ impl MatchScene {
 
     /// What an export needs: the sets that it pins and the people whom it names.
     pub fn contents(&self) -> (Vec<SetDigest>, Vec<PersonId>) {
-        let sets = self.record.games.iter().filter_map(|game| Some(game.play.as_ref()?.cards.digest.clone()));
-        (sets.collect(), Self::cast(&self.record, None))
+        (self.record.pinned.clone(), Self::cast(&self.record, None))
     }
 
     pub fn is_among(&self, audience: Audience) -> bool {

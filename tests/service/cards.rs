@@ -53,6 +53,27 @@ fn a_shop_with_no_cards_typed_in_records_a_game_and_adopts_its_write_ins() {
 }
 
 #[test]
+fn a_game_that_is_set_up_again_with_a_newer_set_is_exported_with_both() {
+    let server = Server::start();
+    let olive = server.account("olive");
+    let tournament = olive.create(json!({"name": "First night"}));
+    olive.send("POST", &format!("{tournament}/roster"), "Ana\nBen").expect(201);
+    olive.post(&format!("{tournament}/stages"), json!({"stage": 1})).expect(201);
+    let table = olive.open_matches(&tournament).remove(0);
+    let (game, setup) = (format!("{table}/games/1"), json!({"lands": ["Glass Lagoon", "Glass Lagoon"], "first": "A"}));
+    olive.post(&game, setup.clone()).expect(201);
+    let version = &olive.get(&format!("{game}/state"))["version"];
+    let write_in = json!({"version": version, "action": "write-in Stone Ox -> medium Earth creature 4"});
+    olive.post(&format!("{game}/actions"), write_in).expect(201);
+    let waiting = olive.get(&format!("{tournament}/write-ins"))["items"].clone();
+    olive.post(&format!("{tournament}/write-ins/adopt"), waiting).expect(201);
+    olive.post(&game, setup).expect(201);
+    let export = text(&olive.get(&format!("{table}/export")));
+    let (status, said) = crate::auditing::verify(&server, &export, &[]);
+    assert_eq!((status, export.matches(r#""line":"card-set""#).count()), (0, 2), "{said}");
+}
+
+#[test]
 fn a_set_from_a_spreadsheet_grows_by_versions_and_a_saved_deck_is_its_owners_alone() {
     let server = Server::start();
     let (ana, ben) = (server.account("ana"), server.account("ben"));

@@ -246,6 +246,24 @@ fn a_match_loss_that_was_withdrawn_or_overturned_makes_no_double_loss() {
 }
 
 #[test]
+fn no_score_or_overturning_gives_the_match_to_one_whose_match_loss_stands() {
+    let penalize = |table: &mut Table, seat, severity, score: &str| {
+        let penalty = Some(Penalty { seat, severity, infraction: Infraction::Conduct });
+        table.rule(Order { penalty, score: Score::read(score, 2).ok(), ..Order::default() })
+    };
+    let mut table = Table::new(true);
+    table.report(JUDGE, "20").unwrap();
+    let first = penalize(&mut table, Seat::A, Severity::MatchLoss, "12");
+    let second = penalize(&mut table, Seat::B, Severity::MatchLoss, "");
+    assert_eq!(table.0.result().unwrap().winners, []);
+    penalize(&mut table, Seat::A, Severity::Disqualification, "");
+    for ruling in [second, first] {
+        table.overturn(ruling);
+        assert_eq!(table.0.result().unwrap().winners, [Seat::B]);
+    }
+}
+
+#[test]
 fn a_game_loss_that_is_only_served_does_not_start_a_match() {
     let (mut table, reason) = (Table::new(true), "Wrong list".into());
     let penalty = Penalty { seat: Seat::A, severity: Severity::GameLoss, infraction: Infraction::Deck };
