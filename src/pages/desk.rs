@@ -90,8 +90,8 @@ struct Slips<'a> {
     reopened: Vec<PairingView>,
     decided: Vec<PairingView>,
     has_pods: bool,
-    /// In a bracket, where a slip moves its winner on at once.
     awaits_a_judge: bool,
+    called: Vec<u32>,
 }
 
 #[route("/tournaments/{id}/slips", method = "GET", method = "POST")]
@@ -105,12 +105,13 @@ async fn slips(mut page: Page, id: Path<TournamentId>) -> Reply {
         }
     }
     let has_pods = scene.has_pods();
-    let awaits_a_judge = t.is_in_bracket() && tournaments::awaits_a_judge(page.app(), &scene, *id).await?;
+    let digests = tournaments::needing_attention(page.app(), *id).await?;
     page.show(&Slips {
         page: &page,
         t,
         has_pods,
-        awaits_a_judge,
+        awaits_a_judge: scene.awaits_a_judge(&digests),
+        called: scene.called_tables(&digests),
         tables,
         reopened: scene.reopened_tables(),
         decided: scene.decided_in_bracket(),

@@ -14,7 +14,9 @@ use crate::ledger::store;
 use crate::matches::Role;
 use crate::queries;
 use crate::tournament::{Command, Conditions, Event, NextStep, Seed, Status, Tournament};
-use crate::views::{Backdrop, DeskView, OwnClock, Settings, TournamentDigest, TournamentScene, TournamentView};
+use crate::views::{
+    Backdrop, DeskView, MatchDigest, OwnClock, Settings, TournamentDigest, TournamentScene, TournamentView,
+};
 
 pub async fn scene(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<TournamentScene> {
     let (folded, glance) = app.read(id.0).await?;
@@ -63,17 +65,17 @@ pub async fn desk(app: &App, viewer: &Viewer, id: TournamentId) -> Outcome<(Tour
     Ok((scene, desk))
 }
 
-pub async fn awaits_a_judge(app: &App, scene: &TournamentScene, id: TournamentId) -> Outcome<bool> {
-    Ok(scene.awaits_a_judge(&queries::matches::needing_attention(&mut *app.db().await?, id).await?))
+pub async fn needing_attention(app: &App, id: TournamentId) -> Outcome<Vec<MatchDigest>> {
+    Ok(queries::matches::needing_attention(&mut *app.db().await?, id).await?)
 }
 
 /// Whether it has finished with a call or an appeal unanswered.
 pub async fn may_change(app: &App, scene: &TournamentScene, view: &TournamentView) -> Outcome<bool> {
-    Ok(view.has_finished() && awaits_a_judge(app, scene, view.summary.id).await?)
+    Ok(view.has_finished() && scene.awaits_a_judge(&needing_attention(app, view.summary.id).await?))
 }
 
 pub async fn own_clocks(app: &App, scene: &TournamentScene, id: TournamentId) -> Outcome<Vec<OwnClock>> {
-    Ok(scene.own_clocks(&queries::matches::needing_attention(&mut *app.db().await?, id).await?))
+    Ok(scene.own_clocks(&needing_attention(app, id).await?))
 }
 
 /// The desks of the few latest unfinished tournaments among these at which the viewer is on the staff.

@@ -191,7 +191,7 @@ impl TournamentScene {
             }
             Event::StageCancelled {} => format!("{by} took the last stage back."),
             Event::RoundDrafted { round, lot: Some(lot), .. } if self.tournament.is_reseating(stamp.number + 1) => {
-                format!("{by} paired those without a table in round {round}, by lot {}.", lot.0)
+                format!("{by} drew new tables in round {round}, by lot {}.", lot.0)
             }
             Event::RoundDrafted { round, lot: Some(lot), .. } => {
                 format!("{by} drafted round {round} by lot {}.", lot.0)

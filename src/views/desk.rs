@@ -138,6 +138,16 @@ impl TournamentScene {
         digests.iter().any(is_called) || !self.waiting_appeals().is_empty()
     }
 
+    /// The numbers of the tables that have no result, and wait for a judge.
+    pub fn called_tables(&self, digests: &[MatchDigest]) -> Vec<u32> {
+        let called = digests.iter().filter(|digest| digest.open_calls > 0);
+        let pairings = called.filter_map(|digest| self.tournament.pairing(digest.id));
+        let playing = pairings.filter(|pairing| pairing.is_open() && !self.tournament.is_left_behind(pairing));
+        let mut numbers: Vec<u32> = playing.map(|pairing| pairing.table.number).collect();
+        numbers.sort_unstable();
+        numbers
+    }
+
     pub fn desk(&self, digests: &[MatchDigest], now: Time) -> Result<DeskView, Refusal> {
         self.authority.require(Role::Scorekeeper)?;
         let tournament = &self.tournament;

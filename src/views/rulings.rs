@@ -241,9 +241,10 @@ fn steps_moved(record: &Match, game: usize, made: EventNumber) -> impl Iterator<
     let restored = steps.iter().filter(|step| step.stamp.number == made).count();
     let struck = steps.iter().filter(|step| step.struck_by == Some(made)).count();
     let lines = [
-        (restored > 0).then(|| format!("Game {game} gets {} back.", count(restored, "action"))),
-        (struck > 0)
-            .then(|| format!("Game {game} loses {} entered with or after that ruling.", count(struck, "action"))),
+        (restored > 0).then(|| format!("It puts {} back in game {game}.", count(restored, "struck action"))),
+        (struck > 0).then(|| {
+            format!("It strikes {} of game {game}, entered with or after that ruling.", count(struck, "action"))
+        }),
     ];
     lines.into_iter().flatten()
 }

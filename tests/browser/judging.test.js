@@ -68,12 +68,12 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await head.getByLabel("Your reason").fill("The Land was face up.");
   await press(head, "Preview overturning it");
   await sees(head, "Final: Ben v Dai");
-  for (const text of ["Ana no longer has a game loss", "Game 2 gets 1 action back.", "Games won: Ana 0, Dai 1."]) await sees(head, text);
+  for (const text of ["Ana no longer has a game loss", "It puts 1 struck action back in game 2.", "Games won: Ana 0, Dai 1."]) await sees(head, text);
   await press(head, "Confirm the ruling");
 
   const stranger = await site.visitor(PHONE);
   await stranger.goto(match);
-  for (const text of ["Ana gets a game loss", "The Land was face up.", "is overturned on appeal", "Game 2 goes back to how it stood", "Game 2 gets 1 action back."]) await sees(stranger, text);
+  for (const text of ["Ana gets a game loss", "The Land was face up.", "is overturned on appeal", "Game 2 goes back to how it stood", "It puts 1 struck action back in game 2."]) await sees(stranger, text);
   assert.ok(!(await stranger.content()).includes("Watch this table."));
   await stranger.goto(`${match}/games/2`);
   await sees(stranger, "This match had 3 rulings.");

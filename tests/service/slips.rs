@@ -64,16 +64,20 @@ fn a_slip_never_goes_to_a_match_that_took_its_table_after_it_was_typed() {
 }
 
 #[test]
-fn whoever_types_a_brackets_slips_is_told_of_a_waiting_call() {
-    let event = Event::begin(json!([{"format": "single-elimination"}]), &["ana", "ben"]);
-    let desk = sign_in(&event.server, "olive");
-    let is_told = || {
-        let mut page = browse(&event.server, &desk, &format!("{}/slips", event.path), None);
-        page.body_mut().read_to_string().unwrap().contains("is waiting for a judge.")
-    };
-    assert!(!is_told());
-    event.players[0].post(&format!("{}/calls", event.olive.open_matches(&event.path)[0]), json!({})).expect(201);
-    assert!(is_told());
+fn whoever_types_slips_is_told_of_a_waiting_call() {
+    for (format, afterwards) in [("single-elimination", true), ("swiss", false)] {
+        let event = Event::begin(json!([{"format": format}]), &["ana", "ben"]);
+        let desk = sign_in(&event.server, "olive");
+        let is_told = |words| {
+            let mut page = browse(&event.server, &desk, &format!("{}/slips", event.path), None);
+            page.body_mut().read_to_string().unwrap().contains(words)
+        };
+        assert!(!is_told("waiting for a judge"));
+        event.players[0].post(&format!("{}/calls", event.olive.open_matches(&event.path)[0]), json!({})).expect(201);
+        assert!(is_told("Table 1 is waiting for a judge."));
+        event.finish_tables(1);
+        assert_eq!((is_told("Table 1 is waiting"), is_told("the final places may change")), (false, afterwards));
+    }
 }
 
 #[test]

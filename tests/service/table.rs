@@ -191,7 +191,7 @@ fn an_overturned_rewind_lifts_its_warning_and_each_action_counts_once() {
         changes.as_array().unwrap()[1..],
         [
             "Game 1 goes back to how it stood before that ruling, not yet decided.",
-            "Game 1 gets 2 actions back.",
+            "It puts 2 struck actions back in game 1.",
             "ana no longer has a warning for an error of play."
         ]
     );
