@@ -10,7 +10,7 @@ use crate::common::TournamentId;
 pub enum Scope {
     /// An administrator's, for Prometheus: `/api/v1/admin/metrics` alone.
     Metrics,
-    /// `GET`, administration aside.
+    /// `GET`, but for administration and the list of tokens.
     Read,
     /// Everything but administration and the account itself: its name, password, tokens and claims.
     Write,

@@ -19,7 +19,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(list_card_sets)
         .service(get_card_set)
         .service(get_card_set_source)
-        .service(check_deck)
+        .service(check_set_list)
         .service(list_rules)
         .service(import_card_sheet)
         .service(get_card_sheet)
@@ -76,7 +76,7 @@ async fn get_card_set_source(call: Call, id: Path<SetDigest>) -> Reply {
     security(()),
 )]
 #[post("/api/v1/card-sets/{id}/list-checks")]
-async fn check_deck(call: Call, id: Path<SetDigest>) -> Reply {
+async fn check_set_list(call: Call, id: Path<SetDigest>) -> Reply {
     card_sets::check_deck(call.app(), &id, &call.text()?).await.map(ok)
 }
 

@@ -13,7 +13,7 @@ const EVENT: &str = r#"{"line":"event","stream":"…","number":4,"hash":"…","r
 /// The bodies that are not JSON.
 fn text(operation: &str) -> Option<String> {
     Some(match operation {
-        "check_deck" | "check_list" | "bring_list" | "register_list" => DECK.into(),
+        "check_set_list" | "check_list" | "bring_list" | "register_list" => DECK.into(),
         "import_match" | "paste_game" | "download_notation" => GAME.into(),
         "upload_card_set" | "get_card_set_source" => SET.into(),
         "import_card_sheet" | "get_card_sheet" => {

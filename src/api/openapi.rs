@@ -96,7 +96,8 @@ fn complete(operation: &mut Value, route: &str, writes: bool) {
             "A retry with the same key gets the same receipt, and appends nothing.",
         );
     }
-    if !writes && !answers.contains("text/event-stream") {
+    let is_streamed = answers.contains("text/event-stream") || operation["operationId"] == "export_tournament";
+    if !writes && !is_streamed {
         add_header(operation, "If-None-Match", "The `ETag` of an earlier answer.");
         operation["responses"]["200"]["headers"]["ETag"] = json!({"schema": {"type": "string"}});
         operation["responses"]["304"] = json!({"description": "It is as it was under that ETag."});

@@ -30,8 +30,8 @@ impl Binaries {
     pub fn find(made_by: Option<u32>, downloaded: &Path) -> anyhow::Result<Self> {
         let fits = |binaries: &Self| made_by.map_or(binaries.major >= OLDEST, |major| binaries.major == major);
         let own = || Self::at(&downloaded.join("bin")).filter(fits);
-        let installed =
-            || Self::installed().filter(|_| std::env::var_os("LANDLEDGER_DOWNLOAD_POSTGRES").is_none()).find(fits);
+        let passes_over = std::env::var_os("LANDLEDGER_DOWNLOAD_POSTGRES").is_some_and(|value| value == "1");
+        let installed = || Self::installed().filter(|_| !passes_over).find(fits);
         if let Some(binaries) = own().or_else(installed) {
             return Ok(binaries);
         }

@@ -86,7 +86,7 @@ async fn require_public_name(app: &App, db: &mut PgConnection, guest: PersonId) 
     for digest in queries::tournaments::of_person(db, &[guest], Window::ALL).await? {
         let Folded::<Tournament> { state, .. } = app.load(db, digest.id.0, Access::Read).await?;
         let hidden = "Your event keeps your name hidden, and a friendly match would show it to everyone. Practise instead, or sign out and play under a nickname.";
-        require(!state.plan.hall_names, Refusal::Forbidden, hidden)?;
+        require(!state.plan.private_names, Refusal::Forbidden, hidden)?;
     }
     Ok(())
 }

@@ -65,12 +65,12 @@ impl Tournament {
     }
 
     pub fn shows_names_to(&self, authority: Authority) -> bool {
-        !self.plan.hall_names || authority.takes_part()
+        !self.plan.private_names || authority.takes_part()
     }
 
     /// Whether its players and matches may appear in searches, lists and statistics.
     pub fn is_in_history(&self) -> bool {
-        self.visibility() == Visibility::Public && !self.plan.hall_names
+        self.visibility() == Visibility::Public && !self.plan.private_names
     }
 
     /// A list that anyone may see.

@@ -30,7 +30,7 @@ pub struct Plan {
     pub scoring: Scoring,
     pub visibility: Visibility,
     /// Only the players and staff see names.
-    pub hall_names: bool,
+    pub private_names: bool,
     pub self_registration: bool,
     pub cap: Option<u32>,
     /// Those who have not checked in are left out at the start.

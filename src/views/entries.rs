@@ -34,7 +34,7 @@ pub struct EntryView {
     /// How many penalties they have been given, the lifted ones too.
     pub penalty_count: usize,
     /// How many of them have not been overturned.
-    pub standing_penalties: usize,
+    pub standing_penalty_count: usize,
     /// For the staff and the player.
     pub fixed_table: Option<u32>,
 }
@@ -104,7 +104,7 @@ impl TournamentScene {
             can_award_byes: tournament.awards_byes(),
             can_return: tournament.may_let_in(player, self.authority),
             penalty_count: penalties.clone().count(),
-            standing_penalties: penalties.filter(|penalty| !penalty.lifted).count(),
+            standing_penalty_count: penalties.filter(|penalty| !penalty.lifted).count(),
             fixed_table: entry.fixed_table.filter(|_| own || self.authority.has(Role::Scorekeeper)),
         }
     }

@@ -16,7 +16,7 @@ const MOST_MATCH_UPS: usize = 12;
 #[derive(Debug, Serialize, ToSchema)]
 pub struct FieldView {
     /// How many lists are open.
-    pub lists: i64,
+    pub open_lists: i64,
     /// The most played first.
     pub lands: Vec<LandShare>,
 }
@@ -39,7 +39,7 @@ impl FieldView {
     }
 
     pub fn share(&self, land: &LandShare) -> String {
-        super::percent(land.players.len() as i64, self.lists)
+        super::percent(land.players.len() as i64, self.open_lists)
     }
 }
 
@@ -79,6 +79,6 @@ impl TournamentScene {
                 }
             }
         }
-        FieldView { lists: fielded.len() as i64, lands }
+        FieldView { open_lists: fielded.len() as i64, lands }
     }
 }

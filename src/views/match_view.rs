@@ -82,7 +82,7 @@ pub struct Placement {
     #[serde(skip)]
     pub visibility: Visibility,
     #[serde(skip)]
-    hall_names: bool,
+    private_names: bool,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -144,7 +144,7 @@ impl MatchView {
     /// A video stream shows what a stranger sees, which is no use without names.
     pub fn offers_overlay(&self) -> bool {
         let is_wanted =
-            self.placement.as_ref().is_none_or(|placement| self.you.role.is_some() && !placement.hall_names);
+            self.placement.as_ref().is_none_or(|placement| self.you.role.is_some() && !placement.private_names);
         is_wanted && self.visibility() != Visibility::Private
     }
 
@@ -199,7 +199,7 @@ impl MatchView {
     }
 
     pub fn readers(&self) -> &'static str {
-        super::tournament::readers(self.placement.as_ref().is_some_and(|placement| placement.hall_names))
+        super::tournament::readers(self.placement.as_ref().is_some_and(|placement| placement.private_names))
     }
 
     pub fn ruling(&self, event: &EventNumber) -> Option<&RulingView> {
@@ -327,7 +327,7 @@ impl MatchScene {
             table: pairing.table.number,
             featured: pairing.featured,
             visibility: tournament.visibility(),
-            hall_names: tournament.plan.hall_names,
+            private_names: tournament.plan.private_names,
             results_only: tournament.plan.results_only,
             who_starts: if loser_chooses {
                 "The loser of the last decided game chooses."

@@ -35,7 +35,7 @@ pub struct Replay {
     pub scores: Vec<Vec<i32>>,
     /// When time was called, in a game that it cuts short.
     #[schema(example = "Time was called in turn 7, so the extra turns end with turn 12.")]
-    pub time_called: Option<String>,
+    pub time_note: Option<String>,
     /// The index of the step that the state is after.
     #[serde(skip)]
     pub shown: Option<usize>,
@@ -185,7 +185,7 @@ impl MatchScene {
             decks: self.held_decks(number, play),
             scribes: self.scribes(play),
             scores: play.scores()?,
-            time_called: play.last_turn.map(|last| {
+            time_note: play.last_turn.map(|last| {
                 let called = last - u32::from(self.record.terms.extra_turns);
                 format!("Time was called in turn {called}, so the extra turns end with turn {last}.")
             }),

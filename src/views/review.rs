@@ -16,7 +16,7 @@ const LONG_AFTER: Duration = Duration::minutes(15);
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Scribe {
     pub name: String,
-    pub actions: usize,
+    pub action_count: usize,
     /// How many of those were another player's moves.
     pub for_others: usize,
 }
@@ -86,9 +86,9 @@ impl MatchScene {
         let entries =
             play.standing().filter(|_| !play.setup.is_dealt()).map(|step| (play.entry_of(step), &step.action));
         for (stamp, action) in entries.filter(|(stamp, _)| stamp.actor.is_some()) {
-            let scribe = || Scribe { name: self.people.actor(stamp.actor), actions: 0, for_others: 0 };
+            let scribe = || Scribe { name: self.people.actor(stamp.actor), action_count: 0, for_others: 0 };
             let scribe = scribes.entry(stamp.actor).or_insert_with(scribe);
-            scribe.actions += 1;
+            scribe.action_count += 1;
             scribe.for_others +=
                 usize::from(action.seat().is_some_and(|seat| Some(self.record.player(seat)) != stamp.actor));
         }

@@ -25,7 +25,7 @@ impl Template {
         let children = Settings {
             game: GameKind::TakeTheLand,
             visibility: Visibility::Unlisted,
-            hall_names: true,
+            private_names: true,
             results_only: true,
             self_registration: false,
             lists: ListPolicy::Off,

@@ -50,7 +50,8 @@ pub struct TournamentView {
     /// When time is first up at a table that is still out, before extensions.
     #[schema(value_type = Option<String>, format = DateTime)]
     pub ends_at: Option<Time>,
-    pub waiting: usize,
+    /// How many are on the waiting list.
+    pub waiting_count: usize,
     /// An administrator has hidden it from all but its players and staff.
     pub hidden: bool,
     pub lists_locked: bool,
@@ -147,11 +148,11 @@ impl TournamentView {
     }
 
     pub fn hides_names(&self) -> bool {
-        self.settings.hall_names && self.you.role.is_none() && self.you.entry.is_none()
+        self.settings.private_names && self.you.role.is_none() && self.you.entry.is_none()
     }
 
     pub fn readers(&self) -> &'static str {
-        readers(self.settings.hall_names)
+        readers(self.settings.private_names)
     }
 
     pub fn is_in_bracket(&self) -> bool {
@@ -202,8 +203,8 @@ impl TournamentView {
 }
 
 /// Who can read a ruling's reason.
-pub(super) fn readers(hall_names: bool) -> &'static str {
-    if hall_names { "players and staff" } else { "everyone" }
+pub(super) fn readers(private_names: bool) -> &'static str {
+    if private_names { "players and staff" } else { "everyone" }
 }
 
 pub(super) fn local_time(at: Time, zone: Tz) -> String {
@@ -287,7 +288,7 @@ impl TournamentScene {
             stages: (0..tournament.plan.stages.len()).map(|stage| self.stage_view(stage)).collect(),
             round: tournament.last_round(),
             ends_at: facts.ends,
-            waiting: facts.waiting,
+            waiting_count: facts.waiting,
             hidden: tournament.hidden,
             takes_entries: tournament.takes_entries(),
             lists_locked: tournament.lists_locked,

@@ -44,7 +44,7 @@ fn commands_that_share_a_commit_are_each_accepted_or_refused_alone() {
 fn a_large_events_shared_pages_follow_results_and_names_and_show_each_viewer_their_own() {
     let server = Server::start();
     let (olive, ana) = (server.account("olive"), server.account("ana"));
-    let event = olive.create(json!({"name": "Open", "hall_names": true, "stages": [{"format": "swiss"}]}));
+    let event = olive.create(json!({"name": "Open", "private_names": true, "stages": [{"format": "swiss"}]}));
     let roster: String = (0..299).map(|guest| format!("Guest {guest}\n")).collect();
     olive.send("POST", &format!("{event}/roster"), roster + "@ana").expect(201);
     olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);

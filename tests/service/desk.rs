@@ -59,8 +59,8 @@ fn a_guest_is_renamed_an_announcement_is_taken_down_and_everyone_is_checked_in()
 fn a_guest_whose_name_is_hidden_can_practise_but_opens_no_public_match() {
     let server = Server::start();
     let olive = server.account("olive");
-    for (hall_names, status) in [(true, 403), (false, 201)] {
-        let (event, _) = enter(&olive, json!({"name": "Cup", "hall_names": hall_names}), "Zelda");
+    for (private_names, status) in [(true, 403), (false, 201)] {
+        let (event, _) = enter(&olive, json!({"name": "Cup", "private_names": private_names}), "Zelda");
         let links = olive.post(&format!("{event}/guest-links"), json!({})).expect(201);
         let zelda = server.client(&text(&links["items"][0]["token"]));
         let terms = |guests: &[&str], opponents| json!({"game": "take-the-land", "mode": "online", "best_of": 1, "seated": true, "guests": guests, "practice_opponents": opponents});

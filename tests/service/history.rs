@@ -97,10 +97,11 @@ fn private_events_and_closed_lists_are_in_no_search_feed_or_statistic() {
     let ([olive, ana, ben, cy, dai], stranger) =
         (["olive", "ana", "ben", "cy", "dai"].map(|name| server.account(name)), server.client(""));
     let starts = (chrono::Utc::now() + chrono::Duration::days(9)).format("%Y-%m-%dT18:00").to_string();
-    for hidden in [json!({"visibility": "private"}), json!({"visibility": "unlisted"}), json!({"hall_names": true})] {
+    for hidden in [json!({"visibility": "private"}), json!({"visibility": "unlisted"}), json!({"private_names": true})]
+    {
         let mut settings = hidden.clone();
         (settings["name"], settings["starts_local"]) =
-            (json!(if hidden["hall_names"] == true { "Kids" } else { "Hush" }), json!(starts));
+            (json!(if hidden["private_names"] == true { "Kids" } else { "Hush" }), json!(starts));
         let (tournament, played) = begun(&olive, &[&cy, &dai], settings);
         report(&olive, &played, [2, 0]);
         olive.post("/series", json!({"name": "S", "tournaments": [tournament.rsplit('/').next()]})).expect(422);
@@ -126,7 +127,7 @@ fn private_events_and_closed_lists_are_in_no_search_feed_or_statistic() {
         assert_eq!(stranger.get(query)["items"], json!([]), "{query}");
     }
     assert_eq!(stranger.get(&format!("/players/{}", cy.id))["games"], json!([]));
-    assert_eq!(stranger.get(&format!("{open}/field"))["lists"], 0);
+    assert_eq!(stranger.get(&format!("{open}/field"))["open_lists"], 0);
     let feed = text(&stranger.get("/calendar.ics"));
     assert!(feed.contains("SUMMARY:Open\\; A\\, B\r\n") && !feed.contains("Hush"), "{feed}");
     assert_eq!(stranger.page(&format!("/embed{played}/games/1")).status, 403);

@@ -188,7 +188,7 @@ fn the_review_flags_a_pasted_game_and_tells_judges_alone_of_a_card_off_the_list(
     let stray = "Quarry Ram is not in ana's deck for this game, or not so many times";
     assert_eq!(judges["steps"][0]["flags"], json!([stray, late]));
     assert_eq!(players["steps"][0]["flags"], json!([late]));
-    assert_eq!(judges["scribes"], json!([{"name": "ana", "actions": 3, "for_others": 1}]));
+    assert_eq!(judges["scribes"], json!([{"name": "ana", "action_count": 3, "for_others": 1}]));
 
     // A call that names no game opens the one being played.
     hall.ana.post(&format!("{}/calls", hall.table(0)), json!({})).expect(201);

@@ -34,7 +34,7 @@ fn a_newcomer_with_no_account_plays_and_tries_a_move_as_on_the_pages() {
 fn a_list_is_checked_against_the_bans_and_a_players_tables_are_listed_unless_names_are_hidden() {
     let server = Server::start();
     let (olive, stranger) = (server.account("olive"), server.client(""));
-    let event = olive.create(json!({"name": "Cup", "banned": ["Hoard Keeper"], "hall_names": true}));
+    let event = olive.create(json!({"name": "Cup", "banned": ["Hoard Keeper"], "private_names": true}));
     let checked = stranger.send("POST", &format!("{event}/list-checks"), include_str!("../../assets/decks/dragon.txt"));
     assert_eq!(checked.expect(200)["problems"][0]["rule"], "banned-card");
     olive.send("POST", &format!("{event}/roster"), "@olive\nBen").expect(201);

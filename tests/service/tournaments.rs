@@ -131,7 +131,7 @@ fn a_private_tournament_is_hidden_and_a_childrens_one_shows_no_names() {
     let (organizer, stranger) = (server.account("olive"), server.account("sam"));
     let [private, children] = [
         json!({"name": "A", "visibility": "private"}),
-        json!({"name": "B", "visibility": "unlisted", "hall_names": true}),
+        json!({"name": "B", "visibility": "unlisted", "private_names": true}),
     ]
     .map(|settings| {
         let tournament = organizer.create(settings);
