@@ -29,10 +29,13 @@ pub struct Excerpt {
     pub action: usize,
     /// The disputed action's event. Null if no call or ruling named one.
     pub disputed: Option<u32>,
+    /// A call named it, and not a rewind.
+    pub is_called: bool,
     /// The pasted line that broke a rule. It would have followed the last step shown.
     pub refused: Option<String>,
     pub steps: Vec<StepView>,
-    /// How many the replay has after these, struck ones too.
+    /// How many the replay has before and after these, struck ones too.
+    pub earlier_count: usize,
     pub later_count: usize,
     pub later_struck_count: usize,
     /// As that action left it.
@@ -95,14 +98,17 @@ impl MatchScene {
         let later = replay.steps.get(row + after + 1..).unwrap_or_default();
         let (later_count, later_struck_count) =
             (later.len(), later.iter().filter(|step| step.struck.is_some()).count());
-        let shown = replay.steps.into_iter().take(row + after + 1).skip(row.saturating_sub(before));
+        let earlier_count = row.saturating_sub(before);
+        let shown = replay.steps.into_iter().take(row + after + 1).skip(earlier_count);
         let steps = shown.map(|step| StepView { flags: self.open_flags(play, step.index), ..step }).collect();
         Some(Excerpt {
             game,
             action: place,
             disputed,
+            is_called: called.is_some(),
             refused: refused.map(str::to_owned),
             steps,
+            earlier_count,
             later_count,
             later_struck_count,
             board: replay.state.board,

@@ -304,7 +304,7 @@ impl TournamentScene {
                 });
                 (
                     format!(
-                        "{by} made a correction. {round}, {}: “{}” {after}.",
+                        "{by} changed a result. {round}, {}: “{}” {after}.",
                         names.join(" v "),
                         ResultView::of(before, &names).sentence
                     ),

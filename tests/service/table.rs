@@ -109,6 +109,7 @@ fn a_call_that_points_at_no_action_opens_where_the_game_stood_and_disputes_none(
     assert_eq!(olive.get(&format!("{}/desk", table.event))["calls"][0]["review"], format!("{path}/games/1?at=2"));
     let excerpt = &olive.get(&format!("{path}/dispute-report"))["excerpt"];
     assert_eq!((&excerpt["game"], &excerpt["disputed"]), (&json!(1), &Value::Null));
+    assert_eq!(json!([excerpt["action"], excerpt["is_called"], excerpt["earlier_count"]]), json!([2, false, 0]));
 }
 
 #[test]
