@@ -28,6 +28,12 @@ struct Players<'a> {
     preview: Option<Vec<RosterLine>>,
 }
 
+impl Players<'_> {
+    fn someone_is_not_checked_in(&self) -> bool {
+        self.entries.iter().any(|entry| entry.is("active") && !entry.checked_in)
+    }
+}
+
 #[route("/tournaments/{id}/players", method = "GET", method = "POST")]
 async fn players(mut page: Page, id: Path<TournamentId>) -> Reply {
     let mut preview = None;
