@@ -148,7 +148,7 @@ impl Match {
         let is_later = |other: &&Ruling| other.stamp.number > ruling.stamp.number && other.verdict.is_none();
         let mut later = self.standing_rulings().filter(is_later).filter(|later| later.sets_result());
         let still_decides = |later: &Ruling| {
-            later.costs_the_match().is_some() || (later.after.is_some() && later.after == self.result())
+            later.after.is_some() && (later.costs_the_match().is_some() || later.after == self.result())
         };
         if later.any(still_decides) {
             return self.declared.clone();

@@ -45,6 +45,7 @@ impl Match {
                 let play = self.play(game)?;
                 self.deal(game, play).or_else(|| self.removal(game, play)).or_else(|| self.stand_in(game, play, fresh))
             }
+            Stage::Readying if let Some(duty) = self.back_to_paper(game) => Some(duty),
             Stage::Readying | Stage::Cutting | Stage::Choosing(_) => {
                 let (barred, mut waiting) = (self.barred(Some(game)), self.waiting_for(game).into_iter());
                 let seat = waiting.find(|seat| self.is_practice(*seat) || barred.contains(seat))?;
@@ -59,6 +60,14 @@ impl Match {
     /// While the game could still be on paper, one player's readiness must not settle the match.
     pub(super) fn is_time_due(&self, game: usize, given: &Conditions) -> bool {
         !self.time_called && self.is_bound_online(game) && self.is_out_of_time(given)
+    }
+
+    /// Seats that are out are ready only for the others' sake, so alone they do not keep a game online.
+    fn back_to_paper(&self, game: usize) -> Option<Duty> {
+        let (ready, barred) = (&self.dealer(game)?.ready, self.barred(Some(game)));
+        let unwanted = !self.terms.online.required && ready.keys().all(|seat| barred.contains(seat));
+        let events = ready.keys().map(|&seat| Event::ReadinessWithdrawn { game, seat }).collect();
+        unwanted.then_some(Duty { actor: None, events })
     }
 
     /// A seat that is out and has no deck still needs one for the game to begin.

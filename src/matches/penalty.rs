@@ -142,8 +142,10 @@ impl Match {
 
     /// Not if a correction has reopened the match since, or given it to them.
     fn has_lost_by_penalty(&self, seat: Seat) -> bool {
+        let standing = self.rulings.iter().rev().filter(|ruling| !self.is_overturned(ruling));
+        let mut since_reopened = standing.take_while(|ruling| ruling.after.is_some());
         self.result().is_some_and(|result| !result.winners.contains(&seat))
-            && self.standing_rulings().any(|ruling| ruling.costs_the_match() == Some(seat))
+            && since_reopened.any(|ruling| ruling.costs_the_match() == Some(seat))
     }
 
     /// A double loss by penalties becomes a win for the player who has none left once `lifted` is overturned.

@@ -339,7 +339,7 @@ impl MatchScene {
 
     fn left_to_play(&self) -> Option<String> {
         let game = self.record.current_game().filter(|_| self.record.time_called)?;
-        let play = self.record.play(game);
+        let play = self.record.play(game).filter(|_| self.shows_actions());
         Some(match play.map(|play| play.turns_left()) {
             None => format!("Game {game} is still to be decided."),
             Some(None) => "Play this game out.".to_owned(),

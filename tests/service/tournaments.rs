@@ -35,6 +35,11 @@ fn a_closed_list_leaks_through_nothing_and_an_off_list_card_is_flagged_to_judges
     for (viewer, path) in [(&ben, &list), (&stranger, &list), (&stranger, &replay), (&stranger, &notation)] {
         viewer.send("GET", path, "").expect(403);
     }
+    organizer.post(&format!("{played}/time-calls"), json!({})).expect(201);
+    assert_eq!(
+        [&ben, &stranger].map(|viewer| text(&viewer.get(&played)["left_to_play"])),
+        ["Finish this turn, and play 5 more.", "Game 1 is still to be decided."]
+    );
     server.sql("DO $$ BEGIN ASSERT NOT EXISTS (SELECT FROM events WHERE convert_from(record, 'UTF8') ~ 'Wyvern|Cup|olive'); END $$").unwrap();
     ana.post(&format!("{played}/rulings"), json!({"reason": "Mine", "score": {"wins": [2, 0]}})).expect(403);
     organizer

@@ -236,8 +236,12 @@ fn a_match_loss_that_was_withdrawn_or_overturned_makes_no_double_loss() {
     let first = penalize(&mut table, Seat::A, Severity::MatchLoss);
     let mut withdrawn = Table(table.0.clone(), table.1);
     withdrawn.rule(Order { withdraw_result: true, ..Order::default() });
-    penalize(&mut withdrawn, Seat::B, Severity::MatchLoss);
-    assert_eq!(withdrawn.0.result().unwrap().winners, [Seat::A]);
+    let mut played = Table(withdrawn.0.clone(), withdrawn.1);
+    played.report(JUDGE, "02").unwrap();
+    for mut table in [withdrawn, played] {
+        penalize(&mut table, Seat::B, Severity::MatchLoss);
+        assert_eq!(table.0.result().unwrap().winners, [Seat::A]);
+    }
     penalize(&mut table, Seat::B, Severity::MatchLoss);
     for ruling in [first, penalize(&mut table, Seat::B, Severity::Disqualification)] {
         table.overturn(ruling);

@@ -1,6 +1,7 @@
 //! Tables of three or four.
 
 use super::*;
+use crate::common::TournamentId;
 
 #[test]
 fn at_a_table_of_three_a_penalty_puts_its_player_out() {
@@ -200,4 +201,32 @@ fn a_playoffs_next_game_waits_until_the_shared_win_is_confirmed() {
     table.send(BEN, Command::Confirm { version: None }).unwrap();
     begin_pod(&mut table, 2);
     assert_eq!(table.0.barred(Some(2)), [Seat::C, Seat::D]);
+}
+
+#[test]
+fn a_pod_that_gives_up_playing_online_can_seat_its_no_show_again() {
+    let mut table = pod(false);
+    table.0.terms.tournament = Some(TournamentId(uuid::Uuid::nil()));
+    table.send(JUDGE, Command::no_show(Seat::D)).unwrap();
+    let say = |table: &mut Table, line: &str| {
+        let version = table.0.game(1).map_or(0, |game| game.version);
+        table.send(ANA, Command::Act { game: 1, version, line: line.into() }).unwrap();
+    };
+    say(&mut table, "A ready");
+    assert_eq!(table.0.waiting_for(1), [Seat::B, Seat::C]);
+    say(&mut table, "A unready");
+    table.send(JUDGE, Command::WithdrawNoShow(Seat::D)).unwrap();
+    assert_eq!((table.0.no_shows(), table.0.waiting_for(1).len()), (Vec::new(), 4));
+}
+
+#[test]
+fn a_later_match_loss_that_decided_nothing_does_not_keep_an_overturned_result_away() {
+    let mut table = pod(false);
+    begin_pod(&mut table, 1);
+    table.send(JUDGE, Command::ReportResult(Score::read("A", 4).unwrap())).unwrap();
+    let withdrawal = table.rule(Order { withdraw_result: true, ..Order::default() });
+    table.send(JUDGE, disqualify(Seat::C)).unwrap();
+    table.send(JUDGE, Command::ReportResult(Score::read("B", 4).unwrap())).unwrap();
+    table.overturn(withdrawal);
+    assert_eq!(table.0.result().unwrap().winners, [Seat::A]);
 }
