@@ -1,6 +1,7 @@
 //! Going through an export's lines. It holds the tournament and one match at a time, so a file of any length will do.
 
 use std::collections::HashSet;
+use std::iter::once;
 
 use uuid::Uuid;
 
@@ -105,8 +106,10 @@ impl Contents {
             };
             let (judge, reason) = (self.people.actor(ruling.stamp.actor), said(&ruling.reason));
             let lifted = if record.is_overturned(ruling) { ", overturned on appeal" } else { "" };
-            let (table, changes) = (names.join(" v "), changes_of(&record, ruling, &names, true).join(" "));
-            self.rulings.push((ruling.stamp.at, format!("{kind} by {judge} in {table}{lifted}: {reason} {changes}")));
+            let heading = format!("{kind} by {judge} in {}{lifted}: {reason}", names.join(" v "));
+            // A verdict's first change is the verdict, which the heading has given.
+            let changes = changes_of(&record, ruling, &names, true).into_iter().skip(ruling.verdict.is_some().into());
+            self.rulings.push((ruling.stamp.at, once(heading).chain(changes).collect::<Vec<_>>().join(" ")));
         }
         if record.id.0 == self.subject {
             let result =

@@ -5,7 +5,7 @@ mod names;
 pub mod table;
 
 pub use decode::decode;
-pub use names::{alphabetical, closest, count, excerpt, fold, listed, quoted, tidy};
+pub use names::{alphabetical, around_scores, closest, count, excerpt, fold, listed, quoted, tidy};
 
 /// Why a text cannot be read at all, as opposed to breaking a rule.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -86,6 +86,20 @@ pub fn count(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// A sentence in pieces, each with whether it is a score such as 2–0, which a page keeps on one line.
+pub fn around_scores(sentence: &str) -> Vec<(&str, bool)> {
+    const LONGEST_SCORE: usize = "100–100–100".len();
+    let (mut pieces, mut from) = (Vec::new(), 0);
+    let figures = sentence.split(|letter: char| !letter.is_ascii_digit() && letter != '–');
+    for score in figures.filter(|run| run.trim_matches('–').contains('–') && run.len() <= LONGEST_SCORE) {
+        let at = from + sentence[from..].find(score).unwrap_or_default();
+        pieces.extend([(&sentence[from..at], false), (score, true)]);
+        from = at + score.len();
+    }
+    pieces.push((&sentence[from..], false));
+    pieces
+}
+
 /// "a", "a and b", "a, b and c", with `last` as the final joining word.
 pub fn listed(items: impl IntoIterator<Item = impl Display>, last: &str) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
@@ -104,6 +118,14 @@ mod tests {
         assert_eq!(fold("  MOUNTAIN’S\u{a0} Heart "), "mountain's heart");
         assert_eq!(fold("Nai\u{308}ad"), fold("Naïad"));
         assert_ne!(fold("ガ"), fold("カ"));
+    }
+
+    #[test]
+    fn scores_are_told_from_the_words_around_them() {
+        let pieces = [("“Zoë 2 wins ", false), ("2–0", true), ("” – now ", false), ("1–1–1", true), (".", false)];
+        assert_eq!(around_scores(&pieces.map(|(piece, _)| piece).concat()), pieces);
+        let typed = "1–".repeat(40);
+        assert_eq!(around_scores(&typed), [(typed.as_str(), false)]);
     }
 
     #[test]

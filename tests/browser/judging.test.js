@@ -185,3 +185,42 @@ test("a judge closes a call that needs no change in two taps", async (t) => {
   await sees(ana, "The call was reviewed.");
   assert.equal(await ana.getByText("called a judge").count(), 0);
 });
+
+test("a score stays on one line at any width, and a name beside it stays text", async (t) => {
+  const site = await openSite(t);
+  const olive = await site.account("Olive", LAPTOP);
+  const front = await createTournament(olive, "Cup");
+  await addPlayers(olive, ["<i>Ana</i>", "Ben"]);
+  await press(olive, "Desk");
+  await press(olive, "Start the tournament");
+  await olive.locator("main a[href^='/matches/']").first().click();
+  await olive.locator("#report select").selectOption("2-0");
+  await press(olive, "Report");
+  const match = olive.url();
+  await press(olive, "Correct the result");
+  await olive.getByLabel("Result of the match").selectOption("1-2");
+  await olive.getByLabel("Reason").fill("Slip misread.");
+  await press(olive, "Preview");
+  await olive.locator("button.primary", { hasText: "Confirm" }).click();
+  await sees(olive, "<i>Ana</i> wins 2–0");
+
+  const linesOfScores = () => {
+    const [texts, lines] = [document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT), []];
+    while (texts.nextNode()) {
+      for (const { index } of texts.currentNode.data.matchAll(/\d–\d/g)) {
+        const score = new Range();
+        score.setStart(texts.currentNode, index);
+        score.setEnd(texts.currentNode, index + 3);
+        lines.push(score.getClientRects().length);
+      }
+    }
+    return Math.max(...lines);
+  };
+  for (const address of [match, `${match}/dispute-report`, front, `${front}/log`]) {
+    await olive.goto(address);
+    for (let width = 320; width <= 480; width += 5) {
+      await olive.setViewportSize({ ...PHONE, width });
+      assert.equal(await olive.evaluate(linesOfScores), 1, `${address} at ${width}`);
+    }
+  }
+});

@@ -74,7 +74,7 @@ fn a_new_player_whom_nobody_can_play_may_have_a_bye_but_not_one_who_came_back() 
     give_bye().expect(201);
     give_bye().expect(409);
     assert_eq!(table_sizes(&olive, &event), [(1, 2), (2, 2), (0, 1)]);
-    assert!(olive.page(&format!("{event}/projector")).body.contains("The list has changed</b> for Eli."));
+    assert!(olive.page(&format!("{event}/projector")).body.contains("The pairings have changed</b> for Eli."));
     let log = olive.get(&format!("{event}/log"));
     assert_eq!(
         [&log["items"][0]["text"], &log["items"][1]["text"]],
@@ -117,7 +117,7 @@ fn a_latecomer_joins_a_pod_that_has_not_begun() {
     seat(3).expect(201);
     assert_eq!(third_pod()[..3], seated);
     let projector = olive.page(&format!("{event}/projector")).body;
-    assert!(projector.contains(&format!("The list has changed</b> for {}.", text(&third_pod()[3]["name"]))));
+    assert!(projector.contains(&format!("The pairings have changed</b> for {}.", text(&third_pod()[3]["name"]))));
     assert!(text(&olive.get(&event)["notices"][0]["text"]).ends_with("was paired again to seat a latecomer."));
     assert_eq!(table_sizes(&olive, &event), [(1, 4), (2, 4), (3, 4)]);
     olive.send("POST", &format!("{event}/roster"), "Mo").expect(201);

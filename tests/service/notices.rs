@@ -58,7 +58,7 @@ fn only_those_whose_pairing_changed_are_told_so() {
     event.olive.send("POST", &format!("{}/roster", event.path), "Dai".to_owned()).expect(201);
     event.olive.post(&format!("{}/latecomers/seat", event.path), json!({})).expect(201);
     assert_eq!(event.told(&event.path, ["Your pairing has changed", "You have a bye"]), [1, 0]);
-    assert!(event.olive.page(&format!("{}/projector", event.path)).body.contains("The list has changed"));
+    assert!(event.olive.page(&format!("{}/projector", event.path)).body.contains("The pairings have changed"));
 }
 
 #[test]
