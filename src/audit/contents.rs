@@ -230,7 +230,9 @@ impl Counts {
             counted(adjustments, "adjustment").map(|some| format!("{some}, which no rule can check.")),
             counted(write_ins, "write-in card").map(|some| format!("{some}, whose numbers are the players' word.")),
             counted(sealed, "sealed part").map(|some| {
-                format!("{some}, such as closed lists or judges' notes, of which the file has only the digest.")
+                format!(
+                    "{some}, of which the file has only the digest. Calls, judges' notes and closed lists are sealed."
+                )
             }),
         ];
         findings.checked.extend(checked.into_iter().flatten());

@@ -162,6 +162,24 @@ test("a long name leaves the recorder's buttons on a phone's screen", async (t) 
   }
 });
 
+test("a long name is not broken within a word on a match's page or its replay", async (t) => {
+  const name = "Featherstonehaugh";
+  const [page] = await atTable(await openSite(t), "landfight", name);
+  for (const player of ["Ana", name]) await page.getByLabel(`${player}'s Land`).selectOption("Basalt Terraces");
+  await press(page, "Begin the game");
+  await page.getByLabel("Or type a line").waitFor();
+  const replay = page.url().replace(/\/record.*/, "");
+  for (const [address, part] of [[replay.replace(/\/games.*/, ""), ".score"], [replay, ".side header"]]) {
+    await page.goto(address);
+    const lines = await page.locator(part).getByText(name).evaluate((element) => {
+      const text = document.createRange();
+      text.selectNodeContents(element.lastChild);
+      return text.getClientRects().length;
+    });
+    assert.equal(lines, 1, part);
+  }
+});
+
 test("a refusal and the board both stay in view on a phone that is scrolled down", async (t) => {
   const [page] = await atTable(await openSite(t), "landfight");
   for (const player of ["Ana", "Ben"]) await page.getByLabel(`${player}'s Land`).selectOption("Basalt Terraces");
