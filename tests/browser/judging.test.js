@@ -75,6 +75,13 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   await stranger.goto(match);
   for (const text of ["Ana gets a game loss", "The Land was face up.", "is overturned on appeal", "Game 2 goes back to how it stood", "It puts 1 struck action back in game 2."]) await sees(stranger, text);
   assert.ok(!(await stranger.content()).includes("Watch this table."));
+  await stranger.goto(`${match}#rulings`);
+  await press(stranger, "Check it now");
+  await sees(stranger, "The stored record is sound.");
+  await stranger.waitForFunction(() => {
+    const [said, proof] = ["#said", "#proof"].map((part) => document.querySelector(part).getBoundingClientRect());
+    return proof.top >= said.bottom && proof.bottom <= innerHeight;
+  });
   await stranger.goto(`${match}/games/2`);
   await sees(stranger, "This match had 3 rulings.");
   await press(ana, "Continue recording");
