@@ -99,6 +99,12 @@ function writeIn(form, fields) {
   reveal(document.querySelector("#undo"));
 }
 
+// A form's answer inherits the address's anchor, which may be that of a link to another part of the page.
+document.addEventListener("submit", ({ target }) => {
+  const isElsewhere = target instanceof Element && !target.closest(":target") && !target.querySelector(":target");
+  if (location.hash && isElsewhere) history.replaceState(null, "", location.pathname + location.search);
+});
+
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || !("swap" in form.dataset || "slip" in form.dataset || isCutOff())) return;

@@ -56,8 +56,11 @@ test("a call leads to a rewind, a game loss, an appeal and its overturning", asy
   // The match has ended, so her recorder leaves for its page by itself.
   await ana.waitForURL(match);
   await sees(ana, "Take the proof home");
+  await ana.goto(`${match}#proof`);
   await ana.getByText("Appeal to the head judge").last().click();
   await press(ana, "Appeal");
+  await sees(ana, "The head judge has your appeal.");
+  assert.equal(ana.url(), match);
   await judge.reload();
   assert.equal(await judge.getByRole("button", { name: "Preview overturning it" }).count(), 0);
   await head.goto(match);
