@@ -97,7 +97,7 @@ pub struct MatchSeat {
     pub no_show: bool,
     /// You could take back their no-show.
     pub can_return: bool,
-    /// Whether they have a list that this viewer may open.
+    /// Whether they registered a list that this viewer may open. One brought to this match alone does not count.
     pub list_shown: bool,
 }
 
@@ -271,7 +271,8 @@ impl MatchScene {
             no_show: record.is_no_show(seat),
             can_return: record.decide(&Command::WithdrawNoShow(seat), &self.given).is_ok()
                 && self.tournament.as_ref().is_none_or(|event| !event.is_disqualified(record.player(seat))),
-            list_shown: self.given.lists.contains_key(&seat) && (self.may_look() || self.shows_list(seat)),
+            list_shown: self.tournament.as_ref().is_some_and(|event| event.list_of(record.player(seat)).is_some())
+                && (self.may_look() || self.shows_list(seat)),
         };
         let report = |(&seat, result): (&Seat, _)| ReportView {
             seat,

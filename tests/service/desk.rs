@@ -56,6 +56,26 @@ fn a_guest_is_renamed_an_announcement_is_taken_down_and_everyone_is_checked_in()
 }
 
 #[test]
+fn staff_reach_a_guest_after_the_finish_and_a_brought_list_has_no_link() {
+    let server = Server::start();
+    let (olive, ana) = (server.account("olive"), server.account("ana"));
+    let (event, entries) = enter(&olive, json!({"name": "Cup"}), "Gil\n@ana");
+    olive.post(&format!("{event}/stages"), json!({"stage": 1})).expect(201);
+    let table = olive.open_matches(&event).remove(0);
+    let seat = text(&ana.get(&table)["you"]["seat"]);
+    ana.post(&format!("{table}/games/1/actions"), json!({"version": 0, "action": format!("{seat} ready")})).expect(201);
+    assert_eq!(ana.get(&table)["seats"][usize::from(seat == "B")]["list_shown"], false);
+
+    first_seats_win(&olive, &event);
+    assert_eq!(olive.get(&event)["status"], "finished");
+    let page = browse(&server, &sign_in(&server, "olive"), &format!("{event}/players"), None);
+    let page = page.into_body().read_to_string().unwrap();
+    assert!(page.contains(&format!("{}\">More", entries[0].rsplit('/').next().unwrap())));
+    assert!(!page.contains("value=\"drop\"") && !page.contains("value=\"add\""));
+    olive.send("PUT", &format!("{}/name", entries[0]), r#"{"name": "Gill"}"#).expect(201);
+}
+
+#[test]
 fn a_guest_whose_name_is_hidden_can_practise_but_opens_no_public_match() {
     let server = Server::start();
     let olive = server.account("olive");
